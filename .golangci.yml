@@ -1,0 +1,101 @@
+version: "2"
+
+run:
+  build-tags: [interop]
+
+linters:
+  default: standard
+  enable:
+    - depguard
+    - errorlint
+    - forbidigo
+    - gocognit
+    - gocritic
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    errcheck:
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    gocognit:
+      min-complexity: 30
+    misspell:
+      mode: restricted
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: context-as-argument
+        - name: error-return
+        - name: exported
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: redefines-builtin-id
+        - name: unused-parameter
+        - name: var-naming
+    # Only the write pipeline changes files.
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^os\.(Root\.)?(WriteFile|Create|CreateTemp|Rename|Remove|RemoveAll|Mkdir|MkdirAll|MkdirTemp|Chmod|Chown|Link|Symlink|Truncate)$
+          msg: files are changed through internal/txn
+    # The layers of docs/architecture.md: a package imports only from the rows below its own.
+    depguard:
+      rules:
+        sdk:
+          files: ["!**/internal/mcpserver/**", "!$test"]
+          deny:
+            - pkg: github.com/modelcontextprotocol/go-sdk
+              desc: only internal/mcpserver knows the MCP SDK
+        tools:
+          files: ["**/internal/tools/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/filewright/filewright/internal/mcpserver
+        engines:
+          files: ["**/internal/txn/**", "**/internal/patch/**", "**/internal/search/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/filewright/filewright$
+            - pkg: github.com/filewright/filewright/internal/mcpserver
+            - pkg: github.com/filewright/filewright/internal/tools
+            - pkg: github.com/filewright/filewright/internal/txn$
+            - pkg: github.com/filewright/filewright/internal/patch$
+            - pkg: github.com/filewright/filewright/internal/search$
+        parts:
+          files: ["**/internal/match/**", "**/internal/workspace/**", "**/internal/history/**", "**/internal/check/**", "**/internal/lsp/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/filewright/filewright
+          allow:
+            - github.com/filewright/filewright/internal/text
+            - github.com/filewright/filewright/internal/fault
+            - github.com/filewright/filewright/internal/disk
+            - github.com/filewright/filewright/internal/child
+        base:
+          files: ["**/internal/text/**", "**/internal/fault/**", "**/internal/disk/**", "**/internal/child/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/filewright/filewright
+          allow:
+            - github.com/filewright/filewright/internal/fault
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - path: (_test\.go$|^internal/(disk|history|fixture)/|^bench/)
+        linters: [forbidigo]
+
+formatters:
+  enable: [gofmt, goimports]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,112 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Hunk is one "@@" section of a unified diff.
+type Hunk struct {
+	// Text is the header line and the body.
+	Text string
+	// Added and Removed count the changed lines.
+	Added, Removed int
+}
+
+// Hunks renders edits of src as unified diff hunks with the given lines of context.
+// Lines that an edit rewrites unchanged are context, and the cost follows the size of the edits.
+func Hunks(src string, edits []Edit, context int) []Hunk {
+	changes := LineEdits(src, edits)
+	var hunks []Hunk
+	line, counted, drift := 0, 0, 0
+	for len(changes) > 0 {
+		n := 1
+		for n < len(changes) && changes[n].Start <= linesAfter(src, changes[n-1].End, 2*context) {
+			n++
+		}
+		start, end := linesBefore(src, changes[0].Start, context), linesAfter(src, changes[n-1].End, context)
+		line += strings.Count(src[counted:start], LF)
+		counted = start
+
+		var hunk Hunk
+		var body strings.Builder
+		kept := 0
+		for _, c := range changes[:n] {
+			kept += writeRows(&body, ' ', src[start:c.Start])
+			hunk.Removed += writeRows(&body, '-', src[c.Start:c.End])
+			hunk.Added += writeRows(&body, '+', c.New)
+			start = c.End
+		}
+		kept += writeRows(&body, ' ', src[start:end])
+		hunk.Text = fmt.Sprintf("@@ -%s +%s @@\n%s", lineRange(line, kept+hunk.Removed), lineRange(line+drift, kept+hunk.Added), &body)
+		drift += hunk.Added - hunk.Removed
+		hunks = append(hunks, hunk)
+		changes = changes[n:]
+	}
+	return hunks
+}
+
+// LineEdits returns edits of whole lines with the same effect as edits, less the lines that do not change.
+func LineEdits(src string, edits []Edit) []Edit {
+	var out []Edit
+	for len(edits) > 0 {
+		// A region runs through the line that holds an edit's end, so that its new text ends in LF too.
+		start := strings.LastIndexByte(src[:edits[0].Start], '\n') + 1
+		at, end := start, start
+		var region strings.Builder
+		for first := true; len(edits) > 0 && (first || edits[0].Start <= end); first = false {
+			e := edits[0]
+			region.WriteString(src[at:e.Start])
+			region.WriteString(e.New)
+			if at = e.End; at >= end {
+				end = linesAfter(src, at, 1)
+			}
+			edits = edits[1:]
+		}
+		region.WriteString(src[at:end])
+		for _, e := range Diff(src[start:end], region.String()) {
+			out = append(out, Edit{start + e.Start, start + e.End, e.New})
+		}
+	}
+	return out
+}
+
+// linesBefore steps n lines back from the start of a line.
+func linesBefore(s string, at, n int) int {
+	for ; n > 0 && at > 0; n-- {
+		at = strings.LastIndexByte(s[:at-1], '\n') + 1
+	}
+	return at
+}
+
+// linesAfter steps past n LFs, or to the end.
+func linesAfter(s string, at, n int) int {
+	for ; n > 0; n-- {
+		next := strings.IndexByte(s[at:], '\n')
+		if next < 0 {
+			return len(s)
+		}
+		at += next + 1
+	}
+	return at
+}
+
+func writeRows(out *strings.Builder, mark byte, lines string) (count int) {
+	for line := range strings.Lines(lines) {
+		out.WriteByte(mark)
+		out.WriteString(line)
+		if !strings.HasSuffix(line, LF) {
+			out.WriteString("\n\\ No newline at end of file\n")
+		}
+		count++
+	}
+	return count
+}
+
+// lineRange formats count lines that follow the given number of lines.
+func lineRange(preceding, count int) string {
+	if count == 0 {
+		return fmt.Sprintf("%d,0", preceding)
+	}
+	return fmt.Sprintf("%d,%d", preceding+1, count)
+}
