@@ -1,0 +1,115 @@
+package workspace
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/filewright/filewright/internal/fault"
+)
+
+// fold returns the key under which the policy knows a path: slash-separated, and the same for
+// spellings that some file system takes for the same name.
+func fold(name string) string {
+	name = filepath.ToSlash(name)
+	if isASCII(name) {
+		return strings.ToLower(name)
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1 // HFS+ ignores zero-width characters
+		}
+		return unicode.ToLower(unicode.ToUpper(r))
+	}, norm.NFC.String(name))
+}
+
+// globSet matches folded paths. A glob without a slash matches a name at any depth; one with a slash
+// matches a path from a root, or an absolute path.
+type globSet struct{ names, paths []string }
+
+func newGlobSet(flag string, globs []string, roots []*Root) (globSet, error) {
+	var set globSet
+	for _, glob := range globs {
+		spelled := glob
+		if strings.HasPrefix(glob, "~") {
+			var err error
+			if spelled, err = spell(glob); err != nil {
+				return set, err
+			}
+		}
+		pattern := strings.TrimRight(fold(spelled), "/")
+		if pattern == "" || !doublestar.ValidatePattern(pattern) {
+			return set, fault.New(fault.InvalidArgument, "%s %q is not a valid glob. Check its brackets and braces.", flag, glob)
+		}
+		if !strings.Contains(pattern, "/") {
+			set.names = append(set.names, pattern)
+			continue
+		}
+		if filepath.IsAbs(spelled) {
+			base, rest := doublestar.SplitPattern(filepath.ToSlash(spelled))
+			set.paths = append(set.paths, pattern, path.Join(escapeGlob(fold(realPath(base))), fold(rest)))
+		}
+		for _, root := range roots {
+			set.paths = append(set.paths, path.Join(escapeGlob(fold(root.Dir)), pattern))
+		}
+	}
+	return set, nil
+}
+
+func escapeGlob(literal string) string {
+	var out strings.Builder
+	for _, b := range []byte(literal) {
+		if strings.IndexByte(`\*?[]{}`, b) >= 0 {
+			out.WriteByte('\\')
+		}
+		out.WriteByte(b)
+	}
+	return out.String()
+}
+
+func (s globSet) empty() bool { return len(s.names)+len(s.paths) == 0 }
+
+// matches tests the path itself.
+func (s globSet) matches(key string) bool {
+	for _, pattern := range s.names {
+		if doublestar.MatchUnvalidated(pattern, path.Base(key)) {
+			return true
+		}
+	}
+	for _, pattern := range s.paths {
+		if doublestar.MatchUnvalidated(pattern, key) {
+			return true
+		}
+	}
+	return false
+}
+
+// covers tests the path and each folder above it whose key is longer than floor bytes.
+func (s globSet) covers(key string, floor int) bool {
+	for !s.empty() && len(key) > floor {
+		if s.matches(key) {
+			return true
+		}
+		key = key[:max(strings.LastIndexByte(key, '/'), 0)]
+	}
+	return false
+}
+
+// realPath returns the absolute form of a path that need not exist, with the links in it resolved.
+func realPath(name string) string {
+	abs, err := filepath.Abs(name)
+	if err != nil {
+		return name
+	}
+	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(abs); parent != abs {
+		return filepath.Join(realPath(parent), filepath.Base(abs))
+	}
+	return abs
+}

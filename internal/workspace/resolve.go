@@ -1,0 +1,189 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/text"
+)
+
+const maxLinks = 40
+
+// Resolve returns the place that name means, following links. It refuses a place that is outside the
+// roots or hidden; CheckRead and CheckWrite apply the rest of the policy.
+func (w *Workspace) Resolve(name string) (Path, error) { return w.resolve(name, true) }
+
+// ResolveEntry is Resolve for an operation on a link itself: it does not follow the last element.
+func (w *Workspace) ResolveEntry(name string) (Path, error) { return w.resolve(name, false) }
+
+func (w *Workspace) resolve(given string, followLast bool) (Path, error) {
+	name, err := spell(given)
+	if err != nil {
+		return Path{}, err
+	}
+	if len(w.roots) == 0 {
+		return Path{}, fault.New(fault.OutsideWorkspace, "no folder is allowed yet. Ask the user to start the server with one: filewright serve DIR.")
+	}
+	if err := checkNative(name); err != nil {
+		return Path{}, err
+	}
+	bases := w.roots
+	if filepath.IsAbs(name) {
+		bases = bases[:1]
+	}
+	var first Path
+	var firstErr error
+	var existing []Path
+	for i, root := range bases {
+		t := &trail{ws: w, given: given, at: root.Dir}
+		p, err := t.arrive(name, followLast)
+		if i == 0 {
+			first, firstErr = p, err
+		}
+		if err == nil && t.missing == 0 && !slices.Contains(existing, p) {
+			existing = append(existing, p)
+		}
+	}
+	switch {
+	case len(existing) == 1:
+		return existing[0], nil
+	case len(existing) > 1:
+		return Path{}, fault.New(fault.Ambiguous, "%s exists in several roots: %s. Send one of these absolute paths.", text.QuoteName(given), joinPaths(existing))
+	case isForeign(name):
+		return Path{}, fault.New(fault.InvalidArgument, "%s is a Windows path, and this system is not Windows. Use / between names, below %s.", text.QuoteName(given), w.rootList())
+	}
+	return first, firstErr
+}
+
+// trail follows one path through the file system, an element at a time.
+type trail struct {
+	ws      *Workspace
+	given   string
+	at      string // absolute, and free of links
+	missing int    // how many of the last elements of at do not exist
+	links   int
+	isDir   bool
+}
+
+func (t *trail) arrive(name string, followLast bool) (Path, error) {
+	t.isDir = true
+	err := t.follow(name, followLast)
+	if err == nil {
+		t.at = trueSpelling(t.at, t.missing)
+	}
+	p, inside := t.ws.Locate(t.at)
+	if !inside {
+		// Whatever went wrong out there is not the caller's to know.
+		return Path{}, t.outside()
+	}
+	if hidden := p.checkVisible(t.given); hidden != nil {
+		return Path{}, hidden
+	}
+	if err != nil {
+		return Path{}, fault.System(err, "resolve", text.QuoteName(t.given))
+	}
+	return p, nil
+}
+
+func (t *trail) outside() error {
+	how := "is"
+	if t.links > 0 {
+		how = "leads through a link to a place"
+	}
+	return fault.New(fault.OutsideWorkspace, "%s %s outside the allowed folders. Use a path inside %s.", text.QuoteName(t.given), how, t.ws.rootList())
+}
+
+func (t *trail) follow(name string, followLast bool) error {
+	if volume := filepath.VolumeName(name); filepath.IsAbs(name) {
+		t.at, t.missing, t.isDir = filepath.Clean(volume+string(filepath.Separator)), 0, true
+		name = name[len(volume):]
+	}
+	elements := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == filepath.Separator })
+	for i, element := range elements {
+		if err := t.step(element, followLast || i < len(elements)-1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *trail) step(element string, followLink bool) error {
+	switch {
+	case t.missing == 0 && !t.isDir:
+		return syscall.ENOTDIR
+	case element == ".":
+		return nil
+	case element == "..":
+		t.at, t.missing, t.isDir = filepath.Dir(t.at), max(t.missing-1, 0), true
+		return nil
+	case t.missing > 0:
+		t.at = filepath.Join(t.at, element)
+		t.missing++
+		return nil
+	}
+	parent := t.at
+	_, inside := t.ws.Locate(parent)
+	t.at = filepath.Join(parent, element)
+	info, err := os.Lstat(t.at)
+	if errors.Is(err, fs.ErrNotExist) && inside {
+		if twin, ok := lookalike(parent, element); ok {
+			t.at = filepath.Join(parent, twin)
+			info, err = os.Lstat(t.at)
+		}
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		t.missing = 1
+		return nil
+	case err != nil:
+		return err
+	}
+	t.isDir = info.IsDir()
+	if followLink && mayBeLink(info) {
+		return t.cross(parent)
+	}
+	return nil
+}
+
+// cross follows the link at t.at, which is in parent.
+func (t *trail) cross(parent string) error {
+	target, err := os.Readlink(t.at)
+	if err != nil {
+		return nil // no link after all, or no longer: opening it will tell
+	}
+	if link, inside := t.ws.Locate(t.at); inside {
+		if err := link.checkVisible(t.given); err != nil {
+			return err
+		}
+		if t.ws.policy.noFollow {
+			return fault.New(fault.Denied, "%s is a link, and --no-follow-symlinks is set. Use the path of its target.", link)
+		}
+	}
+	if t.links++; t.links > maxLinks {
+		return fault.New(fault.InvalidArgument, "%s leads through more than %d links, probably a loop. Use the path of a real file.", text.QuoteName(t.given), maxLinks)
+	}
+	t.at, t.isDir = parent, true
+	return t.follow(target, true)
+}
+
+func (w *Workspace) rootList() string {
+	dirs := make([]string, len(w.roots))
+	for i, root := range w.roots {
+		dirs[i] = text.QuoteName(root.Dir)
+	}
+	return strings.Join(dirs, " or ")
+}
+
+func joinPaths(paths []Path) string {
+	names := make([]string, len(paths))
+	for i, p := range paths {
+		names[i] = p.String()
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,86 @@
+package workspace
+
+import (
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/text"
+)
+
+// MaxPathBytes is the longest path that a caller may name.
+const MaxPathBytes = 4096
+
+// spell turns each accepted way to write a path into a plain relative or absolute one.
+func spell(name string) (string, error) {
+	if len(name) > MaxPathBytes {
+		return "", fault.New(fault.InvalidArgument, "the path has %d bytes, and the limit is %d. Use a shorter one.", len(name), MaxPathBytes)
+	}
+	if strings.HasPrefix(name, `"`) {
+		if unquoted, err := strconv.Unquote(name); err == nil {
+			name = unquoted
+		}
+	}
+	var err error
+	switch {
+	case hasFileScheme(name):
+		name, err = fromFileURL(name)
+	case name == "~" || len(name) > 1 && name[0] == '~' && os.IsPathSeparator(name[1]):
+		home, homeErr := os.UserHomeDir()
+		if homeErr != nil {
+			return "", fault.New(fault.InvalidArgument, "the home folder is not known, so ~ has no meaning. Use an absolute path.")
+		}
+		name = home + name[1:]
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case name == "":
+		return "", fault.New(fault.InvalidArgument, `the path is empty. Name a file or folder; "." is the root.`)
+	case strings.ContainsRune(name, 0):
+		return "", fault.New(fault.InvalidArgument, "the path %s holds a NUL character. Remove it.", text.QuoteName(name))
+	}
+	return name, nil
+}
+
+func hasFileScheme(name string) bool {
+	const scheme = "file:/"
+	return len(name) >= len(scheme) && strings.EqualFold(name[:len(scheme)], scheme)
+}
+
+// fromFileURL does not use url.Parse, which would drop what follows an unescaped "#" or "?" in a name.
+func fromFileURL(address string) (string, error) {
+	host, rest := "", address[len("file:"):]
+	if after, ok := strings.CutPrefix(rest, "//"); ok {
+		host, rest, _ = strings.Cut(after, "/")
+		rest = "/" + rest
+	}
+	if unescaped, err := url.PathUnescape(rest); err == nil {
+		rest = unescaped
+	}
+	local := host == "" || strings.EqualFold(host, "localhost")
+	switch {
+	case runtime.GOOS != "windows" && !local:
+		return "", fault.New(fault.InvalidArgument, "%s names the host %q. Write file:/// with three slashes, or a plain path.", text.QuoteName(address), host)
+	case hasDrive(host + "/"):
+		rest = host + rest
+	case !local:
+		rest = "//" + host + rest
+	case hasDrive(rest[1:]):
+		rest = rest[1:]
+	}
+	return filepath.FromSlash(rest), nil
+}
+
+func hasDrive(name string) bool {
+	return len(name) >= 3 && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z' && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
+}
+
+// isForeign reports whether name is written for Windows while this system is not.
+func isForeign(name string) bool {
+	return runtime.GOOS != "windows" && (hasDrive(name) || strings.Contains(name, `\`))
+}

@@ -1,0 +1,192 @@
+// Package workspace decides which paths a caller may name: it resolves them against the roots and
+// applies the policy.
+//
+// A Path holds no link, so whoever opens one must refuse to follow links. That is what keeps a link
+// swapped in after the check from leading anywhere. The package does not protect against hard links
+// or mounts that someone has placed inside a root.
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/text"
+)
+
+// Config is what a Workspace is made from.
+type Config struct {
+	// Roots are the allowed folders. The suffix ":ro" makes one read-only.
+	Roots []string
+	// Deny hides what its globs match. Unprotect lifts built-in protection from what its globs match.
+	Deny, Unprotect []string
+	// Private paths are hidden from every tool. Frozen paths may be read but never written.
+	Private, Frozen []string
+	// NoFollowSymlinks refuses any path through a link inside a root.
+	NoFollowSymlinks bool
+}
+
+// Workspace is an immutable set of roots with their policy.
+type Workspace struct {
+	roots  []*Root
+	policy *policy
+}
+
+// Root is one allowed folder.
+type Root struct {
+	// Dir is absolute and free of links.
+	Dir      string
+	ReadOnly bool
+	ws       *Workspace
+}
+
+// Open checks the roots and compiles the policy. With no roots, every path is outside the workspace.
+func Open(config Config) (*Workspace, error) {
+	w := &Workspace{}
+	for _, spec := range config.Roots {
+		dir, readOnly, err := ParseRoot(spec)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(w.roots, func(r *Root) bool { return r.Dir == dir }); i >= 0 {
+			w.roots[i].ReadOnly = w.roots[i].ReadOnly || readOnly
+			continue
+		}
+		w.roots = append(w.roots, &Root{Dir: dir, ReadOnly: readOnly, ws: w})
+	}
+	var err error
+	w.policy, err = newPolicy(config, w.roots)
+	return w, err
+}
+
+// ParseRoot returns the resolved folder that an entry of Config.Roots names.
+func ParseRoot(spec string) (dir string, readOnly bool, err error) {
+	if _, err := os.Stat(spec); err != nil {
+		spec, readOnly = strings.CutSuffix(spec, ":ro")
+	}
+	if dir, err = spell(spec); err != nil {
+		return "", false, err
+	}
+	var info fs.FileInfo
+	if dir, err = filepath.Abs(dir); err == nil {
+		if dir, err = filepath.EvalSymlinks(dir); err == nil {
+			info, err = os.Stat(dir)
+		}
+	}
+	if err != nil {
+		return "", false, fault.System(err, "open the folder", text.QuoteName(spec))
+	}
+	if !info.IsDir() {
+		return "", false, fault.New(fault.InvalidArgument, "%s is not a folder. Name the folder that holds it.", text.QuoteName(spec))
+	}
+	return dir, readOnly, nil
+}
+
+// Roots returns the roots in the order given. The caller must not change them.
+func (w *Workspace) Roots() []*Root { return w.roots }
+
+// Narrow returns a workspace whose only root is the named folder of w, under w's policy.
+func (w *Workspace) Narrow(name string) (*Workspace, error) {
+	p, err := w.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Lstat(p.Abs()); err != nil {
+		return nil, p.Explain(err, "open")
+	} else if !info.IsDir() {
+		return nil, fault.New(fault.InvalidArgument, "%s is not a folder. Name a folder inside the workspace.", p)
+	}
+	narrow := &Workspace{policy: w.policy}
+	narrow.roots = []*Root{{Dir: p.Abs(), ReadOnly: p.Root.ReadOnly, ws: narrow}}
+	return narrow, nil
+}
+
+// Locate returns the Path for an absolute path that is known to be free of links, if a root holds it.
+// It applies no policy.
+func (w *Workspace) Locate(abs string) (Path, bool) { return locate(w.roots, abs) }
+
+// locate picks the innermost root, so that a nested root's settings hold inside it.
+func locate(roots []*Root, abs string) (best Path, found bool) {
+	for _, root := range roots {
+		if rel, ok := Below(root.Dir, abs); ok && (!found || len(root.Dir) > len(best.Root.Dir)) {
+			best, found = Path{root, filepath.ToSlash(rel)}, true
+		}
+	}
+	return best, found
+}
+
+// Below returns abs relative to dir, if abs is dir or lies inside it. Both are clean and absolute.
+func Below(dir, abs string) (rel string, ok bool) {
+	rest, ok := strings.CutPrefix(abs, dir)
+	switch {
+	case !ok:
+		return "", false
+	case rest == "":
+		return ".", true
+	case os.IsPathSeparator(dir[len(dir)-1]):
+		return rest, true
+	}
+	return rest[1:], os.IsPathSeparator(rest[0])
+}
+
+// Open opens the folder that now stands at the root's path, so a root that was deleted and made again
+// keeps working. It fails if a link has taken the place of the folder or of one above it.
+func (r *Root) Open() (*os.Root, error) {
+	handle, err := os.OpenRoot(r.Dir)
+	if err != nil {
+		return nil, fault.System(err, "open the root", text.QuoteName(r.Dir))
+	}
+	opened, statErr := handle.Stat(".")
+	resolved, resolveErr := filepath.EvalSymlinks(r.Dir)
+	named, lstatErr := os.Lstat(r.Dir)
+	if errors.Join(statErr, resolveErr, lstatErr) != nil || resolved != r.Dir || !os.SameFile(opened, named) {
+		handle.Close()
+		return nil, fault.New(fault.OutsideWorkspace, "the root %s was replaced by a link. Ask the user to restart the server.", text.QuoteName(r.Dir))
+	}
+	return handle, nil
+}
+
+// Path is a place inside a root, with every link above it resolved. It need not exist.
+type Path struct {
+	Root *Root
+	// Rel is slash-separated, and "." for the root itself.
+	Rel string
+}
+
+// Abs returns the absolute path in the system's form.
+func (p Path) Abs() string { return filepath.Join(p.Root.Dir, filepath.FromSlash(p.Rel)) }
+
+// Name returns the path as results give it: relative if there is one root, and otherwise absolute.
+// Resolve takes it back.
+func (p Path) Name() string {
+	if len(p.Root.ws.roots) > 1 {
+		return p.Abs()
+	}
+	if p.Rel == "~" || strings.HasPrefix(p.Rel, "~/") || hasFileScheme(p.Rel) {
+		return "./" + p.Rel
+	}
+	return p.Rel
+}
+
+// String returns Name, quoted if it is odd, for messages. Resolve takes that back too.
+func (p Path) String() string { return text.QuoteName(p.Name()) }
+
+// Base returns the last element.
+func (p Path) Base() string { return path.Base(p.Rel) }
+
+// Parent returns the folder that holds p. The parent of a root is the root.
+func (p Path) Parent() Path { return Path{p.Root, path.Dir(p.Rel)} }
+
+// Join returns the path of a slash-separated name below p.
+func (p Path) Join(name string) Path { return Path{p.Root, path.Join(p.Rel, name)} }
+
+// IsRoot reports whether p is one of the roots.
+func (p Path) IsRoot() bool {
+	abs := p.Abs()
+	return p.Rel == "." || slices.ContainsFunc(p.Root.ws.policy.roots, func(r *Root) bool { return r.Dir == abs })
+}
