@@ -1,0 +1,230 @@
+// Package disk makes the system calls behind reads and writes.
+//
+// Every path is absolute and must hold no link: a call fails with ErrLink rather than follow one, in
+// any element. No call blocks on a FIFO, and none replaces an entry unless its name says so.
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// Errors that the package adds to those of the system.
+var (
+	// ErrLink means that a link stands where the path had none when it was resolved.
+	ErrLink = errors.New("a link appeared in the path while it was in use")
+	// ErrNotRegular means that the path is not a regular file.
+	ErrNotRegular = errors.New("not a regular file")
+)
+
+// Kind is the type of an entry.
+type Kind string
+
+// The kinds. History stores these strings.
+const (
+	Absent  Kind = ""
+	File    Kind = "file"
+	Dir     Kind = "dir"
+	Link    Kind = "link"
+	Special Kind = "special" // a FIFO, socket or device
+)
+
+// ID identifies a file or folder on this host while it exists.
+type ID struct{ Device, Inode uint64 }
+
+// Info describes an entry, never the target of a link.
+type Info struct {
+	Kind Kind
+	// Mode holds the permission, setuid, setgid and sticky bits.
+	Mode    fs.FileMode
+	Size    int64
+	Links   uint64
+	ID      ID
+	Owner   Owner
+	ModTime time.Time
+}
+
+// Owner is a user and a group, by number. It is zero on Windows.
+type Owner struct {
+	UID int `json:"uid"`
+	GID int `json:"gid"`
+}
+
+// Meta is what an entry has besides its content.
+type Meta struct {
+	Mode fs.FileMode `json:"mode"`
+	// Masked leaves it to the umask or the folder's default ACL to narrow Mode, as for any new file.
+	Masked bool `json:"masked,omitempty"`
+	// Owner is set when the entry is to be like one that existed; Xattrs are then its only attributes.
+	Owner  *Owner  `json:"owner,omitempty"`
+	Xattrs []Xattr `json:"xattrs,omitempty"`
+	// ModTime is zero for the time of writing.
+	ModTime time.Time `json:"mtime,omitzero"`
+}
+
+// Xattr is an extended attribute. ACLs are carried as attributes on every system.
+type Xattr struct {
+	Name  string `json:"name"`
+	Value []byte `json:"value"`
+}
+
+// Intercept, if a test sets it, runs before each call that changes or syncs something, and can fail it.
+var Intercept func(op, path string) error
+
+// change runs one call that changes or syncs something.
+func change(op, path string, call func() error) error {
+	var err error
+	if Intercept != nil {
+		err = Intercept(op, path)
+	}
+	if err == nil {
+		err = call()
+	}
+	return pathError(op, path, err)
+}
+
+func pathError(op, path string, err error) error {
+	if _, wrapped := errors.AsType[*fs.PathError](err); err == nil || wrapped {
+		return err
+	}
+	return &fs.PathError{Op: op, Path: path, Err: err}
+}
+
+// Lstat describes the entry at path. A missing one is no error: its kind is Absent.
+func Lstat(path string) (Info, error) {
+	info, err := lstat(path)
+	if isMissing(err) {
+		return Info{}, nil
+	}
+	return info, pathError("lstat", path, err)
+}
+
+// Open opens a regular file for reading. For another kind it returns that entry's Info and ErrNotRegular.
+func Open(path string) (*os.File, Info, error) { return openRegular(path, os.O_RDONLY) }
+
+func openRegular(path string, flag int) (*os.File, Info, error) {
+	// Looking first spares a device the side effects of being opened.
+	info, err := lstat(path)
+	var f *os.File
+	if err == nil && info.Kind == File {
+		if f, err = openFile(path, flag, 0); err == nil {
+			info, err = fstat(f)
+		}
+	}
+	switch {
+	case err == nil && info.Kind == File:
+		return f, info, nil
+	case err == nil && info.Kind == Link:
+		err = ErrLink
+	case err == nil:
+		err = ErrNotRegular
+	}
+	if f != nil {
+		f.Close()
+	}
+	return nil, info, pathError("open", path, err)
+}
+
+// ReadDir returns the sorted names in a folder.
+func ReadDir(path string) ([]string, error) {
+	dir, err := openDir(path)
+	if err != nil {
+		return nil, pathError("open", path, err)
+	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(-1)
+	slices.Sort(names)
+	return names, err
+}
+
+// Readlink returns the target of a link.
+func Readlink(path string) (string, error) {
+	target, err := readlink(path)
+	return target, pathError("readlink", path, err)
+}
+
+// Mkdir makes a folder. The umask applies to perm.
+func Mkdir(path string, perm fs.FileMode) error {
+	return change("mkdir", path, func() error { return mkdir(path, perm) })
+}
+
+// Symlink makes a link at path. If owner is not nil and the process may, the link gets that owner.
+func Symlink(target, path string, owner *Owner) error {
+	return change("symlink", path, func() error { return symlink(target, path, owner) })
+}
+
+// HardLink gives the file at from a second name in the same folder.
+func HardLink(from, to string) error {
+	return change("link", to, func() error { return hardLink(from, to) })
+}
+
+// Rename moves an entry to a name that must be free.
+func Rename(from, to string) error {
+	return change("rename", to, func() error { return rename(from, to, false) })
+}
+
+// RenameOver moves a file over another, atomically.
+func RenameOver(from, to string) error {
+	return change("replace", to, func() error { return rename(from, to, true) })
+}
+
+// RemoveAll removes an entry and all that is in it. A missing one is no error.
+func RemoveAll(path string) error {
+	info, err := Lstat(path)
+	if err != nil || info.Kind == Absent {
+		return err
+	}
+	if info.Kind == Dir {
+		if info.Mode&0o700 != 0o700 {
+			_, _ = SetDirMeta(path, Meta{Mode: 0o700}) // if this fails, so does what follows
+		}
+		names, err := ReadDir(path)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			if err := RemoveAll(filepath.Join(path, name)); err != nil {
+				return err
+			}
+		}
+	}
+	err = change("remove", path, func() error { return remove(path, info.Kind == Dir) })
+	if isMissing(err) {
+		return nil
+	}
+	return err
+}
+
+// SyncDir makes the names in a folder durable.
+func SyncDir(path string) error {
+	return change("syncdir", path, func() error { return syncDir(path) })
+}
+
+// ReadMeta returns the metadata of the entry that info describes.
+func ReadMeta(path string, info Info) (Meta, error) {
+	meta := Meta{Mode: info.Mode, Owner: &info.Owner, ModTime: info.ModTime}
+	if info.Kind != File && info.Kind != Dir {
+		return meta, nil
+	}
+	var err error
+	meta.Xattrs, err = readXattrs(path)
+	return meta, pathError("getxattr", path, err)
+}
+
+// SetDirMeta gives a folder its metadata, and returns what it was not allowed to set.
+func SetDirMeta(path string, meta Meta) (lost []string, err error) {
+	err = change("setmeta", path, func() error {
+		dir, err := openDir(path)
+		if err != nil {
+			return err
+		}
+		defer dir.Close()
+		lost, err = setMeta(dir, meta)
+		return err
+	})
+	return lost, err
+}

@@ -1,0 +1,203 @@
+package history
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/klauspost/compress/s2"
+
+	"github.com/filewright/filewright/internal/disk"
+)
+
+// A pack is the file of one change: S2 streams of content, an S2 stream of the manifest, and a trailer.
+const (
+	magic       = "FWCHNG01"
+	trailerSize = 8 + len(magic)
+	blockSize   = 64 << 10
+	maxManifest = 1 << 30
+)
+
+// errDamaged means that a pack is unfinished or corrupt.
+var errDamaged = errors.New("the record is incomplete or damaged")
+
+type manifest struct {
+	Record
+	Blobs map[Hash]blob `json:"blobs,omitempty"`
+}
+
+// blob locates content in the pack. With a Base, the stream holds only what lies between the first
+// Prefix and the last Suffix bytes of that other blob.
+type blob struct {
+	Offset int64 `json:"offset"`
+	Length int64 `json:"length"`
+	Size   int64 `json:"size"`
+	Base   Hash  `json:"base,omitempty"`
+	Prefix int64 `json:"prefix,omitempty"`
+	Suffix int64 `json:"suffix,omitempty"`
+}
+
+// Content is a file's content, to be stored with a change.
+type Content struct {
+	Hash Hash
+	Size int64
+	// Open gives the bytes; with a Base, only those between the Prefix and Suffix that it shares.
+	Open           func() (io.ReadCloser, error)
+	Base           Hash
+	Prefix, Suffix int64
+}
+
+// packWriter holds the buffers for writing a pack, which are worth keeping between changes.
+type packWriter struct {
+	file       *bufio.Writer
+	compressor *s2.Writer
+	buffer     []byte
+	size       int64
+}
+
+var packWriters = sync.Pool{New: func() any {
+	return &packWriter{
+		file:       bufio.NewWriterSize(nil, 4*blockSize),
+		compressor: s2.NewWriter(nil, s2.WriterConcurrency(1), s2.WriterBlockSize(blockSize)),
+		buffer:     make([]byte, blockSize),
+	}
+}}
+
+func (w *packWriter) Write(p []byte) (int, error) {
+	w.size += int64(len(p))
+	return w.file.Write(p)
+}
+
+// writePack writes a whole pack and returns where it put the contents.
+func writePack(out io.Writer, record *Record, contents []Content) (map[Hash]blob, error) {
+	w := packWriters.Get().(*packWriter)
+	defer packWriters.Put(w)
+	w.file.Reset(out)
+	w.size = 0
+
+	m := manifest{Record: *record, Blobs: map[Hash]blob{}}
+	for _, c := range contents {
+		if _, stored := m.Blobs[c.Hash]; stored {
+			continue
+		}
+		source, err := c.Open()
+		if err != nil {
+			return nil, err
+		}
+		start := w.size
+		if err := errors.Join(w.compress(source), source.Close()); err != nil {
+			return nil, err
+		}
+		m.Blobs[c.Hash] = blob{start, w.size - start, c.Size, c.Base, c.Prefix, c.Suffix}
+	}
+	encoded, err := json.Marshal(m)
+	if err != nil {
+		return nil, err
+	}
+	start := w.size
+	if err := w.compress(bytes.NewReader(encoded)); err != nil {
+		return nil, err
+	}
+	_, err = w.Write(append(binary.LittleEndian.AppendUint64(nil, uint64(start)), magic...))
+	return m.Blobs, errors.Join(err, w.file.Flush())
+}
+
+func (w *packWriter) compress(source io.Reader) error {
+	w.compressor.Reset(w)
+	// The wrappers keep io.CopyBuffer from the shortcuts that would copy the whole content at once.
+	_, err := io.CopyBuffer(struct{ io.Writer }{w.compressor}, struct{ io.Reader }{source}, w.buffer)
+	return errors.Join(err, w.compressor.Close())
+}
+
+// Change is a stored change.
+type Change struct {
+	Record
+	path  string
+	blobs map[Hash]blob
+}
+
+func readPack(path string) (*Change, error) {
+	f, info, err := disk.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	m, err := readManifest(f, info.Size)
+	if err != nil {
+		return nil, err
+	}
+	return &Change{Record: m.Record, path: path, blobs: m.Blobs}, nil
+}
+
+func readManifest(pack io.ReaderAt, size int64) (*manifest, error) {
+	end := size - int64(trailerSize)
+	var trailer [trailerSize]byte
+	if end < 0 {
+		return nil, errDamaged
+	}
+	if _, err := pack.ReadAt(trailer[:], end); err != nil {
+		return nil, err
+	}
+	start := int64(binary.LittleEndian.Uint64(trailer[:]))
+	if string(trailer[8:]) != magic || start < 0 || start > end {
+		return nil, errDamaged
+	}
+	m := &manifest{}
+	if json.NewDecoder(io.LimitReader(decompress(pack, start, end-start), maxManifest)).Decode(m) != nil || !m.ID.Valid() {
+		return nil, errDamaged
+	}
+	return m, nil
+}
+
+func decompress(pack io.ReaderAt, offset, length int64) io.Reader {
+	return s2.NewReader(io.NewSectionReader(pack, offset, length), s2.ReaderMaxBlockSize(blockSize), s2.ReaderAllocBlock(1024))
+}
+
+// Has reports whether the change stores the content with the given hash.
+func (c *Change) Has(hash Hash) bool {
+	_, ok := c.blobs[hash]
+	return ok
+}
+
+// Open returns stored content. The caller checks what it reads against the hash.
+func (c *Change) Open(hash Hash) (io.ReadCloser, error) {
+	f, _, err := disk.Open(c.path)
+	if err != nil {
+		return nil, err
+	}
+	content, err := c.content(f, hash)
+	if err != nil {
+		f.Close()
+		return nil, fmt.Errorf("change %s: %w", c.ID, err)
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{content, f}, nil
+}
+
+func (c *Change) content(pack *os.File, hash Hash) (io.Reader, error) {
+	b, ok := c.blobs[hash]
+	if !ok {
+		return nil, errDamaged
+	}
+	stream := decompress(pack, b.Offset, b.Length)
+	if b.Base == "" {
+		return stream, nil
+	}
+	base, ok := c.blobs[b.Base]
+	if !ok || base.Base != "" {
+		return nil, errDamaged
+	}
+	suffix := decompress(pack, base.Offset, base.Length)
+	if _, err := io.CopyN(io.Discard, suffix, base.Size-b.Suffix); err != nil {
+		return nil, err
+	}
+	return io.MultiReader(io.LimitReader(decompress(pack, base.Offset, base.Length), b.Prefix), stream, suffix), nil
+}

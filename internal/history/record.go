@@ -1,0 +1,169 @@
+// Package history stores changes: first in the journal, while they are being made, and then in the
+// history, for undo. A change is one file throughout. docs/history.md gives the format.
+package history
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/filewright/filewright/internal/disk"
+	"github.com/filewright/filewright/internal/text"
+)
+
+// Record describes one change.
+type Record struct {
+	ID ID `json:"id"`
+	// Label names the tool or command that asked for the change.
+	Label string `json:"label"`
+	// Undoes is the change that this one reverts, if any.
+	Undoes ID `json:"undoes,omitempty"`
+	// Move is a rename that is part of the change. What it carries has no entries.
+	Move    *Move   `json:"move,omitempty"`
+	Entries []Entry `json:"entries,omitempty"`
+
+	// Locks are the folders that the writer holds until the record leaves the journal.
+	Locks []Path `json:"locks,omitempty"`
+	// Steps make the change, in order.
+	Steps []Step `json:"steps,omitempty"`
+	// Transient records are dropped when they leave the journal.
+	Transient bool `json:"transient,omitempty"`
+}
+
+// Move is the rename of a file, link or folder.
+type Move struct {
+	From Path      `json:"from"`
+	To   Path      `json:"to"`
+	Kind disk.Kind `json:"kind"`
+}
+
+// Entry is one path before and after a change.
+type Entry struct {
+	Path   Path  `json:"path"`
+	Before State `json:"before,omitzero"`
+	After  State `json:"after,omitzero"`
+	// From is the path whose content this one took over, in a move made by writing anew.
+	From Path `json:"from,omitempty"`
+	// Moved is set on both ends of such a move.
+	Moved bool `json:"moved,omitempty"`
+	// Carried is set if the path changed along with a folder above it.
+	Carried bool `json:"carried,omitempty"`
+}
+
+// State is what stands at a path.
+type State struct {
+	Kind disk.Kind `json:"kind,omitempty"`
+	Meta disk.Meta `json:"meta,omitzero"`
+	// Size and Hash describe a file's content.
+	Size int64 `json:"size,omitempty"`
+	Hash Hash  `json:"sha256,omitempty"`
+	// Target is a link's.
+	Target Path `json:"target,omitempty"`
+}
+
+// Action is the kind of a Step.
+type Action string
+
+// The actions. Each can be taken back by looking at the files alone.
+const (
+	// Remove renames Path to Temp.
+	Remove Action = "remove"
+	// Create renames the staged file, link or tree at Temp to Path.
+	Create Action = "create"
+	// Replace renames Temp over Path, whose old file also stands at Backup. A record whose only step
+	// is a Create or Replace of a file has no backup: that rename is its commit point.
+	Replace Action = "replace"
+	// Overwrite writes into Path in place.
+	Overwrite Action = "overwrite"
+	// Rename makes the record's Move.
+	Rename Action = "rename"
+)
+
+// Step is one visible alteration of the workspace.
+type Step struct {
+	Action Action `json:"action"`
+	Path   Path   `json:"path"`
+	Temp   Path   `json:"temp,omitempty"`
+	Backup Path   `json:"backup,omitempty"`
+}
+
+// Path is a file name that survives JSON even if it is not UTF-8.
+type Path string
+
+// MarshalText quotes an odd name.
+func (p Path) MarshalText() ([]byte, error) { return []byte(text.QuoteName(string(p))), nil }
+
+// UnmarshalText reverses MarshalText.
+func (p *Path) UnmarshalText(data []byte) (err error) {
+	name := string(data)
+	if strings.HasPrefix(name, `"`) {
+		name, err = strconv.Unquote(name)
+	}
+	*p = Path(name)
+	return err
+}
+
+// Hash is the SHA-256 of a file's content, in hexadecimal.
+type Hash string
+
+// HashOf returns the hash of content.
+func HashOf(content string) Hash {
+	h := sha256.New()
+	var buffer [16 << 10]byte
+	for len(content) > 0 {
+		n := copy(buffer[:], content)
+		h.Write(buffer[:n])
+		content = content[n:]
+	}
+	return HashFromSum(h.Sum(nil))
+}
+
+// HashFromSum returns the Hash for a SHA-256 digest.
+func HashFromSum(sum []byte) Hash { return Hash(hex.EncodeToString(sum)) }
+
+// ShortHashDigits is the length of the hashes in replies.
+const ShortHashDigits = 12
+
+// Short returns the form that replies show.
+func (h Hash) Short() string { return string(h[:min(len(h), ShortHashDigits)]) }
+
+// ID names a change. It is the time in microseconds and ten random bits, in base 32, so IDs sort by time.
+type ID string
+
+const (
+	timeDigits = 11
+	idDigits   = timeDigits + 2
+)
+
+var lastMicros atomic.Int64
+
+// NewID returns an ID that sorts after all that this process has made.
+func NewID() ID {
+	for {
+		last := lastMicros.Load()
+		if now := max(time.Now().UnixMicro(), last+1); lastMicros.CompareAndSwap(last, now) {
+			return FirstIDAt(time.UnixMicro(now)) + ID(fmt.Sprintf("%02s", strconv.FormatInt(rand.Int64N(32*32), 32)))
+		}
+	}
+}
+
+// FirstIDAt returns a bound that sorts before the IDs made at or after t, and after all others.
+func FirstIDAt(t time.Time) ID {
+	return ID(fmt.Sprintf("%0*s", timeDigits, strconv.FormatInt(max(t.UnixMicro(), 0), 32)))
+}
+
+// Valid reports whether id has the form of an ID, and so is safe as a file name.
+func (id ID) Valid() bool {
+	return len(id) == idDigits && strings.Trim(string(id), "0123456789abcdefghijklmnopqrstuv") == ""
+}
+
+// Time returns when a valid ID was made.
+func (id ID) Time() time.Time {
+	micros, _ := strconv.ParseInt(string(id[:timeDigits]), 32, 64)
+	return time.UnixMicro(micros)
+}

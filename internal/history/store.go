@@ -1,0 +1,157 @@
+package history
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/filewright/filewright/internal/disk"
+)
+
+const (
+	formatDir   = "v1"
+	shardDigits = 4 // of an ID, which makes a folder for every nine and a half hours
+)
+
+// Store is the journal and history in one state folder. Any number of processes may share it.
+type Store struct {
+	dir     string
+	maxAge  time.Duration
+	maxSize int64
+
+	pruning  atomic.Bool
+	pruneRun sync.WaitGroup
+}
+
+// NewStore returns the store in stateDir, which is absolute and free of links. It touches nothing:
+// the folders are made when the first change needs them.
+func NewStore(stateDir string, maxAge time.Duration, maxSize int64) *Store {
+	return &Store{dir: filepath.Join(stateDir, formatDir), maxAge: maxAge, maxSize: maxSize}
+}
+
+// Close waits for pruning that is under way.
+func (s *Store) Close() { s.pruneRun.Wait() }
+
+// MaxSize returns the size to which the history is pruned.
+func (s *Store) MaxSize() int64 { return s.maxSize }
+
+// LockDir returns the folder for lock files, on systems that need them.
+func (s *Store) LockDir() string { return filepath.Join(s.dir, "locks") }
+
+func (s *Store) journalDir() string { return filepath.Join(s.dir, "journal") }
+func (s *Store) changesDir() string { return filepath.Join(s.dir, "changes") }
+
+func (s *Store) changePath(id ID) string {
+	return filepath.Join(s.changesDir(), string(id[:shardDigits]), string(id))
+}
+
+// inDir runs write, and once more after making dir if that was missing.
+func inDir(dir string, write func() error) error {
+	err := write()
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := makeDurable(dir); err != nil {
+		return err
+	}
+	return write()
+}
+
+// makeDurable makes a private folder and those above it, and syncs their names.
+func makeDurable(dir string) error {
+	parent := filepath.Dir(dir)
+	err := disk.Mkdir(dir, 0o700)
+	if errors.Is(err, fs.ErrNotExist) && parent != dir {
+		if err = makeDurable(parent); err == nil {
+			err = disk.Mkdir(dir, 0o700)
+		}
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return disk.SyncDir(parent)
+}
+
+// CheckWritable reports whether a change could be recorded now.
+func (s *Store) CheckWritable() error {
+	j, err := s.Begin(&Record{ID: NewID(), Transient: true}, nil)
+	if err != nil {
+		return err
+	}
+	return j.Discard()
+}
+
+// Listed is a change in a listing of the history.
+type Listed struct {
+	*Change
+	// UndoneBy is the change that reverted this one and still stands, if there is one.
+	UndoneBy ID
+}
+
+// Changes yields the changes whose IDs are not before oldest, newest first. It passes over those that
+// have expired, are damaged, or are pruned meanwhile.
+func (s *Store) Changes(oldest ID) iter.Seq2[Listed, error] {
+	oldest = max(oldest, FirstIDAt(time.Now().Add(-s.maxAge)))
+	return func(yield func(Listed, error) bool) {
+		undoneBy := map[ID]ID{}
+		for id, err := range s.ids() {
+			if err == nil && id < oldest {
+				return
+			}
+			var change *Change
+			if err == nil {
+				change, err = readPack(s.changePath(id))
+			}
+			if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) {
+				continue
+			} else if err != nil {
+				yield(Listed{}, err)
+				return
+			}
+			if change.Undoes != "" && undoneBy[id] == "" {
+				undoneBy[change.Undoes] = id
+			}
+			if !yield(Listed{change, undoneBy[id]}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// ids yields every stored ID, newest first.
+func (s *Store) ids() iter.Seq2[ID, error] {
+	return func(yield func(ID, error) bool) {
+		shards, err := namesIn(s.changesDir())
+		for _, shard := range slices.Backward(shards) {
+			var names []string
+			if names, err = namesIn(filepath.Join(s.changesDir(), shard)); err != nil {
+				break
+			}
+			for _, name := range slices.Backward(names) {
+				if ID(name).Valid() && !yield(ID(name), nil) {
+					return
+				}
+			}
+		}
+		if err != nil {
+			yield("", err)
+		}
+	}
+}
+
+// namesIn takes a folder that is missing, or is no folder, for an empty one.
+func namesIn(dir string) ([]string, error) {
+	names, err := disk.ReadDir(dir)
+	if err != nil {
+		if info, statErr := os.Lstat(dir); statErr != nil && !errors.Is(statErr, fs.ErrPermission) || statErr == nil && info.Mode().IsRegular() {
+			return nil, nil
+		}
+	}
+	return names, err
+}

@@ -1,0 +1,132 @@
+package text
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/filewright/filewright/internal/fault"
+)
+
+// Document is the text of a file together with the bytes that it came from, so that an edit of the
+// text can be made to those bytes without encoding the rest again.
+type Document struct {
+	// Text has the file's line endings and no BOM. It is UTF-8, but for invalid bytes in a UTF-8 file
+	// and the non-ASCII bytes of an encoding that is not Known.
+	Text     string
+	Encoding Encoding
+	file     string
+	raw      string
+}
+
+// Decode reads raw as text. label names its encoding or is empty; file names the file in errors.
+func Decode(file, raw, label string) (*Document, error) {
+	e, err := Sniff(file, raw, label)
+	if err != nil {
+		return nil, err
+	}
+	d := &Document{Text: e.Decode(raw[len(e.Mark()):]), Encoding: e, file: file, raw: raw}
+	if strings.Contains(d.Text, "\x00") {
+		return nil, notText(file)
+	}
+	return d, nil
+}
+
+// Apply returns the file's bytes after edits of Text. Every byte outside the edits stays as it is.
+func (d *Document) Apply(edits []Edit) (string, error) {
+	mark := len(d.Encoding.Mark())
+	rawEdits := make([]Edit, len(edits))
+	cursor := rawCursor{encoding: d.Encoding, textAt: 0, rawAt: mark}
+	if d.Encoding.codec != nil {
+		cursor.raw = []byte(d.raw)
+	}
+	for i, e := range edits {
+		if !d.Encoding.IsUTF8() {
+			e = d.tighten(e)
+		}
+		encoded, err := d.Encoding.Encode(d.file, e.New)
+		if err != nil && !d.Encoding.Known() {
+			return "", AskEncoding(d.file, d.raw)
+		} else if err != nil {
+			return "", err
+		}
+		rawEdits[i] = Edit{cursor.advance(e.Start), cursor.advance(e.End), encoded}
+	}
+	raw := Apply(d.raw, rawEdits)
+	switch {
+	case d.Encoding.codec != nil && d.Encoding.Decode(raw[mark:]) != Apply(d.Text, edits):
+		return "", fault.New(fault.Encoding, "in %s, the new text would not read back the same as %s. Check the encoding, or include the characters next to the change in the edit.", d.file, d.Encoding.Name)
+	case !d.Encoding.Known() && d.maySplitCharacter(rawEdits):
+		return "", AskEncoding(d.file, d.raw)
+	}
+	return raw, nil
+}
+
+// tighten drops the characters at both ends that e leaves as they are. Encoding them again could give
+// other bytes: some characters have two forms, and U+FFFD stands for any invalid one.
+func (d *Document) tighten(e Edit) Edit {
+	for e.Start < e.End {
+		_, size := utf8.DecodeRuneInString(d.Text[e.Start:e.End])
+		rest, same := strings.CutPrefix(e.New, d.Text[e.Start:e.Start+size])
+		if !same {
+			break
+		}
+		e.Start, e.New = e.Start+size, rest
+	}
+	for e.Start < e.End {
+		_, size := utf8.DecodeLastRuneInString(d.Text[e.Start:e.End])
+		rest, same := strings.CutSuffix(e.New, d.Text[e.End-size:e.End])
+		if !same {
+			break
+		}
+		e.End, e.New = e.End-size, rest
+	}
+	return e
+}
+
+// rawCursor maps rising offsets in a document's text to offsets in its bytes.
+type rawCursor struct {
+	encoding      Encoding
+	raw           []byte // nil if the text is the bytes
+	textAt, rawAt int
+}
+
+func (c *rawCursor) advance(to int) int {
+	if c.raw == nil {
+		c.rawAt += to - c.textAt
+	} else {
+		_, used := c.encoding.Fit(c.raw[c.rawAt:], to-c.textAt, true)
+		c.rawAt += used
+	}
+	c.textAt = to
+	return c.rawAt
+}
+
+// maySplitCharacter reports whether an edit starts or ends inside a character in some double-byte
+// encoding that the file could be in. Their second bytes include ASCII letters and the backslash.
+func (d *Document) maySplitCharacter(edits []Edit) bool {
+	var suspects []int
+	for _, e := range edits {
+		for _, at := range [...]int{e.Start, e.End} {
+			if at > 0 && at < len(d.raw) && d.raw[at-1] >= utf8.RuneSelf && d.raw[at] >= '0' {
+				suspects = append(suspects, at)
+			}
+		}
+	}
+	if len(suspects) == 0 {
+		return false
+	}
+	for _, label := range [...]string{"shift_jis", "gb18030", "big5", "euc-kr"} {
+		e, _ := LookupEncoding(label)
+		if strings.ContainsRune(e.Decode(d.raw), utf8.RuneError) {
+			continue
+		}
+		start := 0
+		for _, at := range suspects {
+			if _, used := e.Fit([]byte(d.raw[start:at]), 3*(at-start), false); used < at-start {
+				return true
+			}
+			start = at
+		}
+	}
+	return false
+}
