@@ -1,0 +1,229 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/format"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/filewright/filewright/internal/child"
+	"github.com/filewright/filewright/internal/text"
+)
+
+const (
+	maxFormatBytes = 4 << 20
+	// formatTimeout covers all runs of the formatter for one change.
+	formatTimeout = 10 * time.Second
+	// filePlaceholder stands for the file's absolute path, which cannot be taken for an option.
+	filePlaceholder = "{file}"
+)
+
+// FormatterConfig names a program that reads a file's text from standard input and prints it formatted.
+type FormatterConfig struct {
+	Name string `toml:"name"`
+	// Command is the program, as a name on PATH or an absolute path, and its arguments.
+	// In the arguments, "{file}" becomes the absolute path of the file.
+	Command    []string `toml:"command"`
+	Extensions []string `toml:"extensions"`
+}
+
+// knownFormatters are in order of preference. gofmt has no command because it is built in.
+func knownFormatters() []FormatterConfig {
+	list := strings.Fields
+	return []FormatterConfig{
+		{"gofmt", nil, list(".go")},
+		{"prettier", list("prettier --stdin-filepath={file}"), list(".js .jsx .mjs .cjs .ts .tsx .mts .cts .json .jsonc .css .scss .less .html .vue .md .yaml .yml .graphql")},
+		{"ruff", list("ruff format --no-cache --force-exclude --stdin-filename={file} -"), list(".py .pyi")},
+		{"black", list("black --quiet --stdin-filename={file} -"), list(".py .pyi")},
+		{"rustfmt", list("rustfmt --emit=stdout"), list(".rs")},
+		{"clang-format", list("clang-format --assume-filename={file}"), list(".c .h .cc .cpp .cxx .hh .hpp .hxx")},
+		{"shfmt", list("shfmt --filename={file}"), list(".sh .bash")},
+	}
+}
+
+// Formatter formats changes. It is safe for concurrent use.
+type Formatter struct {
+	roots   []string
+	custom  []FormatterConfig
+	timeout time.Duration
+}
+
+// NewFormatter returns a formatter that prefers the custom programs to the known ones.
+func NewFormatter(roots []string, custom []FormatterConfig) *Formatter {
+	return &Formatter{roots: roots, custom: custom, timeout: formatTimeout}
+}
+
+// Programs returns the custom and known formatters, in order of preference.
+func (f *Formatter) Programs() []child.Program {
+	var programs []child.Program
+	for i, config := range slices.Concat(f.custom, knownFormatters()) {
+		program := child.Locate(f.roots, config.Name, config.Command, config.Extensions)
+		if i >= len(f.custom) && config.Command == nil {
+			program.Path, program.Err = "built in", nil
+		}
+		programs = append(programs, program)
+	}
+	return programs
+}
+
+// A formatFunc formats a text with LF endings.
+type formatFunc func(ctx context.Context, src string) (string, error)
+
+// Format returns the text to write in place of change.After, with the same line endings, and a note
+// for the caller if a formatter changed it or could not. If the file was not formatted before, only
+// the changed lines are. Whatever goes wrong, the result is After.
+func (f *Formatter) Format(ctx context.Context, change Change) (result, note string) {
+	if change.Before == change.After || strings.TrimSpace(change.After) == "" || !filepath.IsAbs(change.Path) {
+		return change.After, ""
+	}
+	name, run := f.choose(change.Path)
+	if run == nil {
+		return change.After, ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, f.timeout)
+	defer cancel()
+	result, scope, err := f.format(ctx, change, run)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return change.After, fmt.Sprintf("Not formatted: %s did not finish in time.", name)
+	case err != nil:
+		return change.After, fmt.Sprintf("Not formatted: %s: %s.", name, strings.TrimSuffix(child.Printable(err.Error(), 300), "."))
+	case result == change.After:
+		return result, ""
+	}
+	return result, fmt.Sprintf("Formatted %s with %s.", scope, name)
+}
+
+func (f *Formatter) format(ctx context.Context, change Change, run formatFunc) (result, scope string, err error) {
+	endings := text.CountEndings(change.After)
+	switch {
+	case max(len(change.Before), len(change.After)) > maxFormatBytes:
+		return "", "", fmt.Errorf("the file is larger than %s", text.Size(maxFormatBytes))
+	case !utf8.ValidString(change.After):
+		return "", "", errors.New("the file has bytes that are not valid text")
+	case endings.CR > 0 && endings.Mixed():
+		return "", "", errors.New("the file has a carriage return inside a line")
+	}
+	view, before := text.NewLFView(change.After), text.ToLF(change.Before)
+	formatted, err := run(ctx, view.Text)
+	if err != nil || formatted == view.Text {
+		return change.After, "", err
+	}
+	if !sameWords(view.Text, formatted) || f.breaksSyntax(ctx, change.Path, view.Text, formatted) {
+		return "", "", errors.New("what it printed is not this file")
+	}
+	edits := lineEdits(view.Text, formatted)
+	near := nearChange(before, view.Text, edits)
+	if len(near) == len(edits) || wasFormatted(ctx, run, before) {
+		return text.Apply(change.After, view.Lift(lineTexts(edits))), "the file", nil
+	}
+	if len(near) == 0 {
+		return change.After, "", ctx.Err()
+	}
+	// Part of a formatter's work can break a file: one end of a moved import, or one line of a block
+	// indented anew. The part is sound if the formatter makes the same of it as of the whole.
+	again, err := run(ctx, text.Apply(view.Text, lineTexts(near)))
+	if ctx.Err() != nil {
+		return "", "", ctx.Err()
+	}
+	if err != nil || again != formatted {
+		return "", "", errors.New("the file was not formatted before, and the changed lines cannot be formatted alone")
+	}
+	return text.Apply(change.After, view.Lift(lineTexts(near))), "the changed lines", nil
+}
+
+func wasFormatted(ctx context.Context, run formatFunc, before string) bool {
+	if strings.TrimSpace(before) == "" {
+		return true
+	}
+	formatted, err := run(ctx, before)
+	return err == nil && formatted == before
+}
+
+func (f *Formatter) breaksSyntax(ctx context.Context, path, src, formatted string) bool {
+	checker := NewChecker(f.roots)
+	checker.Close() // which leaves the parsers that need no process
+	return len(checker.Syntax(ctx, Change{Path: path, Before: src, After: formatted}).Problems) > 0
+}
+
+// choose returns the formatter for a file, or nil. A custom one is chosen even if it is missing, so
+// that the user hears of it.
+func (f *Formatter) choose(path string) (name string, run formatFunc) {
+	dir := child.RootOf(f.roots, path)
+	for _, config := range f.custom {
+		if child.Handles(config.Extensions, path) {
+			return config.Name, f.program(config.Command, path, dir)
+		}
+	}
+	for _, config := range knownFormatters() {
+		if !child.Handles(config.Extensions, path) {
+			continue
+		}
+		if config.Command == nil {
+			return config.Name, gofmt
+		}
+		if _, err := child.Find(f.roots, config.Command[0]); err != nil {
+			continue
+		}
+		// These two look in the working directory, not beside the file.
+		switch config.Name {
+		case "prettier":
+			dir = f.nearest(path, dir, ".prettierignore")
+		case "rustfmt":
+			dir = f.nearest(path, dir, "rustfmt.toml", ".rustfmt.toml")
+			config.Command = append(config.Command, "--edition="+f.rustEdition(path))
+		}
+		return config.Name, f.program(config.Command, path, dir)
+	}
+	return "", nil
+}
+
+// nearest returns the deepest folder, from path's up to dir, that has a file with one of the names.
+func (f *Formatter) nearest(path, dir string, names ...string) string {
+	for _, name := range names {
+		if found := findUp(f.roots, path, name); found != nil && len(filepath.Dir(found[0])) > len(dir) {
+			dir = filepath.Dir(found[0])
+		}
+	}
+	return dir
+}
+
+var cargoEdition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*edition\s*=\s*["'](\d{4})["']`) })
+
+// rustEdition does what "cargo fmt" does: on its own, rustfmt assumes the edition of 2015.
+func (f *Formatter) rustEdition(path string) string {
+	for _, manifest := range findUp(f.roots, path, "Cargo.toml") {
+		if info, err := os.Stat(manifest); err != nil || info.Size() > maxFormatBytes {
+			continue
+		}
+		data, _ := os.ReadFile(manifest) // one that cannot be read names no edition
+		if match := cargoEdition().FindSubmatch(data); match != nil {
+			return string(match[1])
+		}
+	}
+	return "2021"
+}
+
+func (f *Formatter) program(command []string, path, dir string) formatFunc {
+	args := slices.Clone(command)
+	for i := 1; i < len(args); i++ {
+		args[i] = strings.ReplaceAll(args[i], filePlaceholder, path)
+	}
+	return func(ctx context.Context, src string) (string, error) {
+		out, err := child.Run(ctx, child.Command{Roots: f.roots, Args: args, Dir: dir}, src, 4*len(src)+1<<20)
+		return text.ToLF(out), err
+	}
+}
+
+func gofmt(_ context.Context, src string) (string, error) {
+	out, err := format.Source([]byte(src))
+	return string(out), err
+}
