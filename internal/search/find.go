@@ -192,7 +192,7 @@ func (f *finder) Visit(_ walk.Dir, e walk.Entry) bool {
 	}
 	if matches {
 		f.Total++
-		f.best.add(hit{f.start.path(e.Rel), 1})
+		f.best.add(hit{path: f.start.path(e.Rel), rows: 1})
 	}
 	if isFolder && strings.Count(f.start.below(e), "/")+1 == f.job.maxDepth {
 		f.DepthCut = true

@@ -10,6 +10,8 @@ import (
 type hit struct {
 	path workspace.Path
 	rows int
+	// lines is the number of matching lines in it, for Grep.
+	lines int
 }
 
 // ranking keeps the hits that make up the first rows of a result, out of any number in any order.

@@ -4,6 +4,7 @@ package glob
 import (
 	"errors"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -21,6 +22,8 @@ const (
 type Glob struct {
 	pattern  string
 	anchored bool
+	// bytewise makes ? and a class stand for one byte, as in git, and not for one character.
+	bytewise bool
 	// Text that every match starts with, ends with and holds. It rejects most names cheaply.
 	prefix, suffix, inner string
 }
@@ -74,6 +77,23 @@ func (g *Glob) Match(path, name string) bool {
 	if g.anchored {
 		name = path
 	}
-	return strings.HasPrefix(name, g.prefix) && strings.HasSuffix(name, g.suffix) &&
-		strings.Contains(name, g.inner) && doublestar.MatchUnvalidated(g.pattern, name)
+	if !strings.HasPrefix(name, g.prefix) || !strings.HasSuffix(name, g.suffix) || !strings.Contains(name, g.inner) {
+		return false
+	}
+	if g.bytewise {
+		return doublestar.MatchUnvalidated(widen(g.pattern), widen(name))
+	}
+	return doublestar.MatchUnvalidated(g.pattern, name)
+}
+
+// widen makes each byte a character.
+func widen(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return s
+	}
+	wide := make([]rune, len(s))
+	for i := range wide {
+		wide[i] = rune(s[i])
+	}
+	return string(wide)
 }

@@ -70,6 +70,7 @@ func parseRule(line string) (rule, bool) {
 	}
 	var err error
 	r.Glob, err = Compile(line)
+	r.bytewise = true
 	return r, err == nil
 }
 

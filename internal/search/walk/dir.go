@@ -7,6 +7,7 @@ package walk
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"strings"
 	"syscall"
 
@@ -61,7 +62,7 @@ func (c *Cursor) Dir(root *workspace.Root, rel string) (Dir, error) {
 		c.root, c.dirs = root, append(c.dirs, top)
 	}
 	depth := 0
-	for name := range elements(rel) {
+	for name := range Elements(rel) {
 		if depth == len(c.names) || c.names[depth] != name {
 			c.closeBelow(depth)
 			next, err := c.dirs[depth].OpenDir(name)
@@ -73,6 +74,19 @@ func (c *Cursor) Dir(root *workspace.Root, rel string) (Dir, error) {
 		depth++
 	}
 	return c.dirs[depth], nil
+}
+
+// Reopen opens the folder at rel afresh, ready to be listed. The caller closes it.
+func (c *Cursor) Reopen(root *workspace.Root, rel string) (Dir, error) {
+	if rel == "." {
+		return openRoot(root)
+	}
+	folder, name := Split(rel)
+	parent, err := c.Dir(root, folder)
+	if err != nil {
+		return Dir{}, err
+	}
+	return parent.OpenDir(name)
 }
 
 // Open opens the regular file at a path.
@@ -100,8 +114,8 @@ func (c *Cursor) Close() {
 	*c = Cursor{}
 }
 
-// elements yields the names in a relative path, and none for ".".
-func elements(rel string) func(func(string) bool) {
+// Elements yields the names in a relative path, and none for ".".
+func Elements(rel string) iter.Seq[string] {
 	if rel == "." {
 		return func(func(string) bool) {}
 	}

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/filewright/filewright/internal/workspace"
@@ -41,6 +42,13 @@ type Folder struct {
 	GitExclude string
 	// Unreadable names the ignore files that could not be read, and so do not apply.
 	Unreadable []string
+	// RulesCost is roughly the memory that the folder's own ignore files take up.
+	RulesCost int
+}
+
+// Sort orders the entries by name.
+func (f *Folder) Sort() {
+	slices.SortFunc(f.Entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // Top returns the scope of a root. Without useIgnores, no entry is ever Ignored.
@@ -95,6 +103,7 @@ func (f *Folder) loadIgnores(dir Dir, hasDotIgnore, hasGitIgnore bool) {
 		return
 	}
 	load := func(kind int, name, source string, ok bool) {
+		f.RulesCost += len(source) + ruleCost*strings.Count(source, "\n")
 		if f.ignores.add(kind, f.Rel, source); !ok {
 			f.Unreadable = append(f.Unreadable, Join(f.Rel, name))
 		}
@@ -125,7 +134,7 @@ func Locate(path workspace.Path, useIgnores bool) (Scope, Entry, error) {
 	scope, entry := Top(path.Root, useIgnores), Entry{Rel: ".", Name: ".", Kind: Directory}
 	entry.Secret = workspace.Path{Root: path.Root, Rel: "."}.CheckRead(true) != nil
 	scope = scope.Enter(entry)
-	for name := range elements(path.Rel) {
+	for name := range Elements(path.Rel) {
 		dir, err := cursor.Dir(path.Root, scope.Rel)
 		if err != nil {
 			return Scope{}, Entry{}, path.Explain(err, "open")

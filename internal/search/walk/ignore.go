@@ -12,6 +12,9 @@ const (
 // maxIgnoreFile bounds an ignore file. A larger one does not apply, and counts as unreadable.
 const maxIgnoreFile = 4 << 20
 
+// ruleCost is roughly the size of one parsed rule.
+const ruleCost = 128
+
 // The kinds of ignore file, strongest first. A stronger kind wins from any level.
 const (
 	fromDotIgnore = iota

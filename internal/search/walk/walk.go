@@ -24,7 +24,9 @@ func Workers() int { return min(runtime.GOMAXPROCS(0), 16) }
 // Walk visits everything below a folder, in no order, on one goroutine for each visitor.
 // It fails only if the folder itself cannot be read or ctx ends.
 func Walk[V Visitor](ctx context.Context, start Scope, visitors []V) error {
-	top, err := OpenScope(start)
+	var cursor Cursor
+	top, err := cursor.Reopen(start.Root, start.Rel)
+	cursor.Close()
 	if err != nil {
 		return err
 	}
@@ -46,21 +48,6 @@ func Walk[V Visitor](ctx context.Context, start Scope, visitors []V) error {
 	}
 	running.Wait()
 	return ctx.Err()
-}
-
-// OpenScope opens the folder of a scope. The caller closes it.
-func OpenScope(s Scope) (Dir, error) {
-	if s.Rel == "." {
-		return openRoot(s.Root)
-	}
-	var cursor Cursor
-	defer cursor.Close()
-	folder, name := Split(s.Rel)
-	parent, err := cursor.Dir(s.Root, folder)
-	if err != nil {
-		return Dir{}, err
-	}
-	return parent.OpenDir(name)
 }
 
 // sharedDir stays open until the last job that needs it is done.

@@ -1,0 +1,221 @@
+package pattern
+
+import (
+	"context"
+	"encoding/binary"
+	"regexp/syntax"
+	"slices"
+	"unicode/utf8"
+)
+
+// dfa tells whether and where a program first matches, at one table look-up a byte. Package regexp
+// has no such engine, and is some thirty times slower. States are made as the text calls for them,
+// and thrown away when there are too many. A dfa serves one goroutine.
+type dfa struct {
+	ctx      context.Context
+	prog     *syntax.Prog
+	anchored bool
+
+	states []dfaState
+	byKey  map[string]stateID
+	ascii  []stateID           // by state and byte
+	wide   map[wideKey]stateID // for other characters
+	size   int                 // bytes held, roughly
+
+	seen           []bool // by instruction; all false between steps
+	visited, stack []uint32
+}
+
+// stateID is the start of a state's row in dfa.ascii, or one of the negative values.
+type stateID int32
+
+const (
+	unknown stateID = -1 - iota
+	matched         // a match ends before the character
+	failed          // no match can follow
+)
+
+const (
+	rowSize = utf8.RuneSelf
+	// The first states are the idle ones, in which no match is under way: one for each kind of previous character.
+	idleEnd = 4 * rowSize
+	// maxDFASize bounds the memory of one dfa.
+	maxDFASize = 4 << 20
+	edge       = rune(-1) // stands for the start or the end of the text
+)
+
+type dfaState struct {
+	threads  []uint32 // instructions waiting for the next character, before any empty-width test
+	previous rune     // one of contexts
+	atEnd    stateID  // matched or failed if the text ends here, once known
+}
+
+type wideKey struct {
+	from stateID
+	r    rune
+}
+
+// contexts returns a stand-in for each kind of character that empty-width tests tell apart.
+func contexts() [4]rune { return [4]rune{edge, '\n', 'a', ' '} }
+
+func contextOf(r rune) int {
+	switch {
+	case r == edge:
+		return 0
+	case r == '\n':
+		return 1
+	case syntax.IsWordChar(r):
+		return 2
+	}
+	return 3
+}
+
+func newDFA(ctx context.Context, prog *syntax.Prog) *dfa {
+	d := &dfa{ctx: ctx, prog: prog, anchored: prog.StartCond()&syntax.EmptyBeginText != 0, seen: make([]bool, len(prog.Inst))}
+	d.reset()
+	return d
+}
+
+func (d *dfa) reset() {
+	d.states, d.ascii, d.size = nil, d.ascii[:0], 0
+	d.byKey, d.wide = map[string]stateID{}, map[wideKey]stateID{}
+	for _, previous := range contexts() {
+		d.intern(nil, previous)
+	}
+}
+
+func (d *dfa) intern(threads []uint32, previous rune) stateID {
+	key := append(make([]byte, 0, 1+4*len(threads)), byte(previous))
+	for _, pc := range threads {
+		key = binary.LittleEndian.AppendUint32(key, pc)
+	}
+	id, ok := d.byKey[string(key)]
+	if !ok {
+		id = stateID(len(d.ascii))
+		d.byKey[string(key)] = id
+		d.states = append(d.states, dfaState{threads, previous, unknown})
+		for range rowSize {
+			d.ascii = append(d.ascii, unknown)
+		}
+		d.size += 4*rowSize + 2*len(key) + 100
+	}
+	return id
+}
+
+// find looks for a match that starts at or after from. It returns the earliest end of one, or -1,
+// and an offset before which none starts. Once the context has ended it may miss matches.
+func (d *dfa) find(text []byte, from int) (end, idle int) {
+	previous := edge
+	if from > 0 {
+		previous = rune(text[from-1])
+	}
+	state, idle := stateID(contextOf(previous)*rowSize), from
+	for at := from; ; {
+		table := d.ascii
+		for ; at < len(text) && text[at] < utf8.RuneSelf; at++ {
+			if state < idleEnd {
+				idle = at
+			}
+			next := table[int(state)+int(text[at])]
+			if next < 0 {
+				break
+			}
+			state = next
+		}
+		if at == len(text) {
+			if d.endsMatch(state) {
+				return at, idle
+			}
+			return -1, idle
+		}
+		r, size := utf8.DecodeRune(text[at:])
+		switch state = d.next(state, r); state {
+		case matched:
+			return at, idle
+		case failed:
+			return -1, idle
+		}
+		at += size
+	}
+}
+
+func (d *dfa) endsMatch(id stateID) bool {
+	state := &d.states[id/rowSize]
+	if state.atEnd == unknown {
+		state.atEnd = failed
+		if _, found := d.step(state, edge); found {
+			state.atEnd = matched
+		}
+	}
+	return state.atEnd == matched
+}
+
+// next returns the state after r, making it if need be. Other states may not survive the call.
+func (d *dfa) next(from stateID, r rune) stateID {
+	if r >= utf8.RuneSelf {
+		if to, ok := d.wide[wideKey{from, r}]; ok {
+			return to
+		}
+	} else if to := d.ascii[int(from)+int(r)]; to != unknown {
+		return to
+	}
+	if d.ctx.Err() != nil {
+		return failed
+	}
+	state := d.states[from/rowSize]
+	if d.size > maxDFASize {
+		d.reset()
+		from = d.intern(state.threads, state.previous)
+	}
+	var to stateID
+	switch threads, found := d.step(&state, r); {
+	case found:
+		to = matched
+	case d.anchored && len(threads) == 0:
+		to = failed
+	default:
+		to = d.intern(threads, contexts()[contextOf(r)])
+	}
+	if r < utf8.RuneSelf {
+		d.ascii[int(from)+int(r)] = to
+	} else {
+		d.wide[wideKey{from, r}] = to
+		d.size += 32
+	}
+	return to
+}
+
+// step runs a state's threads and a new one up to and over r. found says that one matched before r.
+func (d *dfa) step(state *dfaState, r rune) (threads []uint32, found bool) {
+	holds := syntax.EmptyOpContext(state.previous, r)
+	stack := append(append(d.stack[:0], uint32(d.prog.Start)), state.threads...)
+	for len(stack) > 0 {
+		pc := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; d.seen[pc] {
+			continue
+		}
+		d.seen[pc], d.visited = true, append(d.visited, pc)
+		switch inst := &d.prog.Inst[pc]; inst.Op {
+		case syntax.InstMatch:
+			found = true
+		case syntax.InstAlt, syntax.InstAltMatch:
+			stack = append(stack, inst.Out, inst.Arg)
+		case syntax.InstCapture, syntax.InstNop:
+			stack = append(stack, inst.Out)
+		case syntax.InstEmptyWidth:
+			if syntax.EmptyOp(inst.Arg)&^holds == 0 {
+				stack = append(stack, inst.Out)
+			}
+		case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
+			if inst.MatchRune(r) {
+				threads = append(threads, inst.Out)
+			}
+		}
+	}
+	for _, pc := range d.visited {
+		d.seen[pc] = false
+	}
+	d.stack, d.visited = stack, d.visited[:0]
+	slices.Sort(threads)
+	return slices.Compact(threads), found
+}
