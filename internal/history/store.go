@@ -38,6 +38,9 @@ func NewStore(stateDir string, maxAge time.Duration, maxSize int64) *Store {
 // Close waits for pruning that is under way.
 func (s *Store) Close() { s.pruneRun.Wait() }
 
+// Dir returns the folder that holds all of the store.
+func (s *Store) Dir() string { return s.dir }
+
 // MaxSize returns the size to which the history is pruned.
 func (s *Store) MaxSize() int64 { return s.maxSize }
 

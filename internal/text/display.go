@@ -24,6 +24,26 @@ func Clip(s string, limit int) string {
 	return s[:end]
 }
 
+// WithoutPartialEnd drops an unfinished character from the end of a piece of a longer text.
+func WithoutPartialEnd(s string) string {
+	for back := 1; back < utf8.UTFMax && back <= len(s); back++ {
+		if last := s[len(s)-back:]; utf8.RuneStart(last[0]) && !utf8.FullRuneInString(last) {
+			return s[:len(s)-back]
+		}
+	}
+	return s
+}
+
+// IsASCII reports whether s has no byte above 127.
+func IsASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
 // Count formats a number with a noun that takes "s" in the plural.
 func Count(n int, noun string) string {
 	if n == 1 {

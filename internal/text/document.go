@@ -31,6 +31,11 @@ func Decode(file, raw, label string) (*Document, error) {
 	return d, nil
 }
 
+// Bytes returns a document whose Text is raw itself, less the BOM of e, and whose edits go in unconverted.
+func Bytes(raw string, e Encoding) *Document {
+	return &Document{Text: raw[len(e.Mark()):], Encoding: Encoding{Name: "utf-8", BOM: e.BOM}, raw: raw}
+}
+
 // Apply returns the file's bytes after edits of Text. Every byte outside the edits stays as it is.
 func (d *Document) Apply(edits []Edit) (string, error) {
 	mark := len(d.Encoding.Mark())

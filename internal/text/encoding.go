@@ -160,6 +160,9 @@ func (e Encoding) Reader(raw io.Reader) io.Reader {
 func (e Encoding) Fit(raw []byte, limit int, atEnd bool) (decoded string, used int) {
 	codec := e.codec
 	if codec == nil {
+		if len(raw) <= limit && utf8.Valid(raw) {
+			return string(raw), len(raw)
+		}
 		codec = unicode.UTF8
 	}
 	out := make([]byte, min(limit, 3*len(raw)+utf8.UTFMax))

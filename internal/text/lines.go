@@ -31,6 +31,20 @@ func WithEnding(s, ending string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(s, CRLF, LF), LF, ending)
 }
 
+// WithEndingsOf returns s, a new version of old, with old's line endings. Where those are mixed,
+// each line that stays keeps its own. If old has none, s comes back as it is.
+func WithEndingsOf(old, s string) string {
+	endings := CountEndings(old)
+	switch {
+	case endings.Total() == 0:
+		return s
+	case !endings.Mixed():
+		return WithEnding(s, endings.Usual())
+	}
+	view := NewLFView(old)
+	return Apply(old, view.Lift(Diff(view.Text, ToLF(s))))
+}
+
 // EndingAt returns the ending of the line that holds the given offset. A last line without one
 // takes that of the line before, and a text without any gives LF.
 func EndingAt(s string, offset int) string {

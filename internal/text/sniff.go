@@ -45,7 +45,7 @@ func Sniff(file, sample, label string) (Encoding, error) {
 	if certain {
 		return found, nil
 	}
-	return fromContent(sample), nil
+	return FromContent(sample), nil
 }
 
 func notText(file string) error {
@@ -93,7 +93,7 @@ func looksBinary(head string) bool {
 	if strings.Contains(head, "\x00") {
 		return true
 	}
-	if utf8.ValidString(Clip(head, len(head)-1)) {
+	if utf8.ValidString(WithoutPartialEnd(head)) {
 		return false
 	}
 	controls := 0
@@ -105,7 +105,8 @@ func looksBinary(head string) bool {
 	return controls > 1 && controls*20 > len(head)
 }
 
-func fromContent(sample string) Encoding {
+// FromContent is the part of Sniff for text that has no BOM and is not wide.
+func FromContent(sample string) Encoding {
 	declared, isDeclared := fromDeclaration(sample[:min(len(sample), 1024)])
 	if !isDeclared && utf8.ValidString(sample) {
 		return UTF8()

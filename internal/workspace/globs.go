@@ -10,13 +10,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/text"
 )
 
 // fold returns the key under which the policy knows a path: slash-separated, and the same for
 // spellings that some file system takes for the same name.
 func fold(name string) string {
 	name = filepath.ToSlash(name)
-	if isASCII(name) {
+	if text.IsASCII(name) {
 		return strings.ToLower(name)
 	}
 	return strings.Map(func(r rune) rune {
@@ -51,7 +52,7 @@ func newGlobSet(flag string, globs []string, roots []*Root) (globSet, error) {
 		}
 		if filepath.IsAbs(spelled) {
 			base, rest := doublestar.SplitPattern(filepath.ToSlash(spelled))
-			set.paths = append(set.paths, pattern, path.Join(escapeGlob(fold(realPath(base))), fold(rest)))
+			set.paths = append(set.paths, pattern, path.Join(escapeGlob(fold(RealPath(base))), fold(rest)))
 		}
 		for _, root := range roots {
 			set.paths = append(set.paths, path.Join(escapeGlob(fold(root.Dir)), pattern))
@@ -99,8 +100,8 @@ func (s globSet) covers(key string, floor int) bool {
 	return false
 }
 
-// realPath returns the absolute form of a path that need not exist, with the links in it resolved.
-func realPath(name string) string {
+// RealPath returns the absolute form of a path that need not exist, with the links in it resolved.
+func RealPath(name string) string {
 	abs, err := filepath.Abs(name)
 	if err != nil {
 		return name
@@ -109,7 +110,7 @@ func realPath(name string) string {
 		return resolved
 	}
 	if parent := filepath.Dir(abs); parent != abs {
-		return filepath.Join(realPath(parent), filepath.Base(abs))
+		return filepath.Join(RealPath(parent), filepath.Base(abs))
 	}
 	return abs
 }

@@ -49,14 +49,14 @@ type policy struct {
 func newPolicy(config Config, roots []*Root) (*policy, error) {
 	p := &policy{roots: roots, noFollow: config.NoFollowSymlinks}
 	for _, name := range config.Private {
-		key := fold(realPath(name))
+		key := fold(RealPath(name))
 		// Elsewhere no path can reach it, and a walk need not ask about each entry.
 		if slices.ContainsFunc(roots, func(r *Root) bool { return within(fold(r.Dir), key) || within(key, fold(r.Dir)) }) {
 			p.private = append(p.private, key)
 		}
 	}
 	for _, name := range config.Frozen {
-		p.frozen = append(p.frozen, fold(realPath(name)))
+		p.frozen = append(p.frozen, fold(RealPath(name)))
 	}
 	var err error
 	if p.deny, err = newGlobSet("--deny", config.Deny, roots); err != nil {

@@ -115,14 +115,14 @@ func (t *trail) follow(name string, followLast bool) error {
 
 func (t *trail) step(element string, followLink bool) error {
 	switch {
-	case t.missing == 0 && !t.isDir:
+	case t.missing == 0 && !t.isDir && (element == "." || element == ".."):
 		return syscall.ENOTDIR
 	case element == ".":
 		return nil
 	case element == "..":
 		t.at, t.missing, t.isDir = filepath.Dir(t.at), max(t.missing-1, 0), true
 		return nil
-	case t.missing > 0:
+	case t.missing > 0 || !t.isDir:
 		t.at = filepath.Join(t.at, element)
 		t.missing++
 		return nil

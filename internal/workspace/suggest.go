@@ -23,7 +23,7 @@ const (
 
 // lookalike returns the one entry of dir that differs from name only in Unicode form or kind of space.
 func lookalike(dir, name string) (string, bool) {
-	if isASCII(name) && !strings.Contains(name, " ") {
+	if text.IsASCII(name) && !strings.Contains(name, " ") {
 		return "", false
 	}
 	want := plainForm(name)
@@ -41,10 +41,6 @@ func plainForm(name string) string {
 		}
 		return r
 	}, norm.NFC.String(name))
-}
-
-func isASCII(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // someEntries is for hints, so a folder that cannot be read is an empty one.

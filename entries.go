@@ -1,0 +1,151 @@
+package filewright
+
+import (
+	"context"
+
+	"github.com/filewright/filewright/internal/disk"
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+// TransferRequest asks for a file or folder to be moved or copied.
+type TransferRequest struct {
+	// Destination is the whole new path, not the folder to put Source in. Its parents are made.
+	Source, Destination string
+	// Overwrite replaces a destination that exists, wholly. A folder replaces only a folder.
+	Overwrite bool
+}
+
+// Move moves a file, link or folder, also to another root or device.
+func (w *Workspace) Move(ctx context.Context, req TransferRequest) (*Change, error) {
+	return w.transfer(ctx, "move", req, (*workspace.Workspace).ResolveEntry, (*txn.Tx).Move)
+}
+
+// Copy copies a file or folder with its permissions. Links inside a folder are copied as links.
+func (w *Workspace) Copy(ctx context.Context, req TransferRequest) (*Change, error) {
+	return w.transfer(ctx, "copy", req, (*workspace.Workspace).Resolve, (*txn.Tx).Copy)
+}
+
+func (w *Workspace) transfer(ctx context.Context, verb string, req TransferRequest,
+	resolveSource func(*workspace.Workspace, string) (workspace.Path, error), carry func(*txn.Tx, *txn.Node, workspace.Path) error,
+) (*Change, error) {
+	paths, err := w.writable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	from, err := resolveSource(paths, req.Source)
+	if err != nil {
+		return nil, err
+	}
+	to, err := paths.ResolveEntry(req.Destination)
+	if err != nil {
+		return nil, err
+	}
+	op := operation{label: verb, paths: []workspace.Path{to}}
+	if verb == "move" {
+		op.paths = append(op.paths, from)
+	}
+	op.plan = func(d *draft) error {
+		source, err := d.tx.Existing(from)
+		if err != nil {
+			return err
+		}
+		target, err := d.tx.Look(to)
+		if err != nil {
+			return err
+		}
+		// Where letter case does not count, a new spelling finds the source itself.
+		if respelled := verb == "move" && target == source && from != to; !respelled {
+			if err := clearTarget(d.tx, verb, source, target, req); err != nil {
+				return err
+			}
+		}
+		return carry(d.tx, source, to)
+	}
+	return w.apply(ctx, op)
+}
+
+// clearTarget makes the destination of a move or copy free, or says why it cannot be.
+func clearTarget(tx *txn.Tx, verb string, source, target *txn.Node, req TransferRequest) error {
+	from, to := source.Path, target.Path
+	_, intoItself := workspace.Below(from.Abs(), to.Abs())
+	_, overParent := workspace.Below(to.Abs(), from.Abs())
+	fromDir, toDir := source.Before.Kind == disk.Dir, target.Before.Kind == disk.Dir
+	switch {
+	case from.IsRoot() && verb == "move":
+		return from.CheckWrite(workspace.Alter, true)
+	case source == target:
+		return fault.New(fault.InvalidArgument, "the source and the destination are both %s. Name another destination.", from)
+	case intoItself:
+		return fault.New(fault.InvalidArgument, "cannot %s %s into itself. Name a destination outside it.", verb, from)
+	case target.Before.Kind == disk.Absent && !fromDir && endsInSlash(req.Destination):
+		return fault.New(fault.InvalidArgument, "the destination is the whole new path, not a folder. Use %s.", to.Join(from.Base()))
+	case target.Before.Kind == disk.Absent:
+		return nil
+	case toDir && (!fromDir || overParent):
+		return fault.New(fault.Exists, "%s is a folder, and the destination is the whole new path. To put it inside, use %s.", to, to.Join(from.Base()))
+	case toDir && !req.Overwrite:
+		return fault.New(fault.Exists, "%s exists. To put it inside, use %s; to replace that folder and all in it, set overwrite.", to, to.Join(from.Base()))
+	case fromDir && !toDir:
+		return fault.New(fault.Exists, "%s exists and is not a folder. Choose another destination, or delete it first.", to)
+	case !req.Overwrite:
+		return fault.New(fault.Exists, "%s exists. Choose another destination, or set overwrite.", to)
+	}
+	if err := target.CheckWritable(); err != nil {
+		return err
+	}
+	return tx.Remove(target)
+}
+
+// DeleteRequest asks for a file, link or folder to be deleted.
+type DeleteRequest struct {
+	Path string
+	// Recursive allows a folder that is not empty.
+	Recursive bool
+}
+
+// Delete deletes a file, a folder, or a link and never its target.
+func (w *Workspace) Delete(ctx context.Context, req DeleteRequest) (*Change, error) {
+	paths, err := w.writable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p, err := paths.ResolveEntry(req.Path)
+	if err != nil {
+		return nil, err
+	}
+	return w.apply(ctx, operation{label: "delete", paths: []workspace.Path{p}, plan: func(d *draft) error {
+		n, err := d.tx.Existing(p)
+		if err != nil {
+			return err
+		}
+		if n.Before.Kind == disk.Dir && !req.Recursive {
+			if err := p.CheckWrite(workspace.Alter, true); err != nil {
+				return err
+			}
+			children, err := d.tx.Children(n)
+			if err != nil {
+				return err
+			}
+			if len(children) > 0 {
+				return fault.New(fault.InvalidArgument, "%s is a folder with %s in it. Set recursive to delete it with all that it holds.", p, text.Count(len(children), "item"))
+			}
+		}
+		return d.tx.Remove(n)
+	}})
+}
+
+// MakeDir makes a folder and those above it. It is no error if the folder exists.
+func (w *Workspace) MakeDir(ctx context.Context, path string) (*Change, error) {
+	paths, err := w.writable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p, err := paths.Resolve(path)
+	if err != nil {
+		return nil, err
+	}
+	return w.apply(ctx, operation{label: "mkdir", paths: []workspace.Path{p}, plan: func(d *draft) error { return d.tx.MakeFolders(p) }})
+}

@@ -1,0 +1,52 @@
+package filewright
+
+import "github.com/filewright/filewright/internal/fault"
+
+// Error is a refusal or failure, with two fields: Code, of type [Code], and Message, a string that
+// names the cause and says what to do next. Its text is the code, a colon and the message.
+type Error = fault.Error
+
+// Code names a kind of failure. Later versions may add codes.
+type Code = fault.Code
+
+// The codes.
+const (
+	NoMatch          Code = fault.NoMatch          // the old text is not in the file
+	Ambiguous        Code = fault.Ambiguous        // the old text, or a path, fits several places
+	AlreadyApplied   Code = fault.AlreadyApplied   // the file already has the change
+	Stale            Code = fault.Stale            // the file is not what the caller last saw
+	NotFound         Code = fault.NotFound         // a path or change does not exist
+	Exists           Code = fault.Exists           // a path is taken
+	OutsideWorkspace Code = fault.OutsideWorkspace // a path is in no root
+	Protected        Code = fault.Protected        // a built-in protection covers the path
+	Denied           Code = fault.Denied           // the options, the system or the user forbid it
+	NotText          Code = fault.NotText          // the file is binary, or no regular file
+	Encoding         Code = fault.Encoding         // the encoding is unknown, or lacks a character
+	TooLarge         Code = fault.TooLarge         // a limit was exceeded
+	InvalidArgument  Code = fault.InvalidArgument  // the request makes no sense
+	InvalidPatch     Code = fault.InvalidPatch     // the patch cannot be parsed
+	Syntax           Code = fault.Syntax           // the change would break the file's syntax
+	Busy             Code = fault.Busy             // a lock could not be had in time
+	IO               Code = fault.IO               // the system failed, or the context ended
+)
+
+// CodeOf returns the code of an error from this package, and "" for nil.
+func CodeOf(err error) Code {
+	if err == nil {
+		return ""
+	}
+	return fault.From(err).Code
+}
+
+// EditError is the error of an [EditRequest] in which some edits found no place.
+type EditError struct {
+	// Err has the code of the first failure, and describes them all.
+	Err *Error
+	// Failed holds the indexes of those edits in the request.
+	Failed []int
+}
+
+func (e *EditError) Error() string { return e.Err.Error() }
+
+// Unwrap returns Err.
+func (e *EditError) Unwrap() error { return e.Err }

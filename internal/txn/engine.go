@@ -1,0 +1,205 @@
+// Package txn is the one write pipeline. A change is a function that plans on a Tx, an overlay of the
+// file system; the Engine locks, checks, journals, stages, commits and verifies it, all or nothing.
+package txn
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"path/filepath"
+	"time"
+
+	"github.com/filewright/filewright/internal/disk"
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+const (
+	// maxAttempts bounds how often a change is planned again because the files moved on.
+	// A reviewed change gets more, since Filewright's own writers can overtake it.
+	maxAttempts         = 12
+	maxReviewedAttempts = 100
+)
+
+// errAgain asks for the change to be planned again.
+var errAgain = errors.New("the files moved on")
+
+// Rights are the kinds of change that an Engine may make.
+type Rights struct{ Create, Edit, Move, Delete bool }
+
+// Config sets up an Engine.
+type Config struct {
+	Store *history.Store
+	// KeepHistory publishes each change for undo. Without it only changes of several steps use the Store.
+	KeepHistory bool
+	// InPlace writes into files that have several names, or that no rename can replace.
+	InPlace bool
+	Rights  Rights
+	// MaxFileSize bounds the files that a Tx holds in memory.
+	MaxFileSize int64
+	// Patience is how long a lock may stay with one holder before a change gives up.
+	Patience time.Duration
+	Log      *slog.Logger
+}
+
+// Engine makes changes. It is safe for concurrent use.
+type Engine struct {
+	Config
+	retryTurn chan struct{}
+}
+
+// NewEngine returns an engine.
+func NewEngine(config Config) *Engine { return &Engine{config, make(chan struct{}, 1)} }
+
+// Request is a change to be made.
+type Request struct {
+	// Label and Undoes go into the history.
+	Label  string
+	Undoes history.ID
+	// Paths are where the change is expected, which saves planning twice to learn what to lock.
+	Paths []workspace.Path
+	// Plan describes the change on tx. It may run several times, and has no other effect.
+	Plan func(tx *Tx) error
+	// Review, if set, may amend or refuse a plan. It runs with no lock held, so it may be slow; if the
+	// files move on meanwhile, Plan and Review run again.
+	Review func(tx *Tx) error
+	// Committed, if set, runs after a change has landed and before its locks are released.
+	Committed func(*Result)
+	// DryRun stops after Review, and takes no lock.
+	DryRun bool
+}
+
+// Result is a change that was made or planned.
+type Result struct {
+	// ID is set if the change is in the history.
+	ID history.ID
+	// Nodes are the paths that differ, sorted, apart from those that Move carries.
+	Nodes []*Node
+	Move  *Move
+	Notes []string
+}
+
+// Empty reports whether the change alters nothing.
+func (r *Result) Empty() bool { return len(r.Nodes) == 0 && r.Move == nil }
+
+// lessons is what the failed attempts at one request have shown.
+type lessons struct {
+	locks       []string
+	inPlace     map[string]bool // files that no rename can replace
+	crossDevice bool            // the move cannot be a rename
+}
+
+// Run makes a change. After an error nothing has changed, unless the error says otherwise.
+func (e *Engine) Run(ctx context.Context, req Request) (*Result, error) {
+	known := &lessons{inPlace: map[string]bool{}}
+	for _, p := range req.Paths {
+		known.locks = append(known.locks, nearestFolder(p))
+	}
+	limit := maxAttempts
+	for attempt := 1; attempt <= limit; attempt++ {
+		if attempt == 2 && req.Review != nil {
+			// Plans that were overtaken go one at a time, or each round would waste all reviews but one.
+			select {
+			case e.retryTurn <- struct{}{}:
+				defer func() { <-e.retryTurn }()
+			case <-ctx.Done():
+				return nil, fault.From(ctx.Err())
+			}
+			limit = maxReviewedAttempts
+		}
+		result, err := e.attempt(ctx, req, known)
+		if err == nil {
+			return result, nil
+		} else if !errors.Is(err, errAgain) {
+			return nil, err
+		}
+	}
+	return nil, fault.New(fault.Busy, "another program keeps changing the files, so nothing was written. Wait for it to finish, then send the call again.")
+}
+
+func (e *Engine) attempt(ctx context.Context, req Request, known *lessons) (result *Result, err error) {
+	var locks *disk.Locks
+	if !req.DryRun && req.Review == nil {
+		if locks, err = e.lockSettled(ctx, known.locks); err != nil {
+			return nil, err
+		}
+		defer locks.Release()
+	}
+	tx := newTx(ctx, e, known)
+	if err := tx.plan(req); err != nil {
+		return nil, err
+	}
+	result = tx.Result()
+	if req.DryRun || result.Empty() && req.Undoes == "" {
+		return result, nil
+	}
+	c := newCommit(tx, req, result)
+	if locks == nil {
+		if locks, err = e.lockSettled(ctx, c.locks); err != nil {
+			return nil, err
+		}
+		defer locks.Release()
+	}
+	if !holdsAll(locks, c.locks) {
+		known.locks = c.locks
+		return nil, errAgain
+	}
+	if err := c.run(); err != nil {
+		return nil, err
+	}
+	if req.Committed != nil {
+		req.Committed(result)
+	}
+	return result, nil
+}
+
+func (tx *Tx) plan(req Request) error {
+	if err := req.Plan(tx); err != nil {
+		return err
+	}
+	if err := tx.authorize(); err != nil || req.Review == nil {
+		return err
+	}
+	return req.Review(tx)
+}
+
+// nearestFolder returns the innermost existing folder above p.
+func nearestFolder(p workspace.Path) string {
+	for p = p.Parent(); p.Rel != "."; p = p.Parent() {
+		if info, _ := disk.Lstat(p.Abs()); info.Kind == disk.Dir { // an error will come up again in the plan
+			break
+		}
+	}
+	return p.Abs()
+}
+
+// holdsAll also catches a folder that was replaced while its lock was awaited.
+func holdsAll(locks *disk.Locks, dirs []string) bool {
+	for _, dir := range dirs {
+		if info, err := disk.Lstat(dir); err != nil || !locks.Holds(info.ID) {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *Engine) lock(ctx context.Context, dirs []string, patience time.Duration) (*disk.Locks, error) {
+	locks, err := disk.Lock(ctx, dirs, e.Store.LockDir(), patience)
+	if err == nil {
+		return locks, nil
+	}
+	name := "the folder"
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		name += " " + text.QuoteName(filepath.Base(pathErr.Path))
+	}
+	switch {
+	case errors.Is(err, disk.ErrBusy):
+		return nil, fault.Wrap(err, fault.Busy, "another process has kept %s locked for %s, so nothing was changed. Send the call again in a moment.", name, patience)
+	case errors.Is(err, disk.ErrLink):
+		return nil, linkAppeared(name)
+	}
+	return nil, fault.System(err, "lock", name)
+}

@@ -1,0 +1,248 @@
+package txn
+
+import (
+	"crypto/sha256"
+	"errors"
+	"hash"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/filewright/filewright/internal/disk"
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+// errOtherContent means that a stream did not give the bytes that its hash stands for.
+var errOtherContent = errors.New("the content does not match its hash")
+
+// Node is one path before and after a change.
+type Node struct {
+	Path          workspace.Path
+	Before, After *Version
+	// From is the node whose content this one took over, in a move made by writing anew.
+	From *Node
+	// Carried is set if the path changes along with a folder above it.
+	Carried bool
+
+	abs   string
+	info  disk.Info
+	names []string // of a folder that is to go, as it was listed
+	// moved is set on both ends of a move, and on the folders made for it.
+	moved bool
+	// reverts is set if the change takes back a write of Filewright's own that nobody has touched since.
+	reverts bool
+}
+
+// Changed reports whether the path differs after the change.
+func (n *Node) Changed() bool {
+	return !n.Before.same(n.After) || n.Before.Kind == disk.File && n.Before.Meta.Mode != n.After.Meta.Mode
+}
+
+// leaves and arrives tell whether an entry goes from, or comes to, the path. One file that takes
+// another's place does neither.
+func (n *Node) leaves() bool  { return n.Before.Kind != disk.Absent && n.swapped() }
+func (n *Node) arrives() bool { return n.After.Kind != disk.Absent && n.swapped() }
+func (n *Node) swapped() bool {
+	return n.Before.Kind != n.After.Kind || n.Before.Target != n.After.Target
+}
+
+// Version is what stands at a path at one time. A file's content is in memory, on disk or in the history.
+type Version struct {
+	history.State
+	text   string
+	loaded bool
+	open   func() (io.ReadCloser, error) // nil if the content is loaded, or was not kept
+}
+
+func textVersion(content string, meta disk.Meta) *Version {
+	return &Version{State: history.State{Kind: disk.File, Meta: meta, Size: int64(len(content))}, text: content, loaded: true}
+}
+
+// same compares kind and content. A file that was not read counts as different from any other.
+func (v *Version) same(other *Version) bool {
+	switch {
+	case v == other:
+		return true
+	case v.Kind != other.Kind || v.Size != other.Size || v.Target != other.Target:
+		return false
+	case v.Kind != disk.File:
+		return true
+	case v.loaded && other.loaded:
+		return v.text == other.text
+	}
+	return v.KnownHash() != "" && v.KnownHash() == other.KnownHash()
+}
+
+// KnownHash returns the hash of a file's content if that needs no reading, and otherwise "".
+func (v *Version) KnownHash() history.Hash {
+	if v.Hash == "" && v.loaded {
+		v.Hash = history.HashOf(v.text)
+	}
+	return v.Hash
+}
+
+// fillHash reads a file's content if that is needed to know its hash.
+func (v *Version) fillHash() error {
+	if v.Kind != disk.File || v.KnownHash() != "" {
+		return nil
+	}
+	content, err := v.open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	v.Hash, err = hashStream(content, v.Size)
+	return err
+}
+
+func hashStream(content io.Reader, size int64) (history.Hash, error) {
+	h := sha256.New()
+	_, err := io.Copy(h, io.LimitReader(content, size))
+	return history.HashFromSum(h.Sum(nil)), err
+}
+
+// Text returns a file's content, if it is to be had and has at most limit bytes.
+func (v *Version) Text(limit int64) (string, bool) {
+	if v.Kind != disk.File || v.Size > limit && !v.loaded {
+		return "", false
+	}
+	if v.loaded {
+		return v.text, true
+	}
+	content, err := v.reader()
+	if err != nil {
+		return "", false
+	}
+	defer content.Close()
+	all, err := readAll(content, v.Size)
+	return all, err == nil
+}
+
+// reader returns a file's content. If the hash is known, reading fails rather than give other bytes.
+func (v *Version) reader() (io.ReadCloser, error) {
+	if v.loaded {
+		return io.NopCloser(strings.NewReader(v.text)), nil
+	}
+	if v.open == nil {
+		return nil, fs.ErrNotExist
+	}
+	content, err := v.open()
+	if err != nil || v.Hash == "" {
+		return content, err
+	}
+	return &checkedReader{io.LimitReader(content, v.Size), content, sha256.New(), v.Hash}, nil
+}
+
+type checkedReader struct {
+	content io.Reader
+	io.Closer
+	sum  hash.Hash
+	want history.Hash
+}
+
+func (r *checkedReader) Read(p []byte) (int, error) {
+	n, err := r.content.Read(p)
+	r.sum.Write(p[:n])
+	if err == io.EOF && history.HashFromSum(r.sum.Sum(nil)) != r.want {
+		err = errOtherContent
+	}
+	return n, err
+}
+
+// standsAt reports whether the entry at path is of this kind and content.
+func (v *Version) standsAt(path string) (bool, error) {
+	info, err := lookAt(path)
+	switch {
+	case err != nil || info.Kind != v.Kind:
+		return false, err
+	case v.Kind == disk.Link:
+		target, err := disk.Readlink(path)
+		return target == string(v.Target), err
+	case v.Kind != disk.File:
+		return true, nil
+	}
+	f, info, err := disk.Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer f.Close()
+	if info.Size != v.Size {
+		return false, nil
+	}
+	if v.loaded {
+		return streamEquals(f, v.text)
+	}
+	found, err := hashStream(f, v.Size)
+	return found == v.Hash, err
+}
+
+// lookAt takes a path that now leads through a link for a missing one.
+func lookAt(path string) (disk.Info, error) {
+	info, err := disk.Lstat(path)
+	if errors.Is(err, disk.ErrLink) {
+		return disk.Info{}, nil
+	}
+	return info, err
+}
+
+func streamEquals(content io.Reader, want string) (bool, error) {
+	buffer := make([]byte, min(len(want)+1, 64<<10))
+	for {
+		n, err := content.Read(buffer)
+		if n > len(want) || string(buffer[:n]) != want[:n] {
+			return false, nil
+		}
+		if want = want[n:]; err == io.EOF {
+			return want == "", nil
+		} else if err != nil {
+			return false, err
+		}
+	}
+}
+
+func readAll(content io.Reader, size int64) (string, error) {
+	var all strings.Builder
+	all.Grow(int(size))
+	_, err := io.CopyBuffer(&all, struct{ io.Reader }{content}, make([]byte, min(size+1, 128<<10)))
+	return all.String(), err
+}
+
+// Open opens a regular file for reading, if the policy allows it. Its errors are coded.
+func Open(p workspace.Path) (*os.File, disk.Info, error) {
+	f, info, err := disk.Open(p.Abs())
+	if errors.Is(err, disk.ErrNotRegular) {
+		return nil, info, notAFile(p, info.Kind)
+	} else if err != nil {
+		return nil, info, explain(err, "read", p)
+	}
+	if err := p.CheckRead(false); err != nil {
+		f.Close()
+		return nil, info, err
+	}
+	return f, info, nil
+}
+
+func notAFile(p workspace.Path, kind disk.Kind) error {
+	switch kind {
+	case disk.Dir:
+		return fault.New(fault.InvalidArgument, "%s is a folder. Name a file in it.", p)
+	case disk.Link:
+		return fault.New(fault.InvalidArgument, "%s is a link. Name the file that it leads to.", p)
+	}
+	return fault.New(fault.NotText, "%s is a FIFO, socket or device. These tools work on regular files only.", p)
+}
+
+// explain turns a failed call on p into a coded error.
+func explain(err error, verb string, p workspace.Path) error {
+	if errors.Is(err, disk.ErrLink) {
+		return linkAppeared(p.String())
+	}
+	return p.Explain(err, verb)
+}
+
+func linkAppeared(name string) error {
+	return fault.New(fault.Stale, "a link appeared in the path of %s after it was resolved, and was not followed. Look at the path, then send the call again.", name)
+}

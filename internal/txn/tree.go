@@ -1,0 +1,261 @@
+package txn
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/filewright/filewright/internal/disk"
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+// Move is a rename of a file, link or folder. A change has at most one; other moves write anew.
+type Move struct {
+	From, To workspace.Path
+	Kind     disk.Kind
+	folders  []string // From, if it is a folder, and those inside it
+}
+
+// vacated reports whether the plan's move has taken abs away.
+func (tx *Tx) vacated(abs string) bool { return tx.move != nil && inside(tx.move.From.Abs(), abs) }
+
+// inside reports whether abs is dir or lies in it.
+func inside(dir, abs string) bool {
+	_, ok := workspace.Below(dir, abs)
+	return ok
+}
+
+func withoutTemps(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasPrefix(name, workspace.TempPrefix) })
+}
+
+// Children returns the entries that are left of a folder on disk at this point of the plan.
+func (tx *Tx) Children(dir *Node) ([]*Node, error) {
+	if dir.names == nil && dir.Before.Kind == disk.Dir {
+		var err error
+		if dir.names, err = disk.ReadDir(dir.abs); err != nil {
+			return nil, explain(err, "list", dir.Path)
+		}
+	}
+	var children []*Node
+	for _, name := range withoutTemps(dir.names) {
+		child, err := tx.Look(dir.Path.Join(name))
+		if err != nil {
+			return nil, err
+		}
+		if child.After.Kind != disk.Absent {
+			children = append(children, child)
+		}
+	}
+	return children, nil
+}
+
+// walk visits what is inside a folder, parents first. It stops at anything that the caller may not know of.
+func (tx *Tx) walk(top, dir *Node, visit func(*Node) error) error {
+	if dir.After.Kind != disk.Dir {
+		return nil
+	}
+	children, err := tx.Children(dir)
+	if err != nil {
+		return err
+	}
+	for _, child := range children {
+		if err := checkCarried(top.Path, child.Path); err != nil {
+			return err
+		}
+		if err := visit(child); err != nil {
+			return err
+		}
+		if err := tx.walk(top, child, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkCarried refuses a hidden path inside a folder without giving its name away.
+func checkCarried(folder, p workspace.Path) error {
+	switch err := p.CheckVisible(); {
+	case fault.Is(err, fault.Denied):
+		return fault.New(fault.Denied, "%s holds, or would hold, a path that --deny hides, so it cannot be handled as a whole. Name the entries one by one.", folder)
+	case err != nil:
+		return fault.New(fault.Protected, "%s holds Filewright's own state, so it cannot be handled as a whole. The user can move that with --state-dir.", folder)
+	}
+	return nil
+}
+
+// subtree returns a node and all that is inside it, parents first.
+func (tx *Tx) subtree(top *Node) ([]*Node, error) {
+	nodes := []*Node{top}
+	err := tx.walk(top, top, func(n *Node) error {
+		nodes = append(nodes, n)
+		return nil
+	})
+	return nodes, err
+}
+
+// Remove deletes an entry and all that is inside it.
+func (tx *Tx) Remove(top *Node) error {
+	if err := top.Path.CheckWrite(workspace.Alter, top.After.Kind == disk.Dir); err != nil && top.Before.Kind != disk.Absent {
+		return err
+	}
+	nodes, err := tx.subtree(top)
+	if err != nil {
+		return err
+	}
+	for _, n := range nodes {
+		if n.info.Kind == disk.Dir && n.info.ID.Device != top.info.ID.Device {
+			return fault.New(fault.Denied, "%s is a mount point, so the folder that holds it cannot be deleted. Ask the user to unmount it.", n.Path)
+		}
+		if n.After.Kind == disk.Special {
+			tx.Note("%s is a FIFO, socket or device; undo will not bring it back.", n.Path)
+		}
+		n.Carried = n != top
+		if err := tx.drop(n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// drop removes one node, whose children are the caller's to remove.
+func (tx *Tx) drop(n *Node) error {
+	if err := n.loadMeta(); err != nil && tx.engine.KeepHistory {
+		return err
+	}
+	n.After = &Version{}
+	return nil
+}
+
+// Copy puts a copy of an entry, and of all inside it, at a path that is free. Copies keep their permissions.
+func (tx *Tx) Copy(from *Node, to workspace.Path) error {
+	if err := from.Path.CheckRead(from.After.Kind == disk.Dir); err != nil {
+		return err
+	}
+	_, err := tx.replicate(from, to, false)
+	return err
+}
+
+// Relocate moves an entry to a free path by writing it anew with all its metadata. Unlike Move it
+// works across devices, several times in a change, and on a file that the plan also edits.
+func (tx *Tx) Relocate(from *Node, to workspace.Path) error {
+	sources, err := tx.replicate(from, to, true)
+	if err != nil {
+		return err
+	}
+	for _, n := range sources {
+		n.moved = true
+	}
+	return tx.Remove(from)
+}
+
+// replicate returns the nodes that it copied.
+func (tx *Tx) replicate(from *Node, to workspace.Path, moving bool) ([]*Node, error) {
+	sources, err := tx.subtree(from)
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range sources {
+		if source.After.Kind == disk.Special {
+			return nil, fault.New(fault.NotText, "%s is a FIFO, socket or device, which cannot be copied. Delete it, or name the other entries one by one.", source.Path)
+		}
+		rel, _ := workspace.Below(from.abs, source.abs)
+		target, err := tx.Look(to.Join(filepath.ToSlash(rel)))
+		if err != nil {
+			return nil, err
+		}
+		if err := tx.replicateOne(source, target, moving); err != nil {
+			return nil, err
+		}
+		target.Carried = source != from
+	}
+	return sources, nil
+}
+
+func (tx *Tx) replicateOne(source, target *Node, moving bool) error {
+	if err := source.loadMeta(); err != nil {
+		return err
+	}
+	if err := source.After.fillHash(); err != nil {
+		return explain(err, "read", source.Path)
+	}
+	v := *source.After
+	if moving {
+		if target.moved, target.From = true, source.From; source.From == nil && source.Before.Kind != disk.Absent {
+			target.From = source
+		}
+	} else {
+		v.Meta = disk.Meta{Mode: v.Meta.Mode & fs.ModePerm, Masked: v.Meta.Masked}
+	}
+	return tx.put(target, &v)
+}
+
+// Move renames an entry to a path that is free, or differs from its own in letter case only.
+func (tx *Tx) Move(from *Node, to workspace.Path) error {
+	if tx.known.crossDevice {
+		return tx.Relocate(from, to)
+	}
+	isDir := from.After.Kind == disk.Dir
+	if err := from.Path.CheckWrite(workspace.Alter, isDir); err != nil {
+		return err
+	}
+	if err := to.CheckWrite(workspace.Create, isDir); err != nil {
+		return err
+	}
+	move := &Move{From: from.Path, To: to, Kind: from.After.Kind}
+	if isDir {
+		if err := tx.survey(move); err != nil {
+			return err
+		}
+	}
+	if err := tx.makeFolders(to.Parent(), true); err != nil {
+		return err
+	}
+	delete(tx.nodes, from.abs)
+	delete(tx.byID, from.info.ID)
+	tx.move = move
+	return nil
+}
+
+// survey checks the policy for all that a move carries, at both ends, and lists the folders, outermost first.
+func (tx *Tx) survey(move *Move) error {
+	for queue := []string{"."}; len(queue) > 0; queue = queue[1:] {
+		if err := tx.ctx.Err(); err != nil {
+			return fault.From(err)
+		}
+		dir := move.From.Join(queue[0])
+		move.folders = append(move.folders, dir.Abs())
+		names, err := disk.ReadDir(dir.Abs())
+		if err != nil {
+			return explain(err, "list", dir)
+		}
+		for _, name := range withoutTemps(names) {
+			rel := queue[0] + "/" + name
+			info, err := disk.Lstat(dir.Join(name).Abs())
+			if err != nil {
+				return explain(err, "look at", dir.Join(name))
+			}
+			if err := move.checkCarried(rel, info.Kind == disk.Dir); err != nil {
+				return err
+			}
+			if info.Kind == disk.Dir {
+				queue = append(queue, rel)
+			}
+		}
+	}
+	return nil
+}
+
+func (m *Move) checkCarried(rel string, isDir bool) error {
+	for _, end := range [...]workspace.Path{m.From, m.To} {
+		if err := checkCarried(end, end.Join(rel)); err != nil {
+			return err
+		}
+		if err := end.Join(rel).CheckWrite(workspace.Carry, isDir); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,261 @@
+package txn
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/filewright/filewright/internal/disk"
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+// stored returns a state of a recorded change, with its content if the change kept that.
+func stored(change *history.Change, state history.State) *Version {
+	v := &Version{State: state}
+	if change.Has(state.Hash) {
+		v.open = func() (io.ReadCloser, error) { return change.Open(state.Hash) }
+	}
+	return v
+}
+
+// Recall returns as much of a recorded change as ws lets the caller know, and whether that is all of it.
+func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, whole bool) {
+	result, whole = &Result{ID: change.ID}, true
+	visible := func(abs history.Path) (workspace.Path, bool) {
+		p, ok := ws.Locate(string(abs))
+		ok = ok && p.CheckVisible() == nil
+		whole = whole && ok
+		return p, ok
+	}
+	if change.Move != nil {
+		from, fromOK := visible(change.Move.From)
+		if to, toOK := visible(change.Move.To); fromOK && toOK {
+			result.Move = &Move{From: from, To: to, Kind: change.Move.Kind}
+		}
+	}
+	nodes := map[history.Path]*Node{}
+	for _, entry := range change.Entries {
+		if p, ok := visible(entry.Path); ok {
+			n := &Node{Path: p, abs: string(entry.Path), Before: stored(change, entry.Before), After: stored(change, entry.After), Carried: entry.Carried, moved: entry.Moved}
+			nodes[entry.Path] = n
+			result.Nodes = append(result.Nodes, n)
+		}
+	}
+	for _, entry := range change.Entries {
+		if n := nodes[entry.Path]; n != nil {
+			n.From = nodes[entry.From]
+		}
+	}
+	return result, whole
+}
+
+// Revert plans the reverse of a recalled change. It keeps whatever has been done to the files since:
+// it merges around that, or fails with a Stale error.
+func (tx *Tx) Revert(past *Result) error {
+	u := &undo{tx: tx, id: past.ID, merged: map[*Node]*Version{}}
+	if past.Move == nil {
+		return u.revert(past.Nodes)
+	}
+	// What the change put in the place that its move had freed must go first.
+	origin := past.Move.From.Abs()
+	var first, rest []*Node
+	for _, n := range past.Nodes {
+		if inside(origin, n.abs) || inside(n.abs, origin) {
+			first = append(first, n)
+		} else {
+			rest = append(rest, n)
+		}
+	}
+	if err := u.revert(first); err != nil {
+		return err
+	}
+	if err := u.moveBack(past.Move); err != nil {
+		return err
+	}
+	return u.revert(rest)
+}
+
+type undo struct {
+	tx *Tx
+	id history.ID
+	// merged holds what goes back to a past node whose file was moved away and then edited.
+	merged map[*Node]*Version
+}
+
+func (u *undo) stale(p workspace.Path, what, advice string) error {
+	return fault.New(fault.Stale, "%s %s since change %s, so nothing was undone. %s", p, what, u.id, advice)
+}
+
+const undoLaterFirst = "Undo the later change first, or make the edit by hand."
+
+func (u *undo) moveBack(move *Move) error {
+	there, err := u.tx.Look(move.To)
+	if err != nil {
+		return err
+	}
+	home, err := u.tx.Look(move.From)
+	switch {
+	case err != nil:
+		return err
+	case there.After.Kind == disk.Absent && home.After.Kind == move.Kind:
+		return nil
+	case there.After.Kind != move.Kind:
+		return u.stale(move.To, "has been moved, deleted or replaced", undoLaterFirst)
+	case home.After.Kind != disk.Absent && home != there:
+		return u.stale(move.From, "has been made again", "Move or delete it first.")
+	}
+	return u.tx.Move(there, move.From)
+}
+
+// revert takes away what the past nodes brought, from the inside out, and then brings back what they took.
+func (u *undo) revert(past []*Node) error {
+	now := make(map[*Node]*Node, len(past))
+	for _, then := range past {
+		n, err := u.tx.Look(then.Path)
+		if err != nil {
+			return err
+		}
+		n.Carried, n.moved = then.Carried, then.moved
+		if err := n.After.fillHash(); err != nil {
+			return explain(err, "read", n.Path)
+		}
+		n.reverts = n.After.same(then.After) && (then.After.Meta.Masked || n.info.Mode == then.After.Meta.Mode)
+		now[then] = n
+	}
+	for _, then := range slices.Backward(past) {
+		if then.arrives() {
+			if err := u.takeAway(then, now[then]); err != nil {
+				return err
+			}
+		}
+	}
+	for _, then := range past {
+		if err := u.bringBack(then, now[then]); err != nil {
+			return err
+		}
+		if then.From != nil && now[then.From] != nil && now[then].Before.Kind != disk.Absent {
+			now[then.From].From = now[then]
+		}
+	}
+	return nil
+}
+
+func (u *undo) takeAway(then, n *Node) error {
+	switch {
+	case n.After.Kind == disk.Absent || n.After.same(then.Before):
+		return nil
+	case n.After.Kind == disk.Dir && then.After.Kind == disk.Dir:
+		left, err := u.tx.Children(n)
+		if err != nil {
+			return err
+		}
+		if len(left) > 0 {
+			u.tx.Note("The folder %s stays, since it holds newer entries.", n.Path)
+			return nil
+		}
+	case n.After.same(then.After):
+	case then.From != nil && then.From.After.Kind == disk.Absent && n.After.Kind == disk.File && then.After.Kind == disk.File:
+		// The later edits go back with the file.
+		merged, err := u.merge(n, then.After, then.From.Before)
+		if err != nil {
+			return err
+		}
+		u.merged[then.From] = merged
+	default:
+		return u.stale(n.Path, "has been changed", "Undo the later change first, or delete it yourself.")
+	}
+	return u.tx.drop(n)
+}
+
+func (u *undo) bringBack(then, n *Node) error {
+	want := cmp.Or(u.merged[then], then.Before)
+	switch {
+	case want.Kind == disk.Absent || want.Kind == disk.Special:
+		return nil
+	case then.leaves() && n.After.same(want):
+		return nil
+	case then.leaves() && n.After.Kind == disk.Absent:
+		restored := *want
+		return u.tx.put(n, &restored)
+	case then.leaves():
+		return u.stale(n.Path, "has been made again", "Move or delete it first.")
+	case n.After.Kind != disk.File:
+		return u.stale(n.Path, "has been moved, deleted or replaced", undoLaterFirst)
+	}
+	if err := n.loadMeta(); err != nil {
+		return err
+	}
+	restored := *want
+	if !n.After.same(then.After) && !n.After.same(want) {
+		merged, err := u.merge(n, then.After, want)
+		if err != nil {
+			return err
+		}
+		restored = *merged
+	}
+	// Metadata that was set since stays. The time is new, or build tools would miss the change.
+	restored.Meta = n.After.Meta
+	if n.After.Meta.Mode == then.After.Meta.Mode {
+		restored.Meta.Mode = want.Meta.Mode
+	}
+	restored.Meta.ModTime = time.Time{}
+	n.After = &restored
+	return nil
+}
+
+// merge makes the change from base to want in the file as it is now.
+func (u *undo) merge(n *Node, base, want *Version) (*Version, error) {
+	if err := n.Path.CheckRead(false); err != nil {
+		return nil, u.stale(n.Path, "may hold secrets, and has been changed", "Ask the user to restore it.")
+	}
+	if _, err := u.tx.Content(n); err != nil {
+		return nil, err
+	}
+	var docs [3]*text.Document
+	for i, v := range [...]*Version{base, n.After, want} {
+		raw, kept := v.Text(u.tx.engine.MaxFileSize)
+		doc, err := text.Decode(n.Path.String(), raw, "")
+		if !kept || err != nil || i == 2 && (doc.Encoding.Mark() != docs[0].Encoding.Mark() || doc.Encoding.Unit() != docs[0].Encoding.Unit()) {
+			return nil, u.stale(n.Path, "cannot be merged as text, and has been changed", undoLaterFirst)
+		}
+		if !doc.Encoding.Wide() {
+			doc = text.Bytes(raw, doc.Encoding) // lines merge as bytes, whatever their encoding
+		}
+		docs[i] = doc
+	}
+	merged, clash := text.Merge(docs[0].Text, docs[1].Text, docs[2].Text)
+	if clash != nil {
+		return nil, fault.New(fault.Stale, "%s has been changed at line %d since change %s, so nothing was undone. %s\nNow:\n%sAfter that change:\n%sBefore it:\n%s",
+			n.Path, clash.Line, u.id, undoLaterFirst, excerpt(clash.Ours), excerpt(clash.Base), excerpt(clash.Theirs))
+	}
+	raw, err := docs[1].Apply(text.Diff(docs[1].Text, merged))
+	if err != nil {
+		return nil, err
+	}
+	u.tx.Note("%s had been changed since; those changes are kept.", n.Path)
+	meta := want.Meta
+	meta.ModTime = time.Time{}
+	return textVersion(raw, meta), nil
+}
+
+// excerpt indents the start of a clash.
+func excerpt(lines string) string {
+	const maxLines, maxLineBytes = 12, 200
+	all := text.SplitLines(lines)
+	if len(all) == 0 {
+		return "  (no lines)\n"
+	}
+	var out strings.Builder
+	for _, line := range all[:min(len(all), maxLines)] {
+		out.WriteString("  " + text.Clip(strings.TrimRight(line, text.CRLF), maxLineBytes) + "\n")
+	}
+	if len(all) > maxLines {
+		out.WriteString("  (" + text.Count(len(all)-maxLines, "more line") + ")\n")
+	}
+	return out.String()
+}

@@ -1,0 +1,112 @@
+package filewright
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"os"
+	"os/user"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+// Defaults of [Options].
+const (
+	DefaultMaxFileSize = 256 << 20
+	DefaultHistoryAge  = 14 * 24 * time.Hour
+	DefaultHistorySize = 1 << 30
+)
+
+// Options configure a [Workspace]. The zero value allows every kind of change and keeps a history.
+type Options struct {
+	// ReadOnly refuses every change.
+	ReadOnly bool
+	// If any of these is set, only the kinds of change that are set are made, whichever method asks.
+	AllowCreate, AllowEdit, AllowMove, AllowDelete bool
+	// Deny hides the paths that its globs match. A glob without a slash matches a name at any depth.
+	Deny []string
+	// Unprotect lifts the built-in protection of .git and of secrets from the paths that its globs match.
+	Unprotect []string
+	// ConfigFiles may be read but are never written, because they decide what the program may do.
+	ConfigFiles []string
+	// NoFollowSymlinks refuses any path that leads through a link.
+	NoFollowSymlinks bool
+
+	// FirstMatch edits the first of several exact places instead of failing with [Ambiguous].
+	FirstMatch bool
+	// GuardOverwrites makes Write fail with [Stale] on a file that has changed since this workspace
+	// last read or wrote it. It suits a workspace with one caller.
+	GuardOverwrites bool
+	// InPlace writes into hard-linked files, and into files that no rename can replace.
+	// That is recoverable, but not atomic.
+	InPlace bool
+	// MaxFileSize bounds the files that are edited or hashed, in bytes.
+	MaxFileSize int64
+
+	// StateDir holds the journal and the history. By default it is in the user's state directory.
+	StateDir string
+	// NoHistory keeps nothing for Undo.
+	NoHistory bool
+	// HistoryAge and HistorySize, in bytes, bound what is kept.
+	HistoryAge  time.Duration
+	HistorySize int64
+
+	// Confirm, if set, is asked before each change, with no lock held. An error refuses the change and
+	// is returned as it is. If the files change while it decides, the change fails with [Stale].
+	Confirm func(ctx context.Context, change *Change) error
+	// Logger gets what happens in the background, such as recovery. By default nothing is logged.
+	Logger *slog.Logger
+}
+
+// complete fills in the defaults.
+func (o Options) complete() (Options, error) {
+	if o.MaxFileSize < 0 || o.HistoryAge < 0 || o.HistorySize < 0 {
+		return o, fault.New(fault.InvalidArgument, "MaxFileSize, HistoryAge and HistorySize cannot be negative. Use 0 for the default.")
+	}
+	o.MaxFileSize = cmp.Or(o.MaxFileSize, DefaultMaxFileSize)
+	o.HistoryAge = cmp.Or(o.HistoryAge, DefaultHistoryAge)
+	o.HistorySize = cmp.Or(o.HistorySize, DefaultHistorySize)
+	if o.StateDir == "" {
+		o.StateDir = DefaultStateDir()
+	}
+	o.StateDir = workspace.RealPath(o.StateDir)
+	if o.Logger == nil {
+		o.Logger = slog.New(slog.DiscardHandler)
+	}
+	return o, nil
+}
+
+func (o Options) rights() txn.Rights {
+	rights := txn.Rights{Create: o.AllowCreate, Edit: o.AllowEdit, Move: o.AllowMove, Delete: o.AllowDelete}
+	if rights == (txn.Rights{}) {
+		return txn.Rights{Create: true, Edit: true, Move: true, Delete: true}
+	}
+	return rights
+}
+
+// DefaultStateDir returns the folder that holds the journal and history unless [Options] names another.
+func DefaultStateDir() string {
+	if dir := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(dir) {
+		return filepath.Join(dir, "filewright")
+	}
+	if dir := os.Getenv("LOCALAPPDATA"); runtime.GOOS == "windows" && filepath.IsAbs(dir) {
+		return filepath.Join(dir, "filewright")
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		// Some MCP clients start servers with no HOME. A container's user may have no account either.
+		home = string(filepath.Separator)
+		if account, err := user.Current(); err == nil && account.HomeDir != "" {
+			home = account.HomeDir
+		}
+	}
+	if runtime.GOOS == "darwin" {
+		return filepath.Join(home, "Library", "Application Support", "filewright", "state")
+	}
+	return filepath.Join(home, ".local", "state", "filewright")
+}

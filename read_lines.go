@@ -1,0 +1,182 @@
+package filewright
+
+import (
+	"cmp"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/filewright/filewright/internal/text"
+)
+
+const (
+	// longLine is where a line is cut, unless it is the only one asked for.
+	longLine   = 4000
+	readBuffer = 256 << 10
+	// tailStride is the least number of lines between the places that a tail remembers.
+	tailStride = 1 << 16
+	// lineOverhead is what MaxBytes allows for a line's number and ending.
+	lineOverhead = 8
+)
+
+// rawLine is the start of a line, not yet decoded unless the encoding is wide.
+type rawLine struct {
+	number         int
+	start          []byte
+	offset, length int64
+}
+
+func (f *openFile) readLines(req ReadRequest, page *Page) error {
+	encoding, err := text.Sniff(f.path.String(), f.head, req.Encoding)
+	if err != nil {
+		return err
+	}
+	r := &lineReader{file: f, encoding: encoding, budget: cmp.Or(req.MaxBytes, defaultReadBytes)}
+	r.lineLimit = min(longLine, r.budget)
+	if cmp.Or(req.Tail, req.Limit) == 1 {
+		r.lineLimit = r.budget
+	}
+	scanner, err := r.scanAll()
+	if err != nil {
+		return err
+	}
+	if req.Tail > 0 {
+		err = r.readTail(scanner, min(req.Tail, cmp.Or(req.Limit, req.Tail)))
+	} else {
+		scanner.SkipTo(req.Offset - 1)
+		r.collect(scanner, cmp.Or(req.Limit, defaultReadLines))
+		if page.More = r.full || !scanner.AtEnd(); f.sum != nil {
+			scanner.SkipTo(math.MaxInt)
+		}
+	}
+	if err := cmp.Or(err, scanner.Err()); err != nil {
+		return err
+	}
+	if page.TotalLines = scanner.Line; !scanner.AtEnd() {
+		page.TotalLines = -1
+	}
+	page.LineEndings = nameEndings(scanner.Endings)
+	return r.decode(req.Encoding, page)
+}
+
+type lineReader struct {
+	file              *openFile
+	encoding          text.Encoding
+	budget, lineLimit int
+	lines             []rawLine
+	used              int
+	full              bool // a line was left out for lack of room
+}
+
+func (r *lineReader) scan(raw io.Reader) *text.LineScanner {
+	if r.encoding.Wide() {
+		raw = r.encoding.Reader(raw)
+	}
+	return text.NewLineScanner(raw, int(min(r.file.size+1, readBuffer)))
+}
+
+// scanAll scans the file from behind its BOM.
+func (r *lineReader) scanAll() (*text.LineScanner, error) {
+	raw := r.file.hashed()
+	skipped, err := io.CopyN(io.Discard, raw, int64(len(r.encoding.Mark())))
+	scanner := r.scan(raw)
+	scanner.Offset = skipped
+	return scanner, err
+}
+
+func (r *lineReader) next(scanner *text.LineScanner) (rawLine, bool) {
+	offset := scanner.Offset
+	start, length, ok := scanner.Next(r.lineLimit)
+	return rawLine{scanner.Line, start, offset, length}, ok
+}
+
+func (r *lineReader) collect(scanner *text.LineScanner, limit int) {
+	for len(r.lines) < limit {
+		line, ok := r.next(scanner)
+		r.used += len(line.start) + lineOverhead
+		if r.full = ok && r.used > r.budget && len(r.lines) > 0; !ok || r.full {
+			return
+		}
+		r.lines = append(r.lines, line)
+	}
+}
+
+// readTail counts all lines, for their numbers, and then goes back to a place shortly before the last ones.
+func (r *lineReader) readTail(scanner *text.LineScanner, count int) error {
+	count = min(count, r.budget/lineOverhead+1)
+	type place struct {
+		line   int
+		offset int64
+	}
+	start := place{0, scanner.Offset}
+	earlier, later := start, start
+	for {
+		if scanner.SkipTo(scanner.Line + max(count, tailStride)); scanner.AtEnd() {
+			break
+		}
+		earlier, later = later, place{scanner.Line, scanner.Offset}
+	}
+	if r.encoding.Wide() {
+		earlier = start // offsets in the decoded text are not those of the file
+	}
+	again := r.scan(r.file.from(earlier.offset))
+	again.Line, again.Offset = earlier.line, earlier.offset
+	again.SkipTo(scanner.Line - count)
+	for line, ok := r.next(again); ok; line, ok = r.next(again) {
+		r.lines = append(r.lines, line)
+		for r.used += len(line.start) + lineOverhead; r.used > r.budget && len(r.lines) > 1; r.lines = r.lines[1:] {
+			r.used -= len(r.lines[0].start) + lineOverhead
+		}
+	}
+	return again.Err()
+}
+
+// decode settles the encoding on the lines that were read as well as on the file's start.
+func (r *lineReader) decode(label string, page *Page) error {
+	encoding, codec := r.encoding, text.UTF8()
+	if !encoding.Wide() {
+		var sample strings.Builder
+		for _, line := range r.lines {
+			sample.WriteString(wholeCharacters(string(line.start), line.length))
+			sample.WriteByte('\n')
+		}
+		head := wholeCharacters(r.file.head, r.file.size)
+		if label == "" && !encoding.BOM {
+			encoding = text.FromContent(head + text.LF + sample.String())
+		}
+		if !encoding.Known() && !text.IsASCII(sample.String()) {
+			return text.AskEncoding(r.file.path.String(), sample.String())
+		}
+		codec = encoding
+	}
+	page.Encoding = encoding.String()
+	page.Lines = make([]Line, len(r.lines))
+	for i, raw := range r.lines {
+		whole := raw.length == int64(len(raw.start))
+		decoded, used := codec.Fit(raw.start, math.MaxInt, whole)
+		line := Line{Number: raw.number, Text: decoded, Cut: raw.length - int64(used)}
+		if line.Cut > 0 && !encoding.Wide() {
+			line.Rest = raw.offset + int64(used)
+		}
+		page.Lines[i] = line
+	}
+	return nil
+}
+
+// wholeCharacters drops a character that was cut in two where start was taken from a text of the given length.
+func wholeCharacters(start string, length int64) string {
+	if int64(len(start)) < length {
+		return text.WithoutPartialEnd(start)
+	}
+	return start
+}
+
+func nameEndings(endings text.Endings) string {
+	switch {
+	case endings.Total() == 0:
+		return ""
+	case endings.Mixed():
+		return "mixed"
+	}
+	return map[string]string{text.LF: "lf", text.CRLF: "crlf", text.CR: "cr"}[endings.Usual()]
+}
