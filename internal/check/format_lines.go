@@ -20,10 +20,10 @@ func sameWords(src, formatted string) bool {
 	}
 	// Zeros come and go as numbers are normalized.
 	separates := func(r rune) bool { return r == '0' || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	balance, total := map[string]int{}, 0
+	balance, total, last := map[string]int{}, 0, ""
 	for word := range strings.FieldsFuncSeq(strings.ToLower(src), separates) {
 		balance[word] += len(word)
-		total += len(word)
+		total, last = total+len(word), word
 	}
 	for word := range strings.FieldsFuncSeq(strings.ToLower(formatted), separates) {
 		balance[word] -= len(word)
@@ -33,7 +33,8 @@ func sameWords(src, formatted string) bool {
 		lost += max(letters, 0)
 		added += max(-letters, 0)
 	}
-	return lost <= min(total/8, 24+total/1000) && added <= min(total/2, 48+total/100)
+	cutShort := balance[last] > 0
+	return !cutShort && lost <= min(total/8, 24+total/1000) && added <= min(total*3/4, 48+total/100)
 }
 
 // lineEdit is an edit of the lines [first, end).

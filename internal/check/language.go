@@ -13,6 +13,8 @@ type language struct {
 	parse parseFunc
 	// isCode is set where braces in pairs are ordinary syntax, and templates often sit in strings.
 	isCode bool
+	// mayRunOn is set if the parser cannot be interrupted, and some inputs take it very long.
+	mayRunOn bool
 	// outline is set where a top-level declaration can be checked alone.
 	outline *outline
 }
@@ -26,7 +28,7 @@ func (c *Checker) languageOf(change Change) (language, bool) {
 	case ".py", ".pyi", ".pyw":
 		return language{parse: c.python.parse, isCode: true, outline: pythonOutline()}, true
 	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
-		return language{parse: scriptParser(c.roots, change.Path, kind), isCode: true}, true
+		return language{parse: scriptParser(c.roots, change.Path, kind), isCode: true, mayRunOn: true}, true
 	case ".json", ".jsonc", ".code-workspace", ".code-snippets", ".webmanifest", ".geojson", ".ipynb":
 		return language{parse: jsonParser(change, name)}, true
 	case ".jsonl", ".ndjson":
@@ -34,7 +36,7 @@ func (c *Checker) languageOf(change Change) (language, bool) {
 	case ".yaml", ".yml":
 		return language{parse: parseYAML}, true
 	case ".toml":
-		return language{parse: parseTOML}, true
+		return language{parse: parseTOML, mayRunOn: true}, true
 	case ".xml", ".xsd", ".xsl", ".xslt", ".svg", ".xaml", ".xhtml", ".wsdl", ".resx", ".csproj", ".fsproj", ".vbproj", ".vcxproj":
 		return language{parse: parseXML}, true
 	case ".sh", ".bash", ".bashrc", ".bash_profile", ".bash_aliases", ".bats":

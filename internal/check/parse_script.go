@@ -18,6 +18,9 @@ import (
 // in strings and comments too, is crude, but no input can hide one. This many levels fit the stack.
 const maxScriptNesting = 50_000
 
+// maxScriptFlaws bounds the errors that are located, each by a pass over the text.
+const maxScriptFlaws = 20
+
 // scriptParser checks JavaScript or TypeScript. kind is the file's usual extension.
 func scriptParser(roots []string, path, kind string) parseFunc {
 	options := api.TransformOptions{Loader: api.LoaderJSX, JSX: api.JSXPreserve, LogLevel: api.LogLevelSilent, MinifyWhitespace: true}
@@ -27,7 +30,7 @@ func scriptParser(roots []string, path, kind string) parseFunc {
 	case ".tsx":
 		options.Loader = api.LoaderTSX
 	}
-	declarations := strings.Contains(filepath.Base(path), ".d.")
+	declarations := options.Loader == api.LoaderTS && strings.Contains(filepath.Base(path), ".d.")
 	return func(_ context.Context, src string) ([]flaw, error) {
 		if strings.HasPrefix(src, "<?xml") || strings.HasPrefix(src, "<!DOCTYPE") {
 			return nil, nil // Qt's translations and Tiled's tile sets share these extensions
@@ -35,18 +38,26 @@ func scriptParser(roots []string, path, kind string) parseFunc {
 		if len(src) > maxScriptNesting && possibleNesting(src) > maxScriptNesting {
 			return nil, errors.New("the script is too large")
 		}
-		var flaws []flaw
-		for _, e := range api.Transform(src, options).Errors {
-			if e.Location != nil && !dependsOnSettings(e.Text) && (!declarations || isGrammar(e.Text)) {
-				flaws = append(flaws, flaw{scriptLineStart(src, e.Location.Line) + e.Location.Column, e.Text})
-			}
-		}
-		if len(flaws) > 0 && options.Loader == api.LoaderJSX && isFlow(roots, path, src) {
+		flaws := parseScript(src, options, declarations)
+		switch {
+		case len(flaws) == 0, options.Loader == api.LoaderJSX && isFlow(roots, path, src):
 			return nil, nil
+		case declarations && parseScript(`declare module "m" {`+src+"\n}", options, true) == nil:
+			return nil, nil // all of such a file is ambient, which allows more inside a namespace
 		}
-		slices.SortStableFunc(flaws, byOffset)
 		return flaws, nil
 	}
+}
+
+func parseScript(src string, options api.TransformOptions, declarations bool) []flaw {
+	var flaws []flaw
+	for _, e := range api.Transform(src, options).Errors {
+		if e.Location != nil && !dependsOnSettings(e.Text) && (!declarations || isGrammar(e.Text)) && len(flaws) < maxScriptFlaws {
+			flaws = append(flaws, flaw{scriptLineStart(src, e.Location.Line) + e.Location.Column, e.Text})
+		}
+	}
+	slices.SortStableFunc(flaws, byOffset)
+	return flaws
 }
 
 // dependsOnSettings reports whether a compiler option or a bundler can make the error go away.

@@ -2,9 +2,9 @@ package check
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -37,9 +37,8 @@ type pythonWorker struct {
 }
 
 type pythonAnswer struct {
-	Minor, Line, Column int
-	Message             string
-	TooDeep             bool
+	minor, line, column int
+	message             string
 }
 
 func newPythonWorker(roots []string) pythonWorker {
@@ -70,22 +69,22 @@ func (c *Checker) Programs() []child.Program {
 func (w *pythonWorker) parse(ctx context.Context, src string) ([]flaw, error) {
 	answer, err := w.ask(ctx, src)
 	switch {
-	case answer.TooDeep, strings.HasPrefix(answer.Message, "too many "):
+	case strings.HasPrefix(answer.message, "too many "):
 		return nil, errTooDeep
-	case answer.Message == "":
+	case answer.line == 0:
 		return nil, err
 	}
-	offset := offsetOf(src, answer.Line, answer.Column)
+	offset := offsetOf(src, answer.line, answer.column)
 	_, line := lineAround(src, offset)
 	if isMagic := strings.IndexAny(strings.TrimSpace(line), "%!") == 0; isMagic && strings.Contains(src, "# %%") {
 		return nil, nil // a notebook kept as a script
 	}
 	for _, feature := range pythonFeatures() {
-		if answer.Minor < feature.since && feature.pattern.MatchString(line+"\n"+answer.Message) {
-			return nil, fmt.Errorf("line %d may need Python 3.%d, and python3 is 3.%d", answer.Line, feature.since, answer.Minor)
+		if answer.minor < feature.since && feature.pattern.MatchString(line+"\n"+answer.message) {
+			return nil, fmt.Errorf("line %d may need Python 3.%d, and python3 is 3.%d", answer.line, feature.since, answer.minor)
 		}
 	}
-	return []flaw{{offset, answer.Message}}, nil
+	return []flaw{{offset, answer.message}}, nil
 }
 
 type pythonFeature struct {
@@ -166,7 +165,12 @@ func (w *pythonWorker) exchange(ctx context.Context, src string) (pythonAnswer, 
 	if err == nil {
 		line, err = w.answers.ReadSlice('\n')
 	}
-	if keep() && err == nil && json.Unmarshal(line, &answer) == nil {
+	rest := bytes.NewBuffer(line)
+	if err == nil {
+		_, err = fmt.Fscan(rest, &answer.minor, &answer.line, &answer.column)
+	}
+	if keep() && err == nil {
+		answer.message = strings.TrimSpace(rest.String())
 		w.timer.Reset(w.idle)
 		return answer, nil
 	}

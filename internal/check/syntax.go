@@ -21,7 +21,8 @@ const (
 	// maxProblems is small because later errors mostly follow from the first.
 	maxProblems = 3
 	maxShown    = 200
-	// maxOverdue bounds the parses that passed the time limit and cannot be interrupted.
+	// maxOverdue bounds the parses that have passed the time limit and still run. Beyond it, the
+	// languages whose parsers cannot be interrupted are skipped.
 	maxOverdue = 2
 )
 
@@ -131,7 +132,7 @@ func (c *Checker) parse(ctx context.Context, lang language, src string) ([]flaw,
 		return nil, fmt.Errorf("the file is larger than %s", text.Size(maxSyntaxBytes))
 	case strings.TrimSpace(src) == "":
 		return nil, nil
-	case c.overdue.Load() >= maxOverdue:
+	case lang.mayRunOn && c.overdue.Load() >= maxOverdue:
 		return nil, errors.New("earlier checks are still running")
 	}
 	var flaws []flaw
@@ -229,7 +230,7 @@ func describe(src string, f flaw) Problem {
 		Line:    strings.Count(src[:start], text.LF) + 1,
 		Column:  utf8.RuneCountInString(line[:at]) + 1,
 		Message: child.Printable(f.message, maxShown),
-		Text:    child.Printable(shown, maxShown),
+		Text:    child.PrintableLine(shown, maxShown),
 	}
 }
 

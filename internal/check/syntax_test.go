@@ -74,6 +74,7 @@ func TestValidFilesRaiseNoAlarm(t *testing.T) {
 		"common.js":             "#!/usr/bin/env node\nif (x) return\nwith (a) { b = 010 }",
 		"await.mjs":             "import a from './a.json' with {type: 'json'}\nawait a",
 		"types.d.ts":            "export const a: number\nexport function f(): void\nexport default class A { m(): void }\nexport as namespace N",
+		"ambient.d.ts":          "import { a } from 'a'\nexport namespace N { export { a } }\nexport as namespace M",
 		"decorators.ts":         "@A() export class B { constructor(@I() private x: X) {} @C accessor y = <T>z }",
 		"decorators.js":         "@a class B { @c d = 1 }",
 		"generic.tsx":           "const f = <T,>(a: T) => <b>{a}</b>",
@@ -160,6 +161,9 @@ func TestProblemIsBoundedAndPrintable(t *testing.T) {
 	if p.Column != 20002 || len(p.Text) > maxShown+10 || !strings.Contains(p.Text, "\uFFFD[2J") || strings.Contains(p.Text+p.Message, "\x1b") {
 		t.Errorf("%+v", p)
 	}
+	if p := c.Syntax(t.Context(), changeOf(root, "a.json", "", "[\r\n\t 1  2\r\n]")).Problems[0]; p.Text != "\t 1  2" {
+		t.Errorf("the line should keep its spacing: %+v", p)
+	}
 }
 
 func TestDeepNestingIsSkipped(t *testing.T) {
@@ -174,6 +178,13 @@ func TestDeepNestingIsSkipped(t *testing.T) {
 	}
 }
 
+func TestDeepestScriptFitsTheStack(t *testing.T) {
+	c, root := newChecker(t)
+	if report := c.Syntax(t.Context(), changeOf(root, "a.ts", "", strings.Repeat("!", maxScriptNesting)+"a")); places(report) != "" {
+		t.Error(report)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	c, root := newChecker(t)
 	if got := places(c.Syntax(t.Context(), changeOf(root, "a.json", "", strings.Repeat("x", maxSyntaxBytes+1)))); !strings.Contains(got, "larger than 8 MiB") {
@@ -181,7 +192,7 @@ func TestLimits(t *testing.T) {
 	}
 	release := make(chan struct{})
 	defer close(release)
-	stuck := language{parse: func(context.Context, string) ([]flaw, error) { <-release; return nil, nil }}
+	stuck := language{mayRunOn: true, parse: func(context.Context, string) ([]flaw, error) { <-release; return nil, nil }}
 	c.timeout = 0
 	if got := places(c.Syntax(t.Context(), changeOf(root, "a.json", "", "x"))); !strings.Contains(got, "time limit") {
 		t.Error(got)
@@ -198,13 +209,16 @@ func TestLimits(t *testing.T) {
 	if _, err := c.parse(t.Context(), stuck, "x"); err == nil {
 		t.Error("overdue parses should not pile up")
 	}
+	if got := places(c.Syntax(t.Context(), changeOf(root, "a.json", "", "x"))); got != "1:1" {
+		t.Errorf("other languages should still be checked, got %q", got)
+	}
 }
 
 func goSource(functions int) string {
 	var out strings.Builder
 	out.WriteString("package a\n\n")
 	for i := range functions {
-		fmt.Fprintf(&out, "// f%d adds.\nfunc f%d(a, b int) (int, error) {\n\tif a > b {\n\t\treturn 0, fmt.Errorf(`%%d\nfunc g() {}`, a)\n\t}\n\tc := a + b*%d\n\treturn c, nil\n}\n\n", i, i, i)
+		fmt.Fprintf(&out, "// f%d adds.\nfunc f%d(a, b int) (int, error) {\n\tif a > b {\n\t\treturn 0, fmt.Errorf(`%%d is large`, a)\n\t}\n\tc := a + b*%d\n\td := []int{c, a, b}\n\treturn sum(d), nil\n}\n\n", i, i, i)
 	}
 	return out.String()
 }
@@ -226,7 +240,8 @@ func excerptAgrees(t *testing.T, name, before string, insertions []string) {
 }
 
 func TestGoExcerptAgreesWithWholeFile(t *testing.T) {
-	excerptAgrees(t, "a.go", goSource(60), []string{"", "x", "\n", "}", "`", "/*", "//", "\nimport \"a\"\n", "\nvar a = `x`\n"})
+	withHiddenDeclarations := strings.Replace(goSource(60), " is large", "\nfunc g() {}\nfunc h() {}\n", 20)
+	excerptAgrees(t, "a.go", withHiddenDeclarations, []string{"", "x", "\n", "}", "`", "/*", "//", "\nimport \"a\"\n", "\nvar a = `x`\n"})
 }
 
 func TestExcerptReachesPastTheSizeLimit(t *testing.T) {

@@ -174,23 +174,23 @@ func (h *head) String() string {
 	return string(h.kept)
 }
 
-// Printable makes untrusted text fit to show: one line, each run of white space a single space,
-// control codes and invalid bytes as U+FFFD, and an ellipsis after limit bytes.
-func Printable(s string, limit int) string {
+// Printable is PrintableLine for a message, in which each run of white space becomes one space.
+func Printable(message string, limit int) string {
+	return PrintableLine(strings.Join(strings.Fields(message), " "), limit)
+}
+
+// PrintableLine makes untrusted text fit to show: control codes other than the tab, and invalid
+// bytes, become U+FFFD, and an ellipsis stands for what follows the first limit bytes.
+func PrintableLine(line string, limit int) string {
 	var out strings.Builder
-	for word := range strings.FieldsSeq(s) {
-		if out.Len() > 0 {
-			out.WriteByte(' ')
+	for _, r := range line {
+		if out.Len() >= limit {
+			return out.String() + "…"
 		}
-		for _, r := range word {
-			if out.Len() >= limit {
-				return out.String() + "…"
-			}
-			if unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-				r = unicode.ReplacementChar
-			}
-			out.WriteRune(r)
+		if r != '\t' && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			r = unicode.ReplacementChar
 		}
+		out.WriteRune(r)
 	}
 	return out.String()
 }

@@ -32,8 +32,8 @@ type client struct {
 	ready   chan struct{}
 	save    *saveOptions
 	refusal error
-	// messages counts what has been received.
-	messages atomic.Int64
+	// messages counts what has been received, and requests what has been sent by call.
+	messages, requests atomic.Int64
 	// news gets a value when the fields below change.
 	news chan struct{}
 
@@ -122,15 +122,13 @@ func (c *client) notify(method string, params any) {
 
 // call sends a request, and withdraws it if ctx ends first.
 func (c *client) call(ctx context.Context, method string, params, result any) error {
-	id := jsonrpc2.ID{Str: fmt.Sprint("call-", requestIDs.Add(1)), IsString: true}
+	id := jsonrpc2.ID{Str: fmt.Sprint("call-", c.requests.Add(1)), IsString: true}
 	err := c.conn.Call(ctx, method, params, result, jsonrpc2.PickID(id))
 	if err != nil && ctx.Err() != nil {
 		c.notify("$/cancelRequest", map[string]string{"id": id.Str})
 	}
 	return err
 }
-
-var requestIDs atomic.Int64
 
 // handle answers a request or takes a notification. It runs on the reading goroutine, in order.
 func (c *client) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) (any, error) {

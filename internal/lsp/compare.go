@@ -65,7 +65,7 @@ func (c comparison) newErrors(old, found map[string][]diagnostic, server string)
 				Line:    max(e.Range.Start.Line, 0) + 1,
 				Column:  column(e.line, e.Range.Start.Character),
 				Message: child.Printable(e.Message, maxMessage),
-				Text:    child.Printable(e.line, maxShown),
+				Text:    child.PrintableLine(e.line, maxShown),
 				Server:  server,
 			})
 		}

@@ -246,7 +246,7 @@ func (p *Pool) takeTurn(ctx context.Context, s *slot, changes []Change) (Report,
 	defer cancel()
 
 	server := s.session.client
-	heard := server.messages.Load()
+	heard, hadTime := server.messages.Load(), time.Since(began) < limit/2
 	report, err := s.session.diagnose(timed, changes)
 	switch {
 	case err != nil && server.ended():
@@ -254,7 +254,7 @@ func (p *Pool) takeTurn(ctx context.Context, s *slot, changes []Change) (Report,
 		s.fail()
 	case err == nil || server.messages.Load() > heard:
 		s.silentCalls = 0
-	case ctx.Err() == nil:
+	case ctx.Err() == nil && hadTime:
 		if s.silentCalls++; s.silentCalls == maxSilentCalls {
 			s.fail()
 		}

@@ -68,7 +68,7 @@ func (s *session) pullDocument(ctx context.Context, path string, found map[strin
 func (s *session) pullFromTSServer(ctx context.Context, path string, found map[string][]diagnostic) error {
 	var all []diagnostic
 	for _, request := range []string{"syntacticDiagnosticsSync", "semanticDiagnosticsSync"} {
-		var response struct {
+		var response *struct {
 			Body []struct {
 				Start          struct{ Line, Offset int } // from 1
 				Text, Category string
@@ -80,6 +80,9 @@ func (s *session) pullFromTSServer(ctx context.Context, path string, found map[s
 		}
 		if err := s.client.call(ctx, "workspace/executeCommand", params, &response); err != nil {
 			return err
+		}
+		if response == nil {
+			return errors.New("it does not pass requests on to tsserver; update it")
 		}
 		for _, item := range response.Body {
 			if item.Category == "error" {
