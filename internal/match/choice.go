@@ -2,6 +2,7 @@ package match
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,11 +21,14 @@ type choice struct {
 	doc     *document
 	spans   []span
 	literal bool
+	partial bool        // there are more places than these
 	lines   []lineRange // of each span, in the original
 }
 
 // lineRange is a run of lines, both ends included.
 type lineRange struct{ first, last int }
+
+func (r lineRange) near(line int) bool { return r.first-lineSlack <= line && line <= r.last+lineSlack }
 
 func (r lineRange) String() string {
 	if r.first == r.last {
@@ -55,7 +59,7 @@ func (c choice) byLine(line int) (index int, ok bool) {
 	for _, fits := range []func(lineRange) bool{
 		func(r lineRange) bool { return r.first <= line && line <= r.last },
 		func(r lineRange) bool { return r.first == line },
-		func(r lineRange) bool { return r.first-lineSlack <= line && line <= r.last+lineSlack },
+		func(r lineRange) bool { return r.near(line) },
 	} {
 		count := 0
 		for i, r := range c.lines {
@@ -94,15 +98,133 @@ func (c choice) tookFirst() string {
 
 // ambiguous refuses the edit. exact tells whether the places are exact copies, which replaceAll would take.
 func (c choice) ambiguous(line int, exact bool) *refusal {
-	r := refuse(fault.Ambiguous, "oldText matches %s in %s, at %s.", text.Count(len(c.spans), "place"), c.doc.name(), c.starts(0))
+	terms, count := c.doc.terms, text.Count(len(c.spans), "place")
+	if c.partial {
+		count = "at least " + count
+	}
+	if !exact {
+		count += " loosely"
+	}
+	r := refuse(fault.Ambiguous, "%s matches %s in %s, at %s.", terms.old, count, c.doc.name(), c.starts(0))
 	if line > 0 {
 		r.summary += fmt.Sprintf(" Line %d does not single one out.", line)
 	}
 	r.details = func() string {
-		if exact {
-			return " Pass line to pick one, add neighbouring text to oldText, or set replaceAll."
+		advice := " To pick one, " + terms.narrow
+		if _, picks := c.byLine(c.lines[0].first); picks && terms.takesLine {
+			advice += " or pass its line"
 		}
-		return " Pass line to pick one, or add neighbouring text to oldText."
+		if exact && terms.takesLine {
+			advice += "; to change all, set replaceAll"
+		}
+		return advice + "." + c.show()
 	}
 	return r
+}
+
+// show lists the first places, each with the lines around it that tell it from the others.
+func (c choice) show() string {
+	const width, budget = 100, 2400
+	source, origin := c.doc.source, c.doc.origins(c.literal)
+	if !c.literal {
+		source = c.doc.text()
+	}
+	spans := c.spans[:min(len(c.spans), placesListed)]
+	above := tellingLines(source, spans, true)
+	var below []int
+	if above == nil {
+		below = tellingLines(source, spans, false)
+	}
+	var out strings.Builder
+	for i, s := range spans {
+		if out.Len() > budget {
+			break
+		}
+		if picked, ok := c.byLine(c.lines[i].first); ok && picked == i && c.doc.terms.takesLine {
+			fmt.Fprintf(&out, "\nline: %d", c.lines[i].first)
+		} else {
+			fmt.Fprintf(&out, "\nplace %d", i+1)
+		}
+		own := lineStart(source, s.start)
+		starts := []int{enclosingLine(source, own), own}
+		for _, telling := range [][]int{above, below} {
+			if telling != nil {
+				starts = append(starts, telling[i])
+			}
+		}
+		slices.Sort(starts)
+		for _, start := range slices.Compact(starts) {
+			focus := 0
+			if start == own {
+				focus = s.start - start
+			}
+			if start >= 0 {
+				line := strings.TrimSuffix(source[start:lineEnd(source, start)], text.CR)
+				out.WriteString("\n" + row(c.doc.originalLine(origin(start)), line, focus, width))
+			}
+		}
+	}
+	return out.String()
+}
+
+// contextLines is how far from a place the lines that describe it may be.
+const contextLines = 200
+
+// tellingLines returns, for each span, the start of the nearest line above or below it that is not
+// the same for all, or -1 if the text ends first. It returns nil if there is no such line.
+func tellingLines(source string, spans []span, above bool) []int {
+	const reach = 6
+	starts := make([]int, len(spans))
+	for i, s := range spans {
+		if starts[i] = lineStart(source, s.start); !above {
+			starts[i] = lineStart(source, max(s.start, s.end-1))
+		}
+	}
+	for range reach {
+		seen := map[string]bool{}
+		for i := range starts {
+			var line string
+			starts[i], line = neighbour(source, starts[i], above)
+			seen[trim(line)] = true
+		}
+		if len(seen) > 1 {
+			return starts
+		}
+	}
+	return nil
+}
+
+// neighbour returns the next line above or below the one at start that is not blank, or -1.
+func neighbour(source string, start int, above bool) (_ int, line string) {
+	for n := 0; start >= 0 && n < contextLines; n++ {
+		if above && start > 0 {
+			start = lineStart(source, start-1)
+		} else if start = lineEnd(source, start) + 1; above || start >= len(source) {
+			break
+		}
+		if line = source[start:lineEnd(source, start)]; !isBlank(line) {
+			return start, line
+		}
+	}
+	return -1, ""
+}
+
+// enclosingLine returns the start of the line that most likely heads the function around the line
+// at start, or -1: the outermost under which it is indented, or the next if that has no parameters.
+func enclosingLine(source string, start int) int {
+	depth := len(indentOf(source[start:lineEnd(source, start)]))
+	outer := -1
+	for n := 0; depth > 0 && n < contextLines; n++ {
+		var line string
+		if start, line = neighbour(source, start, true); start < 0 {
+			break
+		}
+		if indent := len(indentOf(line)); indent < depth && isWord(firstRune(line[indent:])) {
+			if indent == 0 && !strings.Contains(line, "(") && outer >= 0 {
+				break
+			}
+			outer, depth = start, indent
+		}
+	}
+	return outer
 }

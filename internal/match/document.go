@@ -1,6 +1,7 @@
 package match
 
 import (
+	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -12,6 +13,10 @@ import (
 // until flush gives them the source's line endings.
 type document struct {
 	opts     Options
+	terms    terms
+	lang     *language
+	lines    *index    // of lf, if it has been needed
+	base     *document // as it was before the first edit
 	original string
 	source   string      // original with done applied
 	done     []text.Edit // against original
@@ -22,14 +27,35 @@ type document struct {
 	counted  struct{ offset, lines int }
 }
 
+// terms are the words with which messages refer to the parts of a request.
+type terms struct {
+	old, new string
+	// takesLine says that the request can name a line; narrow is how else to single out a place.
+	takesLine bool
+	narrow    string
+}
+
+func editTerms() terms {
+	return terms{old: "oldText", new: "newText", takesLine: true, narrow: "add neighbouring text to oldText"}
+}
+
+// orLine returns the words that offer to pick a place by its line.
+func (t terms) orLine(line int) string {
+	if !t.takesLine {
+		return ""
+	}
+	return fmt.Sprintf(" or pass line: %d", line)
+}
+
 func newDocument(content string, opts Options) *document {
 	view := text.NewLFView(content)
-	return &document{opts: opts, original: content, source: content, view: view, lf: view.Text}
+	return &document{opts: opts, terms: editTerms(), original: content, source: content, view: view, lf: view.Text}
 }
 
 // fork returns a document that takes edits without changing d.
 func (d *document) fork() *document {
 	fork := *d
+	fork.base = d
 	return &fork
 }
 
@@ -45,13 +71,44 @@ func (d *document) name() string {
 func (d *document) text() string {
 	if d.view == nil {
 		d.view = text.NewLFView(d.source)
-		d.lf = d.view.Text
+		d.lf, d.lines = d.view.Text, nil
 	}
 	if len(d.last) > 0 {
-		d.lf = text.Apply(d.lf, d.last)
+		d.lf, d.lines = text.Apply(d.lf, d.last), nil
 		d.pending, d.last = compose(d.pending, d.last, d.lf), nil
 	}
 	return d.lf
+}
+
+func (d *document) language() *language {
+	if d.lang == nil {
+		d.lang = languageOf(d.opts.Name, d.original)
+	}
+	return d.lang
+}
+
+// index returns the index of the present text.
+func (d *document) index() *index {
+	if source := d.text(); d.lines == nil {
+		d.lines = newIndex(source, d.language())
+	}
+	return d.lines
+}
+
+func (d *document) edited() bool { return len(d.done)+len(d.pending)+len(d.last) > 0 }
+
+// movedOn reports whether the original had old exactly, but not at the given place of the present
+// text. An earlier edit has then changed the place that was meant, and this one only looks like it.
+func (d *document) movedOn(old string, place span) bool {
+	if !d.edited() {
+		return false
+	}
+	origin := d.origins(false)
+	was := span{origin(place.start), origin(place.end)}
+	hits := occurrences(d.base.text(), old)
+	return len(hits) > 0 && !slices.ContainsFunc(hits, func(at int) bool {
+		return was.overlaps(span{d.base.view.SourceOffset(at), d.base.view.SourceOffset(at + len(old))})
+	})
 }
 
 func (d *document) apply(p placement) {
@@ -165,6 +222,9 @@ func (d *document) origins(literal bool) func(offset int) int {
 
 // lineAt returns the line of the original that an offset in the LF text comes from.
 func (d *document) lineAt(offset int) int { return d.originalLine(d.origins(false)(offset)) }
+
+// linesOf returns the lines of the original that a span of the LF text comes from.
+func (d *document) linesOf(s span) lineRange { return newChoice(d, []span{s}, false).lines[0] }
 
 // originalLine returns the line of an offset in the original. It is quick for offsets near the last one.
 func (d *document) originalLine(offset int) int {

@@ -12,28 +12,6 @@ const bom = "\uFEFF"
 
 func withoutBOM(s string) string { return strings.TrimPrefix(s, bom) }
 
-// occurrences returns where s holds the non-empty part, overlaps included, in linear time.
-func occurrences(s, part string) []int {
-	var hits []int
-	for from := 0; ; {
-		at := strings.Index(s[from:], part)
-		if at < 0 {
-			return hits
-		}
-		at += from
-		hits = append(hits, at)
-		if n := len(hits); n > 1 && at-hits[n-2] <= len(part)/2 {
-			// The text repeats here: each further copy of the period is one more hit.
-			period := part[len(part)-(at-hits[n-2]):]
-			for strings.HasPrefix(s[at+len(part):], period) {
-				at += len(period)
-				hits = append(hits, at)
-			}
-		}
-		from = at + 1
-	}
-}
-
 // spansOf returns the ranges of the given size that start at hits; if separate, only those that
 // do not overlap, from left to right.
 func spansOf(hits []int, size int, separate bool) []span {
@@ -130,10 +108,7 @@ func narrowed(s string, e text.Edit) text.Edit {
 
 // commonPrefix returns the length of the whole characters with which a and b start.
 func commonPrefix(a, b string) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
+	n := sameBytes(a, b)
 	for n > 0 && (n < len(a) && !utf8.RuneStart(a[n]) || n < len(b) && !utf8.RuneStart(b[n])) {
 		n--
 	}

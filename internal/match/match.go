@@ -100,6 +100,12 @@ func Locate(content string, edit Edit, name string) (line int, found bool) {
 	if hits := occurrences(doc.text(), old); len(hits) > 0 {
 		return doc.lineAt(hits[0]), true
 	}
+	s := newSearch(context.Background(), doc, Edit{Old: old, New: old})
+	for _, r := range s.readings {
+		if fits, _ := s.accepted(r, s.within); len(fits) > 0 {
+			return doc.lineAt(fits[0].core().start), true
+		}
+	}
 	return 0, false
 }
 
@@ -136,7 +142,7 @@ func inOriginal(ctx context.Context, doc *document, edits []Edit) (result Result
 		}
 		p, refused := place(ctx, doc, edit)
 		if refused != nil {
-			misses = append(misses, miss{i, refused})
+			misses = append(misses, miss{i, refused.settled(len(misses))})
 			continue
 		}
 		sum.add(p, label("edit", edit.Number))

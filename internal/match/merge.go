@@ -1,0 +1,157 @@
+package match
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/filewright/filewright/internal/text"
+)
+
+// revised returns the file's text of a pair with the edit's revision made in it. What the edit
+// leaves alone keeps the file's spacing, wrapping and typography; the line starts and ends as replacement does.
+func (w *rewriter) revised(c change, p pair, replacement string) string {
+	have, old, want := trim(w.textOf(p.file, p.fileEnd)), trim(strings.Join(w.old[c.OldStart:c.OldEnd], "\n")), trim(replacement)
+	if have == old || want == "" {
+		return w.plain.Replace(replacement)
+	}
+	indent := indentOf(replacement)
+	if c.OldEnd-c.OldStart > 1 { // the later lines of both texts are compared at the file's depth
+		lines := slices.Clone(w.old[c.OldStart:c.OldEnd])
+		for i, line := range lines {
+			lines[i], _ = w.indented(line, false)
+		}
+		old = trim(strings.Join(lines, "\n"))
+	}
+	merged, clean := merge(old, have, want, w.plain)
+	if sameCode := squeeze(have) == squeeze(old); !sameCode && !clean {
+		merged = want
+		w.overwrote = append(w.overwrote, p.file)
+	} else if sameCode && (!w.equivalent(merged, want) || p.wrapped() && !w.staysPut(c)) {
+		merged = w.plain.Replace(want)
+	}
+	return indent + merged + replacement[len(indent)+len(want):]
+}
+
+// equivalent reports whether two texts differ only in formatting.
+func (w *rewriter) equivalent(a, b string) bool {
+	if squeeze(a) != squeeze(b) || a != trim(a) {
+		return false
+	}
+	_, objection := compare(newIndex(a, w.file.lang), span{0, len(a)}, b)
+	return objection == ""
+}
+
+// merge makes both sets of changes to base, token by token. Where they collide it takes edited's,
+// through plain, and clean is false.
+func merge(base, file, edited string, plain *strings.Replacer) (merged string, clean bool) {
+	from, ours, theirs := tokens(base), tokens(file), tokens(edited)
+	kept, made := text.DiffLines(from, ours), text.DiffLines(from, theirs)
+	var out strings.Builder
+	at, clean := 0, true
+	write := func(b text.Block, replacement string) {
+		out.WriteString(strings.Join(from[at:b.OldStart], ""))
+		out.WriteString(replacement)
+		at = b.OldEnd
+	}
+	for len(kept) > 0 || len(made) > 0 {
+		switch {
+		case len(kept) > 0 && kept[0].OldStart < at, len(kept) > 0 && len(made) > 0 && collide(kept[0], made[0]):
+			kept, clean = kept[1:], false
+		case len(made) == 0 || len(kept) > 0 && kept[0].OldEnd <= made[0].OldStart:
+			write(kept[0], strings.Join(ours[kept[0].NewStart:kept[0].NewEnd], ""))
+			kept = kept[1:]
+		default:
+			write(made[0], plain.Replace(strings.Join(theirs[made[0].NewStart:made[0].NewEnd], "")))
+			made = made[1:]
+		}
+	}
+	write(text.Block{OldStart: len(from)}, "")
+	return out.String(), clean
+}
+
+func collide(a, b text.Block) bool {
+	return a.OldStart < b.OldEnd && b.OldStart < a.OldEnd || a.OldStart == b.OldStart && a.OldEnd == b.OldEnd
+}
+
+// typographyUndone returns a replacer for the typographic characters that the old text has where
+// the file has plain ones: the new text has them by the same slip.
+func (f *fit) typographyUndone() *strings.Replacer {
+	var swaps []string
+	if f.used.has(tierTypography) {
+		seen := map[rune]bool{}
+		for _, r := range f.index.text {
+			if r < utf8.RuneSelf || seen[r] {
+				continue
+			}
+			seen[r] = true
+			plain, _ := appendPlain(nil, string(r))
+			if isSpace(r) {
+				plain = []byte(plainSpace(string(r)))
+			}
+			if utf8.RuneCount(plain) == len(plain) && !strings.ContainsRune(f.file.text[f.start:f.end], r) {
+				swaps = append(swaps, string(r), string(plain))
+			}
+		}
+	}
+	return strings.NewReplacer(swaps...)
+}
+
+// alikeEnough is the similarity from which one line counts as a revision of another.
+const alikeEnough = 0.5
+
+// alike pairs the items of a and b that are equal, and at both ends of each run between those,
+// the ones that are alike. A pair's old is the position in a, and its file that in b.
+func alike(a, b []string) []pair {
+	var pairs []pair
+	i, j := 0, 0
+	between := func(aEnd, bEnd int) {
+		for ; i < aEnd && j < bEnd && similarity(a[i], b[j]) >= alikeEnough; i, j = i+1, j+1 {
+			if aEnd-i != bEnd-j && similarity(a[aEnd-1], b[bEnd-1]) > similarity(a[i], b[j]) && min(aEnd-i, bEnd-j) == 1 {
+				break // the one line left is nearer to the other end
+			}
+			pairs = append(pairs, linePair(i, j))
+		}
+		n := 0
+		for i < aEnd-n && j < bEnd-n && similarity(a[aEnd-n-1], b[bEnd-n-1]) >= alikeEnough {
+			n++
+		}
+		for ; n > 0; n-- {
+			pairs = append(pairs, linePair(aEnd-n, bEnd-n))
+		}
+	}
+	for x, y := range equalLines(a, b) {
+		between(x, y)
+		pairs, i, j = append(pairs, linePair(x, y)), x+1, y+1
+	}
+	between(len(a), len(b))
+	return pairs
+}
+
+// similarity is 1 for equal strings and 0 for those with nothing in common.
+func similarity(a, b string) float64 {
+	if a == b {
+		return 1
+	}
+	return 1 - float64(distance(a, b))/float64(max(len(a), len(b)))
+}
+
+// distance is the Levenshtein distance, or for long strings an upper bound that is cheap to find.
+func distance(a, b string) int {
+	const piece = 256
+	head := commonPrefix(a, b)
+	tail := commonSuffix(a[head:], b[head:])
+	a, b = a[head:len(a)-tail], b[head:len(b)-tail]
+	if len(a) <= piece && len(b) <= piece {
+		return text.Distance(a, b)
+	}
+	if len(a) > 16*piece || len(b) > 16*piece {
+		return max(len(a), len(b))
+	}
+	x, y := tokens(a), tokens(b)
+	sum := 0
+	for _, block := range text.DiffLines(x, y) {
+		sum += max(len(strings.Join(x[block.OldStart:block.OldEnd], "")), len(strings.Join(y[block.NewStart:block.NewEnd], "")))
+	}
+	return min(sum, max(len(a), len(b)))
+}
