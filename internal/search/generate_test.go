@@ -64,6 +64,7 @@ func (g generator) tree() map[string]string {
 		files[name] = rules
 	}
 	files[g.folder()+"wide"] = asUTF16(g.text(4), g.IntN(2) == 0)
+	files[g.folder()+"marked"] = "\uFEFF" + g.text(4)
 	files[g.folder()+"binary"] = "\x00" + g.text(4)
 	return files
 }

@@ -97,6 +97,14 @@ func TestGrepEncodingsAndBinaries(t *testing.T) {
 	}
 }
 
+func TestGrepReadsDeclaredEncodings(t *testing.T) {
+	const declaration = "# -*- coding: latin-1 -*-\n"
+	tr := newTree(t, map[string]string{
+		"declared.py": declaration + strings.Repeat("pass\n", 40_000) + "caf\xe9\n", "wrong.py": declaration + "café\n", "silent.py": "caf\xe9\n",
+	})
+	equal(t, "rows", rows(tr.grep(GrepQuery{Pattern: Pattern{Text: "café"}})), []string{"declared.py:40002:café", "wrong.py:2:café"})
+}
+
 func TestGrepNeverReadsSecrets(t *testing.T) {
 	tr := newTree(t, map[string]string{
 		".env": "key", "a/k.PEM": "key", ".ssh/config": "key", "private/a": "key", ".git/config": "key", "link": "-> .env", "open": "key",

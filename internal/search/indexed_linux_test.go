@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -120,6 +122,27 @@ func TestIndexAgreesWithScanUnderRandomChanges(t *testing.T) {
 	}
 }
 
+func TestIndexAgreesAfterChangesThatRaceWithIt(t *testing.T) {
+	for seed := range 10 {
+		g := newGenerator(seed)
+		tr, outside := newIndexedTree(t, g.tree(), 0), t.TempDir()
+		var done atomic.Bool
+		go func() {
+			defer done.Store(true)
+			for range 200 {
+				g.disturb(tr.tree, outside)
+			}
+		}()
+		for !done.Load() {
+			tr.grep(GrepQuery{Pattern: Pattern{Text: "alpha"}, Index: tr.index})
+		}
+		tr.settle()
+		for _, word := range []string{"alpha", "BETA_RESUME", "gamma_ray", "task", "δέλτα"} {
+			tr.agree(GrepQuery{Pattern: Pattern{Text: word}, FilesOnly: true})
+		}
+	}
+}
+
 func TestIndexSeesEachWriteAmidOtherSearches(t *testing.T) {
 	tr := newIndexedTree(t, newGenerator(1).tree(), 0)
 	var writers sync.WaitGroup
@@ -151,6 +174,11 @@ func TestIndexSparesReading(t *testing.T) {
 	if _, err := unix.Read(watch, make([]byte, 4096)); !errors.Is(err, unix.EAGAIN) {
 		t.Errorf("a file that cannot match was opened: %v", err)
 	}
+}
+
+func TestIndexAndDecodedFiles(t *testing.T) {
+	tr := newIndexedTree(t, map[string]string{"legacy": "# coding: latin-1\ncaf\xe9s", "wide": asUTF16("cafés", false)}, 0)
+	tr.expect("cafés", "legacy:1", "wide:1")
 }
 
 func TestSmallTreeGetsNoIndex(t *testing.T) {
@@ -225,4 +253,27 @@ func TestIndexAndPermissions(t *testing.T) {
 	tr.expect("hit text")
 	chmod(0o755)
 	tr.expect("hit text", "d/f:1", "g:1")
+}
+
+func TestIndexAndMounts(t *testing.T) {
+	if os.Getenv("RERUN") == "" {
+		rerun(t, &syscall.SysProcAttr{
+			Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS, // keeps the mounts to the child
+			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+		})
+		return
+	}
+	outside := newTree(t, map[string]string{"dir/g": "mounted text", "file": "mounted text"})
+	tr := newIndexedTree(t, map[string]string{"a dir/f": "covered text", "a file": "covered text"}, 0)
+	for _, name := range []string{"dir", "file"} {
+		if err := unix.Mount(outside.abs(name), tr.abs("a "+name), "", unix.MS_BIND, ""); err != nil {
+			t.Skipf("cannot mount: %v", err)
+		}
+		defer func() { must(t, unix.Unmount(tr.abs("a "+name), unix.MNT_DETACH)) }()
+	}
+	tr.expect("mounted", "a dir/g:1", "a file:1")
+	outside.write("dir/g", "changed text")
+	outside.write("file", "changed text")
+	tr.expect("changed", "a dir/g:1", "a file:1")
 }

@@ -31,6 +31,12 @@ func rerunUnprivileged(t *testing.T) bool {
 	if os.Getuid() != 0 {
 		return false
 	}
+	rerun(t, &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}})
+	return true
+}
+
+// rerun runs the test in a child process, which has RERUN set.
+func rerun(t *testing.T, attributes *syscall.SysProcAttr) {
 	dir := t.TempDir()
 	must(t, os.Chmod(filepath.Dir(dir), 0o755))
 	must(t, os.Chmod(dir, 0o777))
@@ -39,15 +45,16 @@ func rerunUnprivileged(t *testing.T) bool {
 	program, err := os.ReadFile(self)
 	must(t, err)
 	must(t, os.WriteFile(filepath.Join(dir, "test"), program, 0o755))
-	command := exec.Command(filepath.Join(dir, "test"), "-test.run=^"+t.Name()+"$")
-	command.Dir, command.Env = dir, []string{"TMPDIR=" + dir}
-	command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+	command := exec.Command(filepath.Join(dir, "test"), "-test.v", "-test.run=^"+t.Name()+"$")
+	command.Dir, command.Env = dir, []string{"TMPDIR=" + dir, "RERUN=1"}
+	command.SysProcAttr = attributes
 	if output, err := command.CombinedOutput(); command.ProcessState == nil {
-		t.Skipf("cannot become another user: %v", err)
+		t.Skipf("cannot start such a process: %v", err)
 	} else if err != nil {
 		t.Errorf("%s", output)
+	} else if strings.Contains(string(output), "--- SKIP") {
+		t.Skipf("%s", output)
 	}
-	return true
 }
 
 func TestUnreadable(t *testing.T) {

@@ -18,7 +18,7 @@ const (
 	minFilter = 8
 	maxFilter = 16 << 10
 	// maxFill is the share of set bits, in percent, up to which a filter is halved.
-	maxFill = 42
+	maxFill = 28
 
 	// Testing more than these would reject little more.
 	maxClauses = 8

@@ -157,6 +157,10 @@ func (t *tree) catchUp(ctx context.Context) bool {
 		}
 		t.stale = false
 	}
+	if t.top.watch == 0 {
+		t.lost.Store(true)
+		return false
+	}
 	t.clearSuspects()
 	if t.pending && !t.building.Swap(true) {
 		t.background.Go(t.build)

@@ -6,6 +6,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/filewright/filewright/internal/search/literal"
 )
 
 // dfa tells whether and where a program first matches, at one table look-up a byte. Package regexp
@@ -15,6 +17,8 @@ type dfa struct {
 	ctx      context.Context
 	prog     *syntax.Prog
 	anchored bool
+	// prefix, if not nil, finds what every match starts with, to skip to whenever none is under way.
+	prefix *literal.Finder
 
 	states []dfaState
 	byKey  map[string]stateID
@@ -33,6 +37,7 @@ const (
 	unknown stateID = -1 - iota
 	matched         // a match ends before the character
 	failed          // no match can follow
+	lapsed          // no match is under way, and there is a prefix to skip to
 )
 
 const (
@@ -70,8 +75,8 @@ func contextOf(r rune) int {
 	return 3
 }
 
-func newDFA(ctx context.Context, prog *syntax.Prog) *dfa {
-	d := &dfa{ctx: ctx, prog: prog, anchored: prog.StartCond()&syntax.EmptyBeginText != 0, seen: make([]bool, len(prog.Inst))}
+func newDFA(ctx context.Context, prog *syntax.Prog, prefix *literal.Finder) *dfa {
+	d := &dfa{ctx: ctx, prog: prog, prefix: prefix, anchored: prog.StartCond()&syntax.EmptyBeginText != 0, seen: make([]bool, len(prog.Inst))}
 	d.reset()
 	return d
 }
@@ -105,11 +110,7 @@ func (d *dfa) intern(threads []uint32, previous rune) stateID {
 // find looks for a match that starts at or after from. It returns the earliest end of one, or -1,
 // and an offset before which none starts. Once the context has ended it may miss matches.
 func (d *dfa) find(text []byte, from int) (end, idle int) {
-	previous := edge
-	if from > 0 {
-		previous = rune(text[from-1])
-	}
-	state, idle := stateID(contextOf(previous)*rowSize), from
+	state, idle := idleState(text, from), from
 	for at := from; ; {
 		table := d.ascii
 		for ; at < len(text) && text[at] < utf8.RuneSelf; at++ {
@@ -130,6 +131,13 @@ func (d *dfa) find(text []byte, from int) (end, idle int) {
 		}
 		r, size := utf8.DecodeRune(text[at:])
 		switch state = d.next(state, r); state {
+		case lapsed:
+			skip := d.prefix.Index(text[at+size:])
+			if skip < 0 {
+				return -1, idle
+			}
+			size += skip
+			state = idleState(text, at+size)
 		case matched:
 			return at, idle
 		case failed:
@@ -137,6 +145,14 @@ func (d *dfa) find(text []byte, from int) (end, idle int) {
 		}
 		at += size
 	}
+}
+
+func idleState(text []byte, at int) stateID {
+	previous := edge
+	if at > 0 {
+		previous = rune(text[at-1])
+	}
+	return stateID(contextOf(previous) * rowSize)
 }
 
 func (d *dfa) endsMatch(id stateID) bool {
@@ -173,6 +189,8 @@ func (d *dfa) next(from stateID, r rune) stateID {
 		to = matched
 	case d.anchored && len(threads) == 0:
 		to = failed
+	case d.prefix != nil && len(threads) == 0:
+		to = lapsed
 	default:
 		to = d.intern(threads, contexts()[contextOf(r)])
 	}

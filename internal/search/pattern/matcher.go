@@ -3,6 +3,7 @@ package pattern
 import (
 	"bytes"
 	"context"
+	"io"
 	"iter"
 	"unicode/utf8"
 )
@@ -15,7 +16,9 @@ type Matcher struct {
 }
 
 // Matcher returns a new matcher.
-func (p *Pattern) Matcher(ctx context.Context) *Matcher { return &Matcher{p, newDFA(ctx, p.prog)} }
+func (p *Pattern) Matcher(ctx context.Context) *Matcher {
+	return &Matcher{p, newDFA(ctx, p.prog, p.prefix)}
+}
 
 // Line is a line that a match touches, as offsets in the text.
 type Line struct {
@@ -187,11 +190,34 @@ func (m *Matcher) next(text []byte, from int) []int {
 		expression = m.first
 	}
 	from = characterBefore(text, from)
-	match := expression.FindSubmatchIndex(text[from:])
+	var match []int
+	if rest := text[from:]; len(rest) < longText {
+		match = expression.FindSubmatchIndex(rest)
+	} else {
+		match = expression.FindReaderSubmatchIndex(&cancellableText{m.dfa.ctx, rest})
+	}
 	if match == nil {
 		return nil
 	}
 	return shift(match[2:], from)
+}
+
+// longText is the size from which package regexp is fed in a way that can be cut short.
+const longText = 16 << 10
+
+// cancellableText ends early when its context does.
+type cancellableText struct {
+	ctx  context.Context
+	rest []byte
+}
+
+func (t *cancellableText) ReadRune() (r rune, size int, err error) {
+	if len(t.rest) == 0 || t.ctx.Err() != nil {
+		return 0, 0, io.EOF
+	}
+	r, size = utf8.DecodeRune(t.rest)
+	t.rest = t.rest[size:]
+	return r, size, nil
 }
 
 func characterBefore(text []byte, at int) int {

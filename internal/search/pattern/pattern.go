@@ -46,6 +46,7 @@ type Pattern struct {
 
 	clauses []Clause
 	finder  *literal.Finder // nil if no literal is required
+	prefix  *literal.Finder // see dfa
 	prog    *syntax.Prog
 	// In both, group 1 is the match. first is for the start of a text. later is for the rest of one,
 	// from the character before the place to search from, which it consumes.
@@ -54,7 +55,7 @@ type Pattern struct {
 
 // Compile checks a Spec. Its errors say what to write instead.
 func Compile(spec Spec) (*Pattern, error) {
-	tree, err := parse(spec)
+	source, tree, err := parse(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +70,7 @@ func Compile(spec Spec) (*Pattern, error) {
 		clauses:    analyse(tree).all(),
 	}
 	p.finder = finderFor(p.clauses)
-	first, later := "("+tree.String()+")", "(?s:.)"
+	first, later := source, "(?s:.)"
 	if spec.Word {
 		first += `(?:` + notWord + `|\z)`
 		first, later = `(?:\A|`+notWord+`)`+first, notWord+first
@@ -91,6 +92,9 @@ func Compile(spec Spec) (*Pattern, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
+	if prefix, _ := p.prog.Prefix(); p.spansLines && len(prefix) > 1 {
+		p.prefix = literal.NewFinder([]literal.Needle{{Text: prefix}})
+	}
 	return p, nil
 }
 
@@ -101,28 +105,34 @@ func (p *Pattern) SpansLines() bool { return p.spansLines }
 // A line break in a needle may be a CRLF in the text.
 func (p *Pattern) Clauses() []Clause { return p.clauses }
 
-func parse(spec Spec) (*syntax.Regexp, error) {
+// parse returns the expression as one group that carries its flags, and the tree of what is inside it.
+func parse(spec Spec) (group string, tree *syntax.Regexp, err error) {
 	switch {
 	case spec.Text == "":
-		return nil, fault.New(fault.InvalidArgument, "the pattern is empty. Give the text to look for, or ^ to match every line.")
+		return "", nil, fault.New(fault.InvalidArgument, "the pattern is empty. Give the text to look for, or ^ to match every line.")
 	case len(spec.Text) > maxSource:
-		return nil, fault.New(fault.TooLarge, "the pattern is over %s. Search for a part of it.", text.Size(maxSource))
+		return "", nil, fault.New(fault.TooLarge, "the pattern is over %s. Search for a part of it.", text.Size(maxSource))
 	}
-	source, flags := spec.Text, syntax.Perl
+	source, flags, inline := spec.Text, syntax.Perl, ""
 	if spec.Literal {
 		source = regexp.QuoteMeta(source)
 	}
 	if spec.IgnoreCase {
-		flags |= syntax.FoldCase
+		flags, inline = flags|syntax.FoldCase, "(?i)"
 	}
 	if spec.Multiline {
-		flags &^= syntax.OneLine
+		flags, inline = flags&^syntax.OneLine, inline+"(?m)"
 	}
-	tree, err := syntax.Parse(source, flags)
-	if err != nil {
-		return nil, explain(err)
+	if tree, err = syntax.Parse(source, flags); err != nil {
+		return "", nil, explain(err)
 	}
-	return tree, nil
+	// An \E is only valid after an open \Q, which would swallow the group's parenthesis.
+	if strings.Contains(source, `\Q`) {
+		if _, err := syntax.Parse(source+`\E`, flags); err == nil {
+			source += `\E`
+		}
+	}
+	return "(" + inline + source + ")", tree, nil
 }
 
 func contains(re *syntax.Regexp, test func(*syntax.Regexp) bool) bool {
@@ -176,7 +186,7 @@ func explain(err error) error {
 	case escape && starts(`\u`, `\U`):
 		advice = `Write a code point as \x{00e9}.`
 	case escape && starts(`\Z`):
-		advice = `Write $ for the end of a line, or \z for the end of the file.`
+		advice = `Write $ for the end of a line, or \z with multiline for the end of the file.`
 	case escape && starts(`\h`):
 		advice = `Write [ \t] for a space or a tab.`
 	case problem.Code == syntax.ErrInvalidRepeatSize:

@@ -1,6 +1,8 @@
 package pattern
 
 import (
+	"context"
+	"errors"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -36,7 +38,7 @@ func TestReplace(t *testing.T) {
 		{Spec{Text: "é", IgnoreCase: true}, "e", "Éé", "ee"},
 		{Spec{Text: "ask", IgnoreCase: true}, "x", "a\u017f\u212a ASK", "x x"},
 		{Spec{Text: "$"}, ";", "a\r\nb\n\r\nc", "a;\r\nb;\n;\r\nc;"},
-		{Spec{Text: "^"}, "#", "\uFEFFa\nb\n", "\uFEFF#a\n#b\n"},
+		{Spec{Text: "^"}, "#", "a\nb\n", "#a\n#b\n"},
 		{Spec{Text: "^"}, "#", "", ""},
 		{Spec{Text: `\s+$`}, "", "a \r\n\r\nb\t\n", "a\r\n\r\nb\n"},
 		{Spec{Text: `a.*`}, "x", "ab\r\n", "x\r\n"},
@@ -51,6 +53,8 @@ func TestReplace(t *testing.T) {
 		{Spec{Text: "a|ab", Word: true}, "x", "ab a", "x x"},
 		{Spec{Text: "-f", Word: true, Literal: true}, "x", "-f a-f -f -fg", "x a-f x -fg"},
 		{Spec{Text: `\Qa(`, Word: true}, "x", "a( a(b", "x a(b"},
+		{Spec{Text: `\Qa\E.`}, "x", "ab", "x"},
+		{Spec{Text: `\Qa\`}, "x", `a\`, "x"},
 		{Spec{Text: `a\sb`, Word: true, Multiline: true}, "x", "a\nb a\nbc a b", "x a\nbc x"},
 		{Spec{Text: "b"}, "x", "\xffb\xc3", "\xffx\xc3"},
 	} {
@@ -169,6 +173,23 @@ func TestMoreStatesThanTheCacheHolds(t *testing.T) {
 		content.WriteString(pick(random, "a", "b"))
 	}
 	compare(t, Spec{Text: "a[ab]{15}c"}, content.String()+"a"+strings.Repeat("b", 15)+"c\n"+content.String()[:99]+"\n")
+}
+
+func TestLongTextAgainstRegexp(t *testing.T) {
+	content := strings.Repeat("abab é\xff\nab x\n", longText/10)
+	for _, source := range []string{`ab x\n\bab`, `abab\s+\S+$`, `é[^x]*x`} {
+		compare(t, Spec{Text: source, Multiline: true}, content)
+	}
+}
+
+func TestCancelledReplaceGivesNoEdits(t *testing.T) {
+	p, _ := Compile(Spec{Text: "a"})
+	r, _ := p.Replacer("b")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if edits, err := r.Edits(ctx, "a a"); edits != nil || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, %v", edits, err)
+	}
 }
 
 func FuzzPattern(f *testing.F) {

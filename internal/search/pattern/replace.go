@@ -102,14 +102,12 @@ func (p *Pattern) groupsNamed(name string) []int {
 	return groups
 }
 
-// Edits returns one edit for each match in a file's decoded content, even if it changes nothing.
+// Edits returns one edit for each match in a text.Document's Text, even if it changes nothing.
 // A line break in the replacement takes the ending used at that place, unless the pattern asks for a CR.
 func (r *Replacer) Edits(ctx context.Context, content string) ([]text.Edit, error) {
-	body := strings.TrimPrefix(content, "\uFEFF")
 	var edits []text.Edit
 	endings, size := endingCache{content: content}, 0
-	for match := range r.pattern.Matcher(ctx).matches([]byte(body)) {
-		match = shift(match, len(content)-len(body))
+	for match := range r.pattern.Matcher(ctx).matches([]byte(content)) {
 		var out strings.Builder
 		for _, part := range r.parts {
 			if r.breaks {

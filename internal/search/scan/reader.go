@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/filewright/filewright/internal/search/walk"
+	"github.com/filewright/filewright/internal/text"
 )
 
 // MaxText is the size of the largest block: one line, or a file that is read whole.
@@ -23,7 +24,6 @@ const (
 	blockSize = 128 << 10
 	// ownLimit is the largest buffer that a Reader keeps to itself.
 	ownLimit = 2 << 20
-	utf8BOM  = "\xef\xbb\xbf"
 )
 
 // The reasons for which a file is not searched.
@@ -47,7 +47,8 @@ func All() Range { return Range{0, math.MaxInt64} }
 // Block is some text of a file, without any BOM. It is valid until the next block is read.
 type Block struct {
 	Text []byte
-	// End is the offset in the file at which the text ends, or -1 if the file is UTF-16.
+	// End is the offset in the file at which the text ends, or -1 if it was decoded.
+	// Such a file can only be read from start to end.
 	End int64
 }
 
@@ -71,18 +72,18 @@ func (r *Reader) Read(ctx context.Context, file walk.File, part Range, each func
 	defer r.release()
 	filled, last, err := r.begin()
 	for checked := 0; err == nil; {
-		text := r.buffer[:filled]
-		if bytes.IndexByte(text[checked:], 0) >= 0 {
+		data := r.buffer[:filled]
+		if bytes.IndexByte(data[checked:], 0) >= 0 {
 			return ErrBinary
 		}
 		if !last {
-			text = text[:r.wholeLines(text, checked)]
+			data = data[:r.wholeLines(data, checked)]
 		}
-		if len(text) > 0 {
-			if !each(Block{text, r.source.offsetBefore(filled - len(text))}) {
+		if len(data) > 0 {
+			if !each(r.source.block(data, filled-len(data))) {
 				break
 			}
-			filled = copy(r.buffer, r.buffer[len(text):filled])
+			filled = copy(r.buffer, r.buffer[len(data):filled])
 		}
 		if err = ctx.Err(); last || err != nil {
 			break
@@ -99,27 +100,29 @@ func (r *Reader) Read(ctx context.Context, file walk.File, part Range, each func
 	return err
 }
 
-// wholeLines returns how much of text can be passed on. There is no LF before from.
-func (r *Reader) wholeLines(text []byte, from int) int {
+// wholeLines returns how much of data can be passed on. There is no LF before from.
+func (r *Reader) wholeLines(data []byte, from int) int {
 	// The search backwards is slow, so first see that it will end.
-	if r.Whole || bytes.IndexByte(text[from:], '\n') < 0 {
+	if r.Whole || bytes.IndexByte(data[from:], '\n') < 0 {
 		return 0
 	}
-	return bytes.LastIndexByte(text, '\n') + 1
+	return bytes.LastIndexByte(data, '\n') + 1
 }
 
 // begin reads the first text, and acts on a BOM.
 func (r *Reader) begin() (filled int, last bool, err error) {
-	atStart := r.source.Start == 0
+	atStart, all := r.source.Start == 0, r.source.Range == All()
 	filled, last, err = r.source.fill(r.buffer)
 	switch head := r.buffer[:filled]; {
 	case !atStart || err != nil:
-	case bytes.HasPrefix(head, []byte(utf8BOM)):
-		filled = copy(head, head[len(utf8BOM):])
+	case bytes.HasPrefix(head, []byte(text.BOM)):
+		filled = copy(head, head[len(text.BOM):])
 	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
 		raw := &source{file: r.source.file, Range: All()}
 		r.source.decoded = transform.NewReader(raw, unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM).NewDecoder())
 		return r.source.fill(r.buffer)
+	default:
+		r.source.mayDeclare = all
 	}
 	return filled, last, err
 }
@@ -161,6 +164,9 @@ type source struct {
 	Range
 	file    walk.File
 	decoded io.Reader // set for UTF-16
+	// mayDeclare says that the next block is the first of a file without a BOM. It decides legacy.
+	mayDeclare bool
+	legacy     *text.Encoding
 }
 
 // fill reads some text. last says that none follows it.
@@ -193,9 +199,16 @@ func (s *source) Read(into []byte) (int, error) {
 	return n, err
 }
 
-func (s *source) offsetBefore(unused int) int64 {
-	if s.decoded != nil {
-		return -1
+// block describes the lines that were read, but for so many bytes after them.
+func (s *source) block(lines []byte, after int) Block {
+	if s.mayDeclare {
+		s.mayDeclare, s.legacy = false, declaredEncoding(lines)
 	}
-	return s.Start - int64(unused)
+	switch {
+	case s.decoded != nil:
+		return Block{lines, -1}
+	case s.legacy != nil:
+		return Block{[]byte(s.legacy.Decode(string(lines))), -1}
+	}
+	return Block{lines, s.Start - int64(after)}
 }
