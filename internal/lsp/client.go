@@ -34,6 +34,8 @@ type client struct {
 	refusal error
 	// messages counts what has been received, and requests what has been sent by call.
 	messages, requests atomic.Int64
+	// refreshes counts how often the server has said that its earlier answers are out of date.
+	refreshes atomic.Int64
 	// news gets a value when the fields below change.
 	news chan struct{}
 
@@ -161,13 +163,15 @@ func (c *client) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.R
 				c.update(func() { c.pull = &registration.RegisterOptions })
 			}
 		}
+	case "workspace/diagnostic/refresh":
+		c.refreshes.Add(1)
 	case "workspace/configuration":
 		return make([]*struct{}, len(params.Items)), nil // null asks for the defaults
 	case "workspace/workspaceFolders":
 		return c.folders, nil
 	case "workspace/applyEdit":
 		return json.RawMessage(`{"applied": false, "failureReason": "this client applies no edits"}`), nil
-	case "window/workDoneProgress/create", "window/showMessageRequest", "client/unregisterCapability", "workspace/diagnostic/refresh":
+	case "window/workDoneProgress/create", "window/showMessageRequest", "client/unregisterCapability":
 	default:
 		if !request.Notif {
 			return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "not supported"}

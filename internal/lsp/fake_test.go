@@ -139,6 +139,9 @@ func (s *fakeServer) publish(ctx context.Context, conn *jsonrpc2.Conn, doc textD
 			}
 			_ = conn.Notify(ctx, "$/progress", map[string]any{"token": token, "value": map[string]string{"kind": "end"}})
 		})
+	case "pull":
+		// Like pyright, it reports work that it will not do until it is asked.
+		_ = conn.Notify(ctx, "$/progress", map[string]any{"token": 1, "value": map[string]string{"kind": "begin"}})
 	case "unversioned":
 		send(doc.URI, nil, items)
 	case "nosy":

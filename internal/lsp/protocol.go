@@ -18,6 +18,7 @@ const clientCapabilities = `{
 		"applyEdit": false,
 		"configuration": true,
 		"workspaceFolders": true,
+		"diagnostics": {"refreshSupport": true},
 		"didChangeWatchedFiles": {"dynamicRegistration": true}
 	},
 	"textDocument": {

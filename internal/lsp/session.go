@@ -72,6 +72,10 @@ func (s *session) diagnose(ctx context.Context, changes []Change) (Report, error
 	case <-ctx.Done():
 		return Report{}, ctx.Err()
 	}
+	if !s.profile.wholeProject {
+		// Work that outlasts a call, such as indexing, must not hold up every later one.
+		s.client.update(func() { clear(s.client.working) })
+	}
 	for _, change := range changes {
 		// Opened anew, a deleted file counts as unsaved, and the server does not look for it on disk.
 		if _, isOpen := s.open[change.Path]; isOpen && change.Deleted {
@@ -167,7 +171,10 @@ func (s *session) collect(ctx context.Context) (map[string][]diagnostic, error) 
 	err := s.settle(ctx)
 	found := map[string][]diagnostic{}
 	if err == nil && s.pulls() {
-		err = s.pullAll(ctx, found)
+		refreshes := s.client.refreshes.Load()
+		if err = s.pullAll(ctx, found); err == nil && s.client.refreshes.Load() > refreshes {
+			err = s.pullAll(ctx, found)
+		}
 	}
 	if s.profile.viaTSServer {
 		return found, err
@@ -245,7 +252,8 @@ func (s *session) remaining(answered bool) (wait time.Duration, known bool) {
 	delivered := pushed || pulls || s.profile.wholeProject && answered && s.client.lastNews.After(s.lastSent)
 	quiet := min(time.Since(s.client.lastNews), time.Since(s.lastSent))
 	switch {
-	case len(s.client.working) > 0:
+	// The answer to a pull is complete by itself, and pyright's progress ends only once it is asked.
+	case len(s.client.working) > 0 && (!pulls || s.profile.checksDisk):
 		return 0, false
 	case delivered && answered:
 		return s.profile.quiet - quiet, true
