@@ -147,7 +147,7 @@ func (a *application) plan(tx *txn.Tx) error {
 	err := a.op.plan(a.draft)
 	switch {
 	case err != nil && a.approved != "" && a.ctx.Err() == nil:
-		return errChangedWhileAsking()
+		return fault.ErrChangedWhileAsking
 	case err == nil && !a.reviewed():
 		a.describe()
 	}
@@ -169,7 +169,7 @@ func (a *application) review(tx *txn.Tx) error {
 	a.change.Digest = result.Digest()
 	if a.approved != "" {
 		if a.approved != a.change.Digest {
-			return errChangedWhileAsking()
+			return fault.ErrChangedWhileAsking
 		}
 		return nil
 	}
@@ -180,6 +180,3 @@ func (a *application) review(tx *txn.Tx) error {
 	return nil
 }
 
-func errChangedWhileAsking() error {
-	return fault.New(fault.Stale, "the files changed while the user was asked, so nothing was written. Read them again, then send a new call.")
-}

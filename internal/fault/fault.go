@@ -41,6 +41,12 @@ type Error struct {
 	cause   error
 }
 
+// The refusals of a change that a person was asked about.
+var (
+	ErrDeclined           = &Error{Code: Denied, Message: "the user declined this change, so nothing was written. Ask what they want before you try again."}
+	ErrChangedWhileAsking = &Error{Code: Stale, Message: "the files changed while the user was asked, so nothing was written. Read them again, then send a new call."}
+)
+
 // New returns an error with a formatted message.
 func New(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}

@@ -92,6 +92,27 @@ func QuoteName(name string) string {
 	return out.String()
 }
 
+// Printable returns s with the control codes that could drive a terminal, or reorder what it shows,
+// written out. Tabs and LFs stay.
+func Printable(s string) string {
+	var out strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
+		case r == '\n' || r == '\t' || !needsOctal(r) || r == utf8.RuneError && size > 1:
+			out.WriteString(s[:size])
+		case r < ' ' || r == 0x7f:
+			out.WriteString("^" + string(r^0x40))
+		case size == 1:
+			fmt.Fprintf(&out, "<%02X>", s[0])
+		default:
+			fmt.Fprintf(&out, "<%U>", r)
+		}
+		s = s[size:]
+	}
+	return out.String()
+}
+
 func needsOctal(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f

@@ -102,6 +102,9 @@ func (s globSet) covers(key string, floor int) bool {
 
 // RealPath returns the absolute form of a path that need not exist, with the links in it resolved.
 func RealPath(name string) string {
+	if spelled, err := spell(name); err == nil {
+		name = spelled
+	}
 	abs, err := filepath.Abs(name)
 	if err != nil {
 		return name

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"errors"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/filewright/filewright/internal/tools"
+)
+
+func (a *app) readCommand() *cobra.Command {
+	var offset, limit, tail int
+	var encoding string
+	command := &cobra.Command{
+		Use: "read PATH", Short: "Print a file's lines, numbered", Args: cobra.ExactArgs(1),
+		Example: "  filewright read main.go --offset 100 --limit 40\n  filewright read server.log --tail 20\n  filewright read old.pas --encoding windows-1252",
+	}
+	command.RunE = a.inShell(func(sh *shell, args []string) error {
+		return sh.run("read_file", toolArguments{
+			"path": args[0], "offset": offset, "limit": ifSet(command, "limit", limit), "tail": ifSet(command, "tail", tail), "encoding": encoding,
+		}, sh.stdout.numbered)
+	})
+	command.Flags().IntVar(&offset, "offset", 1, "the first line")
+	command.Flags().IntVar(&limit, "limit", 2000, "the number of lines")
+	command.Flags().IntVar(&tail, "tail", 0, "print this many lines from the end")
+	encodingFlag(command, &encoding)
+	return command
+}
+
+func encodingFlag(command *cobra.Command, encoding *string) {
+	command.Flags().StringVar(encoding, "encoding", "", "the file's encoding, if it cannot be detected")
+}
+
+func dryRunFlag(command *cobra.Command, dryRun *bool) {
+	command.Flags().BoolVarP(dryRun, "dry-run", "n", false, "show the diff and write nothing")
+}
+
+func (a *app) editCommand() *cobra.Command {
+	var oldTexts, newTexts []string
+	var encoding, expectedHash string
+	var all, fuzzy, dryRun bool
+	var line int
+	command := &cobra.Command{
+		Use: "edit PATH --old TEXT --new TEXT", Short: "Replace text in a file, and print the diff", Args: cobra.ExactArgs(1),
+		Example: `  filewright edit main.go --old 'port := 80' --new 'port := 8080'
+  filewright edit main.go --old oldName --new newName --replace-all --dry-run
+  filewright edit config.ini --old 'level = 3' --new 'level = 4' --line 12`,
+	}
+	command.RunE = a.inShell(func(sh *shell, args []string) error {
+		if len(oldTexts) == 0 || len(oldTexts) != len(newTexts) {
+			return errors.New("give one --new for each --old; --new '' deletes the text")
+		}
+		var edits []toolArguments
+		for i := range oldTexts {
+			if !utf8.ValidString(oldTexts[i]) || !utf8.ValidString(newTexts[i]) {
+				return errors.New("--old and --new must be UTF-8, whatever the file's encoding")
+			}
+			edits = append(edits, toolArguments{"oldText": oldTexts[i], "newText": newTexts[i], "replaceAll": all, "line": line, "fuzzy": ifSet(command, "fuzzy", fuzzy)})
+		}
+		return sh.run("edit_file", toolArguments{"path": args[0], "edits": edits, "dryRun": dryRun, "expectedHash": expectedHash, "encoding": encoding}, sh.stdout.diff)
+	})
+	f := command.Flags()
+	f.StringArrayVar(&oldTexts, "old", nil, "the `TEXT` to replace; repeat --old and --new for several edits")
+	f.StringArrayVar(&newTexts, "new", nil, "the `TEXT` to put in its place")
+	f.BoolVar(&all, "replace-all", false, "change every exact copy")
+	f.IntVar(&line, "line", 0, "choose the place at this line, if there are several")
+	f.BoolVar(&fuzzy, "fuzzy", false, "also forgive similar lines of context; --fuzzy=false takes exact text only")
+	f.StringVar(&expectedHash, "expected-hash", "", "refuse unless the file has this `HASH`")
+	encodingFlag(command, &encoding)
+	dryRunFlag(command, &dryRun)
+	return command
+}
+
+func (a *app) callCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "call TOOL [JSON]", Short: "Call any tool with JSON arguments, as an MCP client would", Args: cobra.RangeArgs(1, 2),
+		Long: "Call any tool with JSON arguments, as an MCP client would. With - they are read from standard input.\n" +
+			"The reply's first block goes to standard output, and its notes to standard error.",
+		Example: `  filewright call write_file '{"path": "notes.txt", "content": "hello\n"}'
+  filewright call multiedit - < edits.json`,
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+			for _, tool := range tools.Native() {
+				if len(args) == 0 {
+					names = append(names, tool.Name)
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: a.inShell(func(sh *shell, args []string) (err error) {
+			var raw []byte
+			if len(args) == 2 {
+				if raw = []byte(args[1]); args[1] == "-" {
+					raw, err = readInput("-")
+				}
+			}
+			if err != nil {
+				return err
+			}
+			return sh.runJSON(args[0], raw, sh.stdout.diff)
+		}),
+	}
+}

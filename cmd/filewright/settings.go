@@ -1,0 +1,78 @@
+package main
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/tools"
+)
+
+// settings are the flags that a variable or the config file can set too.
+type settings struct {
+	flags *pflag.FlagSet // all of them, whichever command shows them
+
+	options     filewright.Options
+	choice      tools.Choice
+	roots       []string
+	config      string
+	onAmbiguous string
+	maxOutput   int64
+	confirm     bool
+	serve       serveSettings
+}
+
+// define adds the settings that every command takes.
+func (s *settings) define(root *cobra.Command) {
+	f, o := root.PersistentFlags(), &s.options
+	f.SortFlags = false
+	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if name == "readonly" {
+			return "read-only"
+		}
+		return pflag.NormalizedName(name)
+	})
+	f.StringArrayVar(&s.roots, "root", nil, "work in `DIR` and not the current directory; DIR:ro is read-only (repeatable)")
+	f.StringVar(&s.config, "config", "", "read settings from this TOML `FILE` (default: filewright/config.toml in the user's config directory)")
+	f.BoolVar(&o.ReadOnly, "read-only", false, "offer no tool that writes")
+	f.BoolVar(&o.AllowCreate, "allow-create", false, "allow new files and folders; any --allow flag forbids what is not named")
+	f.BoolVar(&o.AllowEdit, "allow-edit", false, "allow changes to existing files")
+	f.BoolVar(&o.AllowMove, "allow-move", false, "allow moves")
+	f.BoolVar(&o.AllowDelete, "allow-delete", false, "allow deletions")
+	f.StringSliceVar(&s.choice.Enable, "enable", nil, "add these `TOOLS`")
+	f.StringSliceVar(&s.choice.Disable, "disable", nil, "take these `TOOLS` away, or all")
+	f.StringArrayVar(&o.Deny, "deny", nil, "hide the paths that match `GLOB` from every tool (repeatable)")
+	f.StringArrayVar(&o.Unprotect, "unprotect", nil, "lift the protection of .git or secrets from `GLOB` (repeatable)")
+	f.BoolVar(&o.NoFollowSymlinks, "no-follow-symlinks", false, "refuse any path through a link")
+	f.Var(newChoice(&s.onAmbiguous, "refuse", "first"), "on-ambiguous", "what to do with an edit that fits several places")
+	f.BoolVar(&o.InPlace, "in-place", false, "write into hard-linked files and files that no rename can replace; not atomic")
+	f.BoolVar(&s.confirm, "confirm", false, "show each change and ask before making it")
+	f.Var(newSize(&s.maxOutput, tools.DefaultMaxOutput, tools.MinMaxOutput), "max-output", "the most text in one reply")
+	f.Var(newSize(&o.MaxFileSize, filewright.DefaultMaxFileSize, 1), "max-file-size", "the largest file to edit")
+	f.StringVar(&o.StateDir, "state-dir", "", "keep the history and journal in `DIR` (default: filewright in the user's state directory)")
+	f.BoolVar(&o.NoHistory, "no-history", false, "keep nothing for undo")
+	f.Var(newAge(&o.HistoryAge, filewright.DefaultHistoryAge, time.Second), "history-age", "how long to keep changes")
+	f.Var(newSize(&o.HistorySize, filewright.DefaultHistorySize, 1), "history-size", "how much history to keep")
+
+	s.flags = pflag.NewFlagSet("settings", pflag.ContinueOnError)
+	s.flags.AddFlagSet(f)
+}
+
+// isSet reports whether a flag, a variable or the config file gave the setting.
+func (s *settings) isSet(name string) bool { return s.flags.Changed(name) }
+
+// workspaceOptions returns the library's options for these settings.
+func (s *settings) workspaceOptions() filewright.Options {
+	options := s.options
+	options.FirstMatch = s.onAmbiguous == "first"
+	return options
+}
+
+// toolSet returns the tools that these settings offer.
+func (s *settings) toolSet() (*tools.Set, error) {
+	choice := s.choice
+	choice.ReadOnly = s.options.ReadOnly
+	return tools.Choose(choice)
+}

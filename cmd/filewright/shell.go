@@ -1,0 +1,161 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/mcpserver"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/tools"
+)
+
+// shellMaxOutput takes the place of the default --max-output for people, who have pagers and pay no tokens.
+const shellMaxOutput = 256 << 20
+
+// shell is the workspace and tools of one shell command.
+type shell struct {
+	*app
+	ctx   context.Context
+	env   tools.Env
+	tools *tools.Set
+}
+
+// inShell returns a command's RunE, which opens the workspace around work.
+func (a *app) inShell(work func(sh *shell, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		set, err := a.settings.toolSet()
+		if err != nil {
+			return err
+		}
+		options := a.settings.workspaceOptions()
+		if options.Logger = a.log; a.settings.confirm {
+			options.Confirm = a.ask
+		}
+		roots := a.settings.roots
+		if len(roots) == 0 {
+			roots = []string{"."}
+		}
+		workspace, err := filewright.Open(roots, options)
+		if err != nil {
+			return fmt.Errorf("%s", fault.From(err).Message) // a usage error, whatever its code
+		}
+		defer workspace.Close()
+		env := tools.Env{Workspace: workspace, MaxOutput: int(a.settings.maxOutput), Undo: tools.AnyChange, Log: a.log}
+		if !a.settings.isSet("max-output") && command.Name() != "call" {
+			env.MaxOutput = shellMaxOutput
+		}
+		return work(&shell{a, command.Context(), env, set}, args)
+	}
+}
+
+// toolArguments are a tool's arguments as a command builds them. A nil value is left out.
+type toolArguments map[string]any
+
+// ifSet returns a flag's value, or nil if the flag was not given.
+func ifSet[T int | bool](command *cobra.Command, name string, value T) *T {
+	if !command.Flags().Changed(name) {
+		return nil
+	}
+	return &value
+}
+
+// run calls a tool and prints its reply: the payload through show, the notes and errors on standard error.
+func (sh *shell) run(name string, args toolArguments, show func(string)) error {
+	for key, value := range args {
+		s, isString := value.(string)
+		if isString && (key == "path" || key == "filepath") && s != "" {
+			args[key] = text.QuoteName(s)
+		} else if isString && !utf8.ValidString(s) {
+			return fault.New(fault.InvalidArgument, "the %s is not UTF-8. Convert it; a file's own encoding is kept all the same.", key)
+		}
+	}
+	raw, err := json.Marshal(args)
+	if err != nil {
+		return err
+	}
+	return sh.runJSON(name, raw, show)
+}
+
+func (sh *shell) runJSON(name string, raw json.RawMessage, show func(string)) error {
+	tool, err := sh.tools.Find(name)
+	if err != nil {
+		return err
+	}
+	reply := tool.Call(sh.ctx, sh.env, raw)
+	switch {
+	case reply.Code != "" && json.Valid([]byte(reply.Text)):
+		show(reply.Text) // the tool's failures are data, for the script that reads them
+		return exitError(statusFor(reply.Code))
+	case reply.Code != "":
+		sh.stderr.failure(reply.Text)
+		return exitError(statusFor(reply.Code))
+	case reply.ImageType != "":
+		sh.stdout.plain(fmt.Sprintf("[%s, %s]", reply.ImageType, text.Size(int64(len(reply.Image)))))
+	case reply.Empty:
+		sh.stderr.notes(reply.Text)
+	default:
+		show(reply.Text)
+	}
+	if sh.stderr.notes(reply.Note()); reply.Empty {
+		return exitError(exitRefused)
+	}
+	return nil
+}
+
+// readInput returns standard input for "-", and otherwise the named file.
+func readInput(name string) ([]byte, error) {
+	source := os.Stdin
+	if name != "-" {
+		f, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		source = f
+	}
+	data, err := io.ReadAll(io.LimitReader(source, mcpserver.MaxMessageBytes+1))
+	if len(data) > mcpserver.MaxMessageBytes {
+		return nil, fault.New(fault.TooLarge, "the input is over the limit of %s. Send it in parts.", text.Size(mcpserver.MaxMessageBytes))
+	}
+	// Windows shells add a BOM, or write UTF-16.
+	if encoding, _ := text.Sniff("", string(data[:min(len(data), text.SniffBytes)]), ""); encoding.BOM {
+		data = []byte(encoding.Decode(string(data[len(encoding.Mark()):])))
+	}
+	return data, err
+}
+
+// ask is the shell's filewright.Options.Confirm.
+func (a *app) ask(ctx context.Context, change *filewright.Change) error {
+	keyboard, err := os.Open(terminalInput)
+	if err != nil {
+		return fault.New(fault.Denied, "--confirm is set, and there is no terminal to ask on, so nothing was written. Drop the flag, or look first with --dry-run.")
+	}
+	defer keyboard.Close()
+	question, details, _ := strings.Cut(tools.Question(change, shellMaxOutput), "\n")
+	a.stderr.diff(details)
+	fmt.Fprint(a.stderr.out, a.stderr.paint(bold, question+" [y/N] "))
+	answers := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(keyboard).ReadString('\n') // no answer is a no
+		answers <- strings.ToLower(strings.TrimSpace(answer))
+	}()
+	select {
+	case answer := <-answers:
+		if answer == "y" || answer == "yes" {
+			return nil
+		}
+	case <-ctx.Done():
+		fmt.Fprintln(a.stderr.out)
+	}
+	return fault.New(fault.Denied, "not approved, so nothing was written.")
+}

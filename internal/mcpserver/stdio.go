@@ -1,0 +1,275 @@
+package mcpserver
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/filewright/filewright/internal/text"
+)
+
+// lineTransport is MCP's stdio transport. Unlike the SDK's, it answers a line that it cannot use and
+// goes on, and it reports the end of input only once every call has been answered.
+type lineTransport struct {
+	stop <-chan struct{} // ends the input early
+	in   io.Reader
+	out  io.Writer
+}
+
+func (t *lineTransport) Connect(context.Context) (mcp.Connection, error) {
+	c := &lineConn{
+		lineTransport: t, incoming: make(chan jsonrpc.Message), inputEnded: make(chan struct{}), closed: make(chan struct{}),
+		progress: make(chan struct{}, 1), owed: map[jsonrpc.ID]*batch{}, awaited: map[jsonrpc.ID]bool{},
+	}
+	go c.readLines()
+	return c, nil
+}
+
+type lineConn struct {
+	*lineTransport
+	incoming   chan jsonrpc.Message
+	inputEnded chan struct{}
+	closed     chan struct{}
+	closeOnce  sync.Once
+	progress   chan struct{} // signals a change of owed or awaited
+	writing    sync.Mutex
+
+	mu      sync.Mutex
+	owed    map[jsonrpc.ID]*batch // the client's calls that have no answer yet; nil for one that came alone
+	awaited map[jsonrpc.ID]bool   // our requests that have none
+}
+
+// batch collects the answers to a JSON-RPC batch, which revision 2025-03-26 allows.
+type batch struct {
+	missing int
+	answers [][]byte
+}
+
+func (c *lineConn) SessionID() string { return "" }
+
+func (c *lineConn) Close() error {
+	c.closeOnce.Do(func() { close(c.closed) })
+	return nil
+}
+
+func (c *lineConn) Read(ctx context.Context) (jsonrpc.Message, error) {
+	select {
+	case message := <-c.incoming:
+		return message, nil
+	case <-c.inputEnded:
+		return c.drain(ctx)
+	case <-c.stop:
+		return c.drain(ctx)
+	case <-c.closed:
+		return nil, io.EOF
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// drain waits for the calls under way. One that waits for the client gets an error in its name.
+func (c *lineConn) drain(ctx context.Context) (jsonrpc.Message, error) {
+	for {
+		c.mu.Lock()
+		owed := len(c.owed)
+		for id := range c.awaited {
+			delete(c.awaited, id)
+			c.mu.Unlock()
+			return &jsonrpc.Response{ID: id, Error: errors.New("the client has gone")}, nil
+		}
+		c.mu.Unlock()
+		if owed == 0 {
+			return nil, io.EOF
+		}
+		select {
+		case message := <-c.incoming: // it was counted before the input was stopped
+			return message, nil
+		case <-c.progress:
+		case <-c.closed:
+			return nil, io.EOF
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
+	data, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		select {
+		case c.progress <- struct{}{}:
+		default:
+		}
+	}()
+	response, isResponse := message.(*jsonrpc.Response)
+	if !isResponse {
+		if request := message.(*jsonrpc.Request); request.IsCall() {
+			c.mu.Lock()
+			c.awaited[request.ID] = true
+			c.mu.Unlock()
+		}
+		return c.writeLine(data)
+	}
+	// The lock covers the write: the id must be free by the time the client sees the answer, and the
+	// server must not end before it does.
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	c.mu.Lock()
+	group := c.owed[response.ID]
+	delete(c.owed, response.ID)
+	if group != nil {
+		data = group.add(data)
+	}
+	c.mu.Unlock()
+	if data == nil {
+		return nil
+	}
+	_, err = c.out.Write(append(data, '\n'))
+	return err
+}
+
+// add returns the whole batch's answer once this is the last part, and otherwise nil.
+func (b *batch) add(answer []byte) []byte {
+	if answer != nil {
+		b.answers = append(b.answers, answer)
+	}
+	if b.missing--; b.missing > 0 || len(b.answers) == 0 {
+		return nil
+	}
+	return fmt.Appendf(nil, "[%s]", bytes.Join(b.answers, []byte(",")))
+}
+
+func (c *lineConn) writeLine(data []byte) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	_, err := c.out.Write(append(data, '\n'))
+	return err
+}
+
+func (c *lineConn) readLines() {
+	defer close(c.inputEnded)
+	reader := bufio.NewReaderSize(c.in, 64<<10)
+	for {
+		line, oversized, err := readLine(reader)
+		select {
+		case <-c.stop:
+			return
+		default:
+		}
+		var answer []byte
+		switch line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(text.BOM))); {
+		case oversized != nil:
+			answer = refusal(oversized.id(), jsonrpc.CodeInvalidRequest, "too_large: the message is over the limit of %s. Send the content in parts, for example with ifExists=append.", text.Size(MaxMessageBytes))
+		case len(line) == 0:
+		case line[0] == '[':
+			answer = c.acceptBatch(line)
+		default:
+			answer = c.accept(line, nil)
+		}
+		if answer != nil && c.writeLine(answer) != nil || err != nil {
+			return
+		}
+	}
+}
+
+// readLine returns the next line, or for one over the limit, what was found of its id.
+func readLine(reader *bufio.Reader) (line []byte, oversized *idFinder, err error) {
+	for {
+		piece, err := reader.ReadSlice('\n')
+		if oversized == nil && len(line)+len(piece) > MaxMessageBytes+len(text.CRLF) {
+			oversized = &idFinder{}
+			oversized.feed(line)
+			line = nil
+		}
+		if oversized != nil {
+			oversized.feed(piece)
+		} else {
+			line = append(line, piece...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, oversized, err
+		}
+	}
+}
+
+// accept hands one message to the SDK, or returns the answer that refuses it.
+func (c *lineConn) accept(data []byte, group *batch) []byte {
+	message, err := jsonrpc.DecodeMessage(data)
+	// The SDK's decoder stops at the end of the first value, and would drop what follows it.
+	if valid := json.Valid(data); err != nil || !valid {
+		finder := &idFinder{}
+		finder.feed(data)
+		if !valid {
+			return refusal(finder.id(), jsonrpc.CodeParseError, "invalid_argument: the line is not one JSON value, or is nested too deeply. Send one message a line.")
+		}
+		return refusal(finder.id(), jsonrpc.CodeInvalidRequest, "invalid_argument: the line is not a JSON-RPC 2.0 message: %s.", text.Clip(err.Error(), 200))
+	}
+	if !c.track(message, group) {
+		return refusal(nil, jsonrpc.CodeInvalidRequest, "invalid_argument: a call with the same id is under way. Use a new id for each call.")
+	}
+	select {
+	case c.incoming <- message:
+	case <-c.closed:
+	}
+	return nil
+}
+
+// track notes what a message opens or settles. It reports false for a call whose id is in use.
+func (c *lineConn) track(message jsonrpc.Message, group *batch) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch m := message.(type) {
+	case *jsonrpc.Response:
+		delete(c.awaited, m.ID)
+	case *jsonrpc.Request:
+		if _, inUse := c.owed[m.ID]; inUse {
+			return false
+		}
+		// A subscription is answered only when it ends, so the end of input does not wait for it.
+		if m.IsCall() && m.Method != "subscriptions/listen" {
+			if c.owed[m.ID] = group; group != nil {
+				group.missing++
+			}
+		}
+	}
+	return true
+}
+
+func (c *lineConn) acceptBatch(line []byte) []byte {
+	var items []json.RawMessage
+	if json.Unmarshal(line, &items) != nil || len(items) == 0 || len(items) > maxRunningCalls {
+		return refusal(nil, jsonrpc.CodeInvalidRequest, "invalid_argument: a batch must be a JSON array of 1 to %d messages.", maxRunningCalls)
+	}
+	group := &batch{missing: 1} // for this loop, so that the answer cannot go out before it ends
+	for _, item := range items {
+		if refused := c.accept(item, group); refused != nil {
+			c.mu.Lock()
+			group.answers = append(group.answers, refused)
+			c.mu.Unlock()
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return group.add(nil)
+}
+
+// refusal encodes an error response. With no id it has null, which the SDK's encoder would leave out.
+func refusal(id json.RawMessage, code int64, format string, args ...any) []byte {
+	data, _ := json.Marshal(struct { // the id has been checked, and the rest always encodes
+		Version string          `json:"jsonrpc"`
+		ID      json.RawMessage `json:"id"`
+		Error   jsonrpc.Error   `json:"error"`
+	}{"2.0", id, jsonrpc.Error{Code: code, Message: fmt.Sprintf(format, args...)}})
+	return data
+}

@@ -1,0 +1,68 @@
+package tools
+
+import (
+	"slices"
+
+	"github.com/filewright/filewright/internal/fault"
+)
+
+// Choice says which tools to offer.
+type Choice struct {
+	// Enable adds tools and Disable takes them away; the name "all" in Disable takes all that Enable does not name.
+	Enable, Disable []string
+	// ReadOnly takes away every tool that writes.
+	ReadOnly bool
+}
+
+// Set is the tools that a server or command offers.
+type Set struct {
+	Offered []*Tool
+	// withheld holds the reason why each other tool is not.
+	withheld map[string]string
+}
+
+// Choose returns the set for a choice.
+func Choose(choice Choice) (*Set, error) {
+	known := Native()
+	names := toolNames(known)
+	for _, name := range slices.Concat(choice.Enable, choice.Disable) {
+		if name != "all" && !slices.Contains(names, name) {
+			return nil, invalid("--enable or --disable names %s, which is no tool. Did you mean %s?", shortQuote(name), nearest(names, name))
+		}
+	}
+	set := &Set{withheld: map[string]string{}}
+	for _, tool := range known {
+		enabled := slices.Contains(choice.Enable, tool.Name) || slices.Contains(choice.Enable, "all")
+		switch {
+		case choice.ReadOnly && tool.Effect != Reads:
+			set.withheld[tool.Name] = "--read-only is set"
+		case slices.Contains(choice.Disable, tool.Name), slices.Contains(choice.Disable, "all") && !enabled:
+			set.withheld[tool.Name] = "--disable takes it away"
+		default:
+			set.Offered = append(set.Offered, tool)
+		}
+	}
+	return set, nil
+}
+
+func toolNames(tools []*Tool) []string {
+	names := make([]string, len(tools))
+	for i, tool := range tools {
+		names[i] = tool.Name
+	}
+	return names
+}
+
+// Find returns an offered tool. Its error is Denied for a tool that is withheld, and otherwise InvalidArgument.
+func (s *Set) Find(name string) (*Tool, error) {
+	if i := slices.IndexFunc(s.Offered, func(tool *Tool) bool { return tool.Name == name }); i >= 0 {
+		return s.Offered[i], nil
+	}
+	if reason, ok := s.withheld[name]; ok {
+		return nil, fault.New(fault.Denied, "%s is not offered, because %s. Work without it, or ask the user to change that.", name, reason)
+	}
+	if len(s.Offered) == 0 {
+		return nil, invalid("there is no tool %s, nor any other.", shortQuote(name))
+	}
+	return nil, invalid("there is no tool %s. Did you mean %s?", shortQuote(name), nearest(toolNames(s.Offered), name))
+}

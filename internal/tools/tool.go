@@ -1,0 +1,116 @@
+// Package tools is the one table of Filewright's tools: their schemas, the repair of their arguments,
+// and the text of their replies. The MCP server, the shell commands and the reference all come from it.
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+
+	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/fault"
+)
+
+// Bounds on the text of one reply.
+const (
+	DefaultMaxOutput = 48 << 10
+	MinMaxOutput     = 512
+)
+
+// Effect says what a tool may do to the workspace.
+type Effect int
+
+// The effects.
+const (
+	// Reads changes nothing.
+	Reads Effect = iota
+	// Adds never removes or alters what is there, and a second call does nothing more.
+	Adds
+	// Alters may remove or alter what is there.
+	Alters
+)
+
+// Tool is one row of the table.
+type Tool struct {
+	Name, Description string
+	Effect            Effect
+	params            []param
+	// returns describes the first block, for the reference.
+	returns string
+	// fields are set if the first block is a JSON object, which is then the structured result too.
+	fields []param
+	run    func(c *call) (Reply, error)
+	// refuse, if set, gives a failure the form that the tool's callers expect.
+	refuse func(c *call, err error) Reply
+}
+
+// UndoScope says which change the undo tool takes when it is given no id.
+type UndoScope int
+
+// The scopes.
+const (
+	// OwnChanges is for a server with one client.
+	OwnChanges UndoScope = iota
+	// AnyChange is for the shell.
+	AnyChange
+	// NoChange is for a server that cannot tell its clients apart.
+	NoChange
+)
+
+// Env is what a tool runs in.
+type Env struct {
+	Workspace *filewright.Workspace
+	// MaxOutput bounds the text of a reply, both blocks together.
+	MaxOutput int
+	Undo      UndoScope
+	Log       *slog.Logger
+}
+
+// call is one call of a tool.
+type call struct {
+	Env
+	ctx  context.Context
+	args arguments
+}
+
+// Call runs the tool on JSON arguments. Whatever happens, a panic included, it gives a bounded reply.
+func (t *Tool) Call(ctx context.Context, env Env, raw json.RawMessage) (reply Reply) {
+	c := &call{Env: env, ctx: ctx}
+	defer func() {
+		if cause := recover(); cause != nil {
+			env.Log.Error("a tool panicked", "tool", t.Name, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
+			reply = t.Refuse(env, fault.New(fault.IO, "Filewright failed on this call because of a bug (%v). Read the file before you go on, and try another way.", cause))
+		}
+	}()
+	var err error
+	if c.args, err = repair(t.params, raw); err == nil {
+		reply, err = t.run(c)
+	}
+	if err != nil {
+		return t.Refuse(env, err)
+	}
+	return reply.bounded(env.MaxOutput)
+}
+
+// Refuse returns the tool's reply for an error.
+func (t *Tool) Refuse(env Env, err error) Reply {
+	reply := Reply{Text: fault.From(err).Error()}
+	if t.refuse != nil {
+		reply = t.refuse(&call{Env: env}, err)
+	}
+	reply.Code = fault.From(err).Code
+	return reply.bounded(env.MaxOutput)
+}
+
+// Structured returns a reply as the JSON object that OutputSchema describes, or nil for a plain error.
+func (t *Tool) Structured(reply Reply) json.RawMessage {
+	if reply.Code != "" && t.refuse == nil {
+		return nil
+	}
+	if t.fields != nil {
+		return json.RawMessage(reply.Text)
+	}
+	return json.RawMessage(`{"result":` + quote(reply.Text) + `}`)
+}
