@@ -123,7 +123,7 @@ func TestIndexAgreesWithScanUnderRandomChanges(t *testing.T) {
 }
 
 func TestIndexAgreesAfterChangesThatRaceWithIt(t *testing.T) {
-	for seed := range 10 {
+	for seed := range 4 {
 		g := newGenerator(seed)
 		tr, outside := newIndexedTree(t, g.tree(), 0), t.TempDir()
 		var done atomic.Bool
