@@ -92,6 +92,10 @@ linters:
     rules:
       - path: (_test\.go$|^internal/(disk|history|fixture)/|^bench/)
         linters: [forbidigo]
+      # Roots are deprecated in the newest protocol revision, and clients still send them.
+      - path: ^(internal/mcpserver/|cmd/filewright/.*_test\.go$)
+        linters: [staticcheck]
+        text: "SA1019: .*roots feature"
 
 formatters:
   enable: [gofmt, goimports]

@@ -179,4 +179,3 @@ func (a *application) review(tx *txn.Tx) error {
 	a.approved = a.change.Digest
 	return nil
 }
-

@@ -181,12 +181,12 @@ func (d delta) renderDiff(file *FileChange, known *textChange, gitHeader, withHu
 func (d delta) extendedHeader() string {
 	oldMode, newMode := gitMode(d.before), gitMode(d.after)
 	header := ""
-	switch action := d.action(); {
-	case action == Added:
+	switch d.action() {
+	case Added:
 		return "new file mode " + newMode + "\n"
-	case action == Deleted:
+	case Deleted:
 		return "deleted file mode " + oldMode + "\n"
-	case action == Renamed:
+	case Renamed:
 		header = fmt.Sprintf("rename from %s\nrename to %s\n", diffName("", d.from), diffName("", d.to))
 	}
 	if oldMode != newMode {

@@ -3,6 +3,7 @@ package filewright
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"hash"
 	"io"
 	"os"
@@ -112,7 +113,7 @@ func (w *Workspace) openForReading(ctx context.Context, name string) (*openFile,
 	file := &openFile{File: f, ctx: ctx, path: p, size: info.Size}
 	head := make([]byte, min(info.Size, text.SniffBytes))
 	n, err := f.ReadAt(head, 0)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		f.Close()
 		return nil, p.Explain(err, "read")
 	}

@@ -3,6 +3,7 @@ package filewright
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"strings"
 	"unicode/utf8"
@@ -72,7 +73,7 @@ func (f *openFile) readStretch(offset int64, size int) ([]byte, error) {
 	source := f.from(offset)
 	if f.sum != nil {
 		source = f.hashed()
-		if _, err := io.CopyN(io.Discard, source, offset); err != nil && err != io.EOF {
+		if _, err := io.CopyN(io.Discard, source, offset); err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
 	}
@@ -81,7 +82,7 @@ func (f *openFile) readStretch(offset int64, size int) ([]byte, error) {
 	if err == nil && f.sum != nil {
 		_, err = io.Copy(io.Discard, source)
 	}
-	if err == io.EOF || err == io.ErrUnexpectedEOF {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = nil
 	}
 	return raw[:n], err

@@ -72,7 +72,7 @@ type Xattr struct {
 	Value []byte `json:"value"`
 }
 
-// Intercept, if a test sets it, runs before each call that changes or syncs something, and can fail it.
+// Intercept is for tests: it runs before each call that changes or syncs something, and can fail it.
 var Intercept func(op, path string) error
 
 // change runs one call that changes or syncs something.

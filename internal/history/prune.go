@@ -40,7 +40,8 @@ func (s *Store) account(pack string) {
 	if s.pruneDue() && s.pruning.CompareAndSwap(false, true) {
 		s.pruneRun.Go(func() {
 			defer s.pruning.Store(false)
-			for s.prune() == nil && s.pruneDue() { //nolint:revive // the work is in the condition
+			for due := true; due; {
+				due = s.prune() == nil && s.pruneDue()
 			}
 		})
 	}

@@ -60,13 +60,14 @@ func Compose(first, second []Edit, result string) []Edit {
 				end = max(end, first[0].Start+grewFirst+len(first[0].New))
 				grewFirst += first[0].growth()
 				first = first[1:]
-			} else if len(second) > 0 && second[0].Start <= end {
-				end = max(end, second[0].End)
-				grewSecond += second[0].growth()
-				second = second[1:]
-			} else {
+				continue
+			}
+			if len(second) == 0 || second[0].Start > end {
 				break
 			}
+			end = max(end, second[0].End)
+			grewSecond += second[0].growth()
+			second = second[1:]
 		}
 		// The clone lets go of result, which may be large.
 		out = append(out, Edit{oldStart, end - grewFirst, strings.Clone(result[newStart : end+grewSecond])})

@@ -3,6 +3,7 @@ package text
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 )
 
@@ -25,7 +26,7 @@ func NewLineScanner(source io.Reader, size int) *LineScanner {
 
 // Err returns the error that ended the scan early, if any.
 func (s *LineScanner) Err() error {
-	if s.err == io.EOF {
+	if errors.Is(s.err, io.EOF) {
 		return nil
 	}
 	return s.err

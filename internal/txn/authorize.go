@@ -60,7 +60,7 @@ func (tx *Tx) checkRights(n *Node) error {
 		return lacksRight("edit", n.Path)
 	case !rights.Delete && existed && !vacated && (n.leaves() || n.From != nil):
 		return lacksRight("delete", n.Path)
-	case !rights.Create && exists && n.From == nil && (n.arrives() || vacated) && !(n.moved && n.After.Kind == disk.Dir):
+	case !rights.Create && exists && n.From == nil && (n.arrives() || vacated) && (!n.moved || n.After.Kind != disk.Dir):
 		return lacksRight("create", n.Path)
 	case !rights.Edit && existed && exists && !n.moved && !n.swapped():
 		return lacksRight("edit", n.Path)
