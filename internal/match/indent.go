@@ -81,9 +81,10 @@ func (f *fit) learnIndentation() {
 	switch {
 	case f.file.lang.layout == tabular, m.samples[0].inString && !f.startsInsideIndent():
 		f.object(spaceInString)
-	case f.hunk && f.removesExactly():
+	case f.hunk && (f.removesExactly() || f.addsAtTrueDepth()):
 		m.asGiven = true
 	case f.findRule(m.samples):
+		m.asGiven = f.newAtTrueDepth()
 	case f.findRule(hard):
 		m.uneven = true
 	case m.movesString:
@@ -93,6 +94,37 @@ func (f *fit) learnIndentation() {
 	default:
 		f.object(otherStructure)
 	}
+}
+
+// newAtTrueDepth reports whether only the old text was sent at the wrong depth: the new one, which
+// changes code, starts at the file's depth and has the file's margin.
+func (f *fit) newAtTrueDepth() bool {
+	m, lines := &f.indents, nonBlank(f.newIndex, 0, len(f.new))
+	if first := m.samples[0]; m.bareFirst || f.midStart || len(lines) == 0 || first.old == first.file || indentOf(f.new[lines[0]]) != first.file {
+		return false
+	}
+	margin := slices.MinFunc(m.samples, func(a, b sample) int { return len(a.file) - len(b.file) }).file
+	return f.newIndex.skeleton.text != f.index.skeleton.text &&
+		!slices.ContainsFunc(lines, func(i int) bool { return !strings.HasPrefix(f.new[i], margin) })
+}
+
+// addsAtTrueDepth reports whether a hunk's first added line fits the file's line above it, and not
+// its own context: the context lost a space to the patch's margin, or was retyped.
+func (f *fit) addsAtTrueDepth() bool {
+	added := 0
+	for added < min(len(f.old), len(f.new)) && f.old[added] == f.new[added] {
+		added++
+	}
+	i := slices.IndexFunc(f.new[added:], func(line string) bool { return !isBlank(line) })
+	if i < 0 || len(f.new) <= len(f.old) || !slices.Equal(f.old[added:], f.new[len(f.new)-len(f.old)+added:]) {
+		return false
+	}
+	samples, indent := f.indents.samples, indentOf(f.new[added+i])
+	if !slices.ContainsFunc(samples, func(s sample) bool { return s.old != s.file && " "+s.old != s.file }) {
+		return len(indent)%2 == len(samples[0].file)%2
+	}
+	above := slices.IndexFunc(samples, func(s sample) bool { return s.line == added-1 })
+	return above >= 0 && !opensBlock(f.old[added-1]) && indent == samples[above].file && len(indent) > len(samples[above].old)
 }
 
 // startsInsideIndent reports whether only the first line's indentation differs, by being shorter.

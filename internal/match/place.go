@@ -68,10 +68,14 @@ func placeExactly(ctx context.Context, doc *document, edit Edit, hits []int) (pl
 		}
 	}
 	if standsAround(source, at, edit) {
-		p.notes = append(p.notes, fmt.Sprintf("newText already stood at line %d and was applied again, because oldText matched exactly. "+
-			"If the edit was sent twice by mistake, undo it.", doc.lineAt(at.start)))
+		p.notes = append(p.notes, appliedAgain(doc, at))
 	}
 	return p, nil
+}
+
+func appliedAgain(doc *document, at span) string {
+	return fmt.Sprintf("%s already stood at line %d and was applied again, because %s matched exactly. "+
+		"If the change was sent twice by mistake, undo it.", doc.terms.new, doc.lineAt(at.start), doc.terms.old)
 }
 
 // insideIndent reports whether the hit is one line that starts in the middle of the file's

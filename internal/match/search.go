@@ -27,12 +27,14 @@ type search struct {
 	// within is the lines in which the old text must start and end.
 	within   span
 	readings []*reading
+	hunk     bool // the texts are whole lines of a patch
 	// closest is the first place that has the right characters but was objected to.
 	closest *fit
 }
 
 func newSearch(ctx context.Context, doc *document, edit Edit) *search {
-	s := &search{ctx: ctx, doc: doc, edit: edit, readings: readings(edit.Old, edit.New, doc.language())}
+	s := &search{ctx: ctx, doc: doc, edit: edit}
+	s.readings = s.read()
 	if source := doc.text(); doc.lines == nil && len(source) >= scoutFrom && edit.Tolerance != Similar {
 		if parts, ok := scoutParts(source, s.readings); ok {
 			s.file = newPartialIndex(source, doc.language(), parts)
@@ -45,8 +47,20 @@ func newSearch(ctx context.Context, doc *document, edit Edit) *search {
 	return s
 }
 
-// place finds the one place of the edit, forgiving what its tolerance allows.
-func (s *search) place() (placement, *refusal) {
+func (s *search) read() []*reading {
+	all := readings(s.edit.Old, s.edit.New, s.doc.language())
+	if !s.hunk {
+		return all
+	}
+	all = slices.DeleteFunc(all, func(r *reading) bool { return r.quoted })
+	for _, r := range all {
+		r.hunk, r.startsLine = true, true
+	}
+	return all
+}
+
+// placeByFormatting reports in found whether the old text is there but for formatting, and if so places the edit.
+func (s *search) placeByFormatting() (p placement, refused *refusal, found bool) {
 	for _, r := range s.readings {
 		fits, complete := s.accepted(r, s.within)
 		if !complete && s.edit.Line > 0 {
@@ -54,8 +68,17 @@ func (s *search) place() (placement, *refusal) {
 			complete = complete && len(fits) > 0
 		}
 		if len(fits) > 0 || !complete {
-			return s.placeAmong(fits, complete)
+			p, refused = s.placeAmong(fits, complete)
+			return p, refused, true
 		}
+	}
+	return p, nil, false
+}
+
+// place finds the one place of the edit, forgiving what its tolerance allows.
+func (s *search) place() (placement, *refusal) {
+	if p, refused, found := s.placeByFormatting(); found {
+		return p, refused
 	}
 	if refused := s.appliedWithoutOld(); refused != nil {
 		return placement{}, refused
@@ -211,7 +234,7 @@ func (s *search) placeAt(f *fit, picked bool) (placement, *refusal) {
 	bare, numbersNote := withoutCopiedNumbers(s.doc, s.edit, f.span)
 	if bare != s.edit.New {
 		s.edit.New = bare
-		s.readings = readings(s.edit.Old, bare, s.file.lang)
+		s.readings = s.read()
 		p, refused := s.place()
 		p.notes, p.tier = append(p.notes, numbersNote), max(p.tier, tierLineNumbers)
 		return p, refused

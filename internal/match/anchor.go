@@ -1,0 +1,153 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/filewright/filewright/internal/fault"
+)
+
+// maxAnchorLines bounds the lines that one anchor may stand for.
+const maxAnchorLines = 200
+
+// anchorLines returns the lines that the last anchor may mean, each below one that the anchor
+// before it may mean. If an anchor has none, it is returned as missing.
+func (p *patcher) anchorLines(anchors []string) (lines []int, missing string) {
+	for i, anchor := range anchors {
+		all := p.linesLike(anchor)
+		if i == 0 {
+			// The hunk before may lie under the same anchor, so one above it is taken if there is none below.
+			below, _ := slices.BinarySearch(all, p.from)
+			if lines = all[below:]; len(lines) == 0 {
+				lines = all
+			}
+		} else {
+			var inner []int
+			for _, outer := range lines {
+				inner = append(inner, p.firstUnder(outer, outer+1, all)...)
+			}
+			slices.Sort(inner)
+			lines = slices.Compact(inner)
+		}
+		if len(lines) == 0 {
+			return nil, anchor
+		}
+		lines = lines[:min(len(lines), maxAnchorLines)]
+	}
+	return lines, ""
+}
+
+// linesLike returns the lines that are the anchor but for formatting, else those that start with
+// it, else those that hold it. A part of a name does not count.
+func (p *patcher) linesLike(anchor string) []int {
+	key := squeeze(anchor)
+	if key == "" {
+		return nil
+	}
+	var byRank [4][]int
+	for _, hit := range occurrences(p.file.skeleton.text, key) {
+		line := p.file.lineOf(hit)
+		column, size := hit-p.file.at[line], len(p.file.line(line))
+		if column+len(key) > size || column > longestRow {
+			continue
+		}
+		start, _ := p.file.offsetOf(line, column)
+		end, _ := p.file.offsetOf(line, column+len(key))
+		if isWord(lastRune(key)) && isWord(firstRune(p.file.text[end:])) || column > 0 && isWord(lastRune(p.file.text[:start])) && isWord(firstRune(p.file.text[start:])) {
+			continue
+		}
+		rank := 3
+		switch {
+		case p.file.raw(line) == anchor && indentOf(anchor) != "":
+			rank = 0
+		case size == len(key):
+			rank = 1
+		case column == 0:
+			rank = 2
+		}
+		byRank[rank] = append(byRank[rank], line)
+	}
+	for _, lines := range byRank {
+		if len(lines) > 0 {
+			return slices.Compact(lines)
+		}
+	}
+	return nil
+}
+
+// scopeEnd returns the line after the block that a line heads: the deeper lines below it, and a
+// line that closes them. A line that heads nothing gives the next one.
+func (p *patcher) scopeEnd(head int) int {
+	depth, end := len(indentOf(p.file.raw(head))), head+1
+	for line := end; p.file.isLine(line); line++ {
+		key := p.file.line(line)
+		switch {
+		case key == "" || p.file.comments[line]:
+		case len(indentOf(p.file.raw(line))) > depth, key == "{":
+			end = line + 1
+		case end > head+1 && (strings.ContainsRune(")]}", firstRune(key)) || key == "end"):
+			if end = line + 1; !opensBlock(key) {
+				return end
+			}
+		default:
+			return end
+		}
+	}
+	return end
+}
+
+// firstUnder returns those of the sorted lines, from a given one on, that lie in the block under
+// head. If head has no block, it returns the first one.
+func (p *patcher) firstUnder(head, from int, lines []int) []int {
+	first, _ := slices.BinarySearch(lines, from)
+	end := p.scopeEnd(head)
+	if end == head+1 {
+		return lines[first:min(len(lines), first+1)]
+	}
+	last, _ := slices.BinarySearch(lines, end)
+	return lines[first:max(first, last)]
+}
+
+// placeAnchored places a hunk in the block under one of the anchor lines, else anywhere below the first.
+func (p *patcher) placeAnchored(h Hunk, anchors, copies []int) (placement, *refusal) {
+	var under []int
+	for _, head := range anchors {
+		from := head
+		if len(anchors) == 1 && len(copies) > 0 && copies[len(copies)-1] >= p.from && p.from < p.scopeEnd(head) {
+			from = max(head, p.from)
+		}
+		under = append(under, p.firstUnder(head, from, copies)...)
+	}
+	if slices.Sort(under); len(under) > 0 {
+		return p.exactly(h, p.narrow(h, slices.Compact(under), p.file.count()))
+	}
+	length := strings.Count(h.Old, "\n")
+	if len(anchors) == 1 {
+		block := span{anchors[0], min(p.file.count(), p.scopeEnd(anchors[0])+length-1)}
+		if placed, refused, found := p.loosely(h, block); found {
+			return placed, refused
+		}
+	}
+	// The context may start above the anchor.
+	below := span{max(0, anchors[0]-length+1), p.file.count()}
+	if first, _ := slices.BinarySearch(copies, below.start); first < len(copies) {
+		return p.exactly(h, p.narrow(h, copies[first:], p.file.count()))
+	}
+	if placed, refused, found := p.loosely(h, below); found {
+		return placed, refused
+	}
+	if len(copies) > 0 {
+		return placement{}, refuse(fault.NoMatch, "the old text is at line %d of %s, above the anchor at line %d. After @@, name a line above the change, or put nothing.",
+			copies[len(copies)-1]+1, p.doc.name(), anchors[0]+1)
+	}
+	return p.search(h, below).place()
+}
+
+func (p *patcher) ambiguousAnchor(h Hunk, lines []int) *refusal {
+	spans := make([]span, len(lines))
+	for i, line := range lines {
+		spans[i] = span{p.file.starts[line], p.file.end(line)}
+	}
+	return refuse(fault.Ambiguous, "the anchor %s fits %s of %s. Add unchanged lines around the change, or another @@ line above this one.",
+		quote(trim(h.Anchors[len(h.Anchors)-1])), newChoice(p.doc, spans, false).starts(0), p.doc.name())
+}

@@ -1,0 +1,127 @@
+package patch
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/filewright/filewright/internal/match"
+	"github.com/filewright/filewright/internal/text"
+)
+
+// ruleLength returns the length of the run of one of the given characters with which a line starts,
+// if the given word is all that follows it. Otherwise it returns 0.
+func ruleLength(line, chars, word string) int {
+	const shortest, longest = 5, 9
+	line = strings.TrimRight(line, " \t\r")
+	if line == "" || !strings.Contains(chars, line[:1]) {
+		return 0
+	}
+	rest := strings.TrimLeft(line, line[:1])
+	if n := len(line) - len(rest); n >= shortest && n <= longest && strings.TrimSuffix(strings.TrimPrefix(rest, " "), ">") == word {
+		return n
+	}
+	return 0
+}
+
+func searchMarker(line string) int  { return ruleLength(line, "<-", "SEARCH") }
+func replaceMarker(line string) int { return ruleLength(line, ">+", "REPLACE") }
+
+func parseBlocks(r *reader) ([]File, error) {
+	var files []File
+	name, gap := "", 0 // gap is where the text after the last block starts
+	for at := 0; at < len(r.lines); at++ {
+		if replaceMarker(r.line(at)) > 0 {
+			return nil, r.errorAt(at, "no `<<<<<<< SEARCH` opens this block")
+		}
+		if searchMarker(r.line(at)) == 0 {
+			continue
+		}
+		if name = r.nameAbove(gap, at, name); name == "" {
+			return nil, r.errorAt(at, "this block names no file. Put the path alone on the line above it")
+		}
+		divider, end, err := r.blockParts(at)
+		if err != nil {
+			return nil, err
+		}
+		h := match.Hunk{Old: joinLines(r.lines[at+1 : divider]), New: joinLines(r.lines[divider+1 : end])}
+		f := File{Op: Update, Path: name}
+		if strings.TrimSpace(h.Old) == "" {
+			f.Op, h.Old = Add, ""
+		}
+		f.hunks = []hunk{{Hunk: h}}
+		files, at, gap = append(files, f), end, end+1
+	}
+	for i := range files {
+		if len(files) > 1 {
+			files[i].hunks[0].Label = fmt.Sprintf("block %d", i+1)
+		}
+	}
+	return files, nil
+}
+
+func joinLines(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return strings.Join(lines, text.LF) + text.LF
+}
+
+// blockParts returns the lines of the divider and the end of the block that starts at a line.
+func (r *reader) blockParts(start int) (divider, end int, err error) {
+	var dividers, fitting []int // the second are as long as the block's own markers
+	for end = start + 1; replaceMarker(r.line(end)) == 0; end++ {
+		if end == len(r.lines) || searchMarker(r.line(end)) > 0 {
+			return 0, 0, r.errorAt(start, "no `>>>>>>> REPLACE` closes this block")
+		}
+		if n := ruleLength(r.line(end), "=", ""); n > 0 {
+			if dividers = append(dividers, end); n == searchMarker(r.line(start)) {
+				fitting = append(fitting, end)
+			}
+		}
+	}
+	switch {
+	case len(dividers) == 0:
+		return 0, 0, r.errorAt(start, "this block has no `=======` between its old and new lines")
+	case len(dividers) == 1:
+		return dividers[0], end, nil
+	case len(fitting) == 1:
+		return fitting[0], end, nil
+	}
+	return 0, 0, r.errorAt(dividers[1], "this block has several lines of `=`, so it is unclear which divides it. "+
+		"Make its three markers a length that the text does not use, from 5 to 9, or send a unified diff")
+}
+
+// nameAbove returns the path that stands above a block, among the lines [from, to). If there is
+// only talk that names no other file, the block is for the same file as the one before.
+func (r *reader) nameAbove(from, to int, previous string) string {
+	for i := to - 1; i >= from; i-- {
+		line := strings.TrimSpace(r.line(i))
+		if isFence(line) {
+			// The path may stand in place of the fence's language.
+			if line = strings.TrimLeft(line, "`~"); !strings.ContainsAny(line, "./") {
+				continue
+			}
+		}
+		if line == "" {
+			continue
+		}
+		name := strings.Trim(strings.TrimSuffix(strings.TrimPrefix(strings.TrimLeft(line, "# "), "File: "), ":"), "`*")
+		name = strings.TrimSuffix(name, ":")
+		sentence := strings.ContainsAny(line[len(line)-1:], ":.!?,")
+		if spaced := strings.Contains(name, " "); !spaced && (!sentence || looksLikePath(name)) || spaced && !sentence && looksLikePath(name) && !strings.Contains(name, "`") {
+			return name
+		}
+		for word := range strings.FieldsSeq(line) {
+			if word = strings.Trim(word, "`*\"'(),:."); looksLikePath(word) && word != previous {
+				return ""
+			}
+		}
+	}
+	return previous
+}
+
+func looksLikePath(name string) bool {
+	extension := path.Ext(name)
+	return len(extension) > 1 && !strings.Contains(extension, " ") || strings.Contains(name, "/")
+}

@@ -1,0 +1,154 @@
+// Package patch reads V4A patches, unified diffs and SEARCH/REPLACE blocks, and applies their hunks
+// to a file's content. It does no I/O.
+package patch
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/match"
+	"github.com/filewright/filewright/internal/text"
+)
+
+// Op is what a section does to its file.
+type Op int
+
+const (
+	// Add creates Path.
+	Add Op = iota
+	// Update changes Path, and moves it if NewPath is set.
+	Update
+	// Delete removes Path.
+	Delete
+	// Copy creates NewPath from Path.
+	Copy
+)
+
+// File is one section of a patch.
+type File struct {
+	Op Op
+	// Path is the file that the section starts from, and NewPath the destination of a move or copy.
+	Path, NewPath string
+	// OtherPaths are what the headers of a diff may mean instead of Path. If Path does not exist,
+	// the first of them that does is the file.
+	OtherPaths []string
+	// MayCreate says that an Update starts from an empty file, so a missing one is to be added.
+	MayCreate bool
+	// Executable is set if the patch gives the file a mode.
+	Executable *bool
+
+	hunks []hunk
+	// blob is the abbreviated hash that git gave the content before the change.
+	blob string
+	// commit is the same for the sections of one git diff, and 0 for all others.
+	commit int
+}
+
+// hunk is a match.Hunk whose last lines may lack an ending, as a unified diff can say.
+type hunk struct {
+	match.Hunk
+	// numbered says that it comes from a diff that gives its line.
+	numbered bool
+}
+
+const bom = "\uFEFF"
+
+// Parse returns the sections of a patch in any of the formats. They are to be applied in order,
+// each to the result of those before, and one path may occur several times.
+// An error is a *fault.Error with the code invalid_patch.
+func Parse(patch string) ([]File, error) {
+	r := newReader(patch)
+	for i := range r.lines {
+		switch {
+		case startsV4A(r.line(i)):
+			return parseV4A(r, i)
+		case r.startsSection(i), isGitHeader(r.line(i)), isCombinedHeader(r.line(i)), isBinaryNotice(r.line(i)):
+			return parseUnified(r)
+		case searchMarker(r.line(i)) > 0:
+			return parseBlocks(r)
+		case strings.HasPrefix(r.line(i), "@@ -"):
+			return nil, r.errorAt(i, "this hunk names no file. Put `--- a/path` and `+++ b/path` above it")
+		}
+	}
+	problem := "the text is in none of the patch formats"
+	if strings.TrimSpace(patch) == "" {
+		problem = "the patch is empty"
+	}
+	return nil, fault.New(fault.InvalidPatch, "%s. Send `*** Begin Patch`, `*** Update File: path`, `@@`, lines that start with a space, - or +, "+
+		"and `*** End Patch`; or a unified diff; or SEARCH/REPLACE blocks.", problem)
+}
+
+// reader holds the lines of a patch, without their LF.
+type reader struct{ lines []string }
+
+func newReader(patch string) *reader {
+	patch = strings.TrimPrefix(patch, bom)
+	// A patch that travelled as CRLF has it on every line. In any other, a CR belongs to the file.
+	if endings := text.CountEndings(strings.TrimSuffix(patch, text.LF)); endings.LF == 0 {
+		patch = strings.ReplaceAll(patch, text.CRLF, text.LF)
+	}
+	return &reader{strings.Split(strings.TrimSuffix(patch, text.LF), text.LF)}
+}
+
+// line returns a line, counted from 0, or "" beyond the end.
+func (r *reader) line(i int) string {
+	if i >= len(r.lines) {
+		return ""
+	}
+	return r.lines[i]
+}
+
+func (r *reader) errorAt(i int, format string, args ...any) error {
+	const shown = 80
+	return fault.New(fault.InvalidPatch, "line %d of the patch, %q: %s.", i+1, text.Clip(r.line(i), shown), fmt.Sprintf(format, args...))
+}
+
+func isEmpty(line string) bool { return line == "" || line == text.CR }
+
+func isFence(line string) bool {
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
+}
+
+// body gathers the lines of a hunk.
+type body struct {
+	old, new strings.Builder
+	// blanks counts the empty lines since the last other one. They are context only if more follows.
+	blanks int
+}
+
+// add takes a line that starts with a space, - or +. Any other is context that lost its space.
+func (b *body) add(line string) {
+	if isEmpty(line) {
+		b.blanks++
+		return
+	}
+	b.keepBlanks()
+	switch line[0] {
+	case '-':
+		b.old.WriteString(line[1:] + text.LF)
+	case '+':
+		b.new.WriteString(line[1:] + text.LF)
+	default:
+		line = strings.TrimPrefix(line, " ") + text.LF
+		b.old.WriteString(line)
+		b.new.WriteString(line)
+	}
+}
+
+func (b *body) keepBlanks() {
+	b.old.WriteString(strings.Repeat(text.LF, b.blanks))
+	b.new.WriteString(strings.Repeat(text.LF, b.blanks))
+	b.blanks = 0
+}
+
+func (b *body) empty() bool { return b.old.Len()+b.new.Len() == 0 }
+
+// label numbers the hunks of a file, if it has several.
+func (f *File) label() {
+	for i := range f.hunks {
+		if len(f.hunks) > 1 {
+			f.hunks[i].Label = fmt.Sprintf("hunk %d", i+1)
+		}
+	}
+}
