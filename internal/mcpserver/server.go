@@ -111,8 +111,10 @@ func (s *Server) call(ctx context.Context, tool *tools.Tool, req *mcp.CallToolRe
 	case <-ctx.Done():
 		return s.result(tool, tool.Refuse(s.config.Env, ctx.Err()))
 	}
+	env := s.config.Env
+	env.Progress = progressFor(ctx, req)
 	approval := &approval{req: req, maxOutput: s.config.Env.MaxOutput}
-	reply, ask := approval.around(ctx, func(ctx context.Context) tools.Reply { return tool.Call(ctx, s.config.Env, req.Params.Arguments) },
+	reply, ask := approval.around(ctx, func(ctx context.Context) tools.Reply { return tool.Call(ctx, env, req.Params.Arguments) },
 		func(err error) tools.Reply { return tool.Refuse(s.config.Env, err) })
 	if ask != nil {
 		return ask

@@ -66,6 +66,9 @@ type Env struct {
 	MaxOutput int
 	Undo      UndoScope
 	Log       *slog.Logger
+	// Progress, if not nil, may be told how many files a search has covered so far, as often as is
+	// convenient and from any goroutine.
+	Progress func(files int)
 }
 
 // call is one call of a tool.
