@@ -29,7 +29,7 @@ func (p *patcher) anchorLines(anchors []string) (lines []int, missing string) {
 			slices.Sort(inner)
 			lines = slices.Compact(inner)
 		}
-		if len(lines) == 0 {
+		if len(lines) == 0 || p.ctx.Err() != nil {
 			return nil, anchor
 		}
 		lines = lines[:min(len(lines), maxAnchorLines)]

@@ -1,10 +1,12 @@
 package match
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/text"
 )
 
 func (s *search) alreadyApplied(where lineRange) *refusal {
@@ -25,15 +27,17 @@ func (s *search) appliedAt(f *fit, picked bool) *refusal {
 		fits, _ = s.similar(back)
 	}
 	for _, g := range fits {
-		if g.core().overlaps(f.core()) && supersedes(g, f, onlyFormatting) {
+		// By similarity, the place that the edit was made at may have lost its lead to a look-alike.
+		lookAlike := f.used.has(tierSimilar) && !picked && g.score > f.score
+		if (g.core().overlaps(f.core()) || lookAlike) && supersedes(g, f, onlyFormatting) {
 			return s.alreadyApplied(s.doc.linesOf(g.core()))
 		}
 	}
 	if picked || onlyFormatting || s.edit.ReplaceAll || strings.Contains(f.index.skeleton.text, back.index.skeleton.text) {
 		return nil
 	}
-	g := s.tellingPlace(back)
-	if g == nil || g.core().overlaps(f.core()) || f.used.beats(g.used) {
+	g, strong := s.tellingPlace(back)
+	if !strong || g.core().overlaps(f.core()) || f.used.beats(g.used) {
 		return nil
 	}
 	loose := s.doc.linesOf(f.core())
@@ -48,7 +52,8 @@ func supersedes(newFit, oldFit *fit, onlyFormatting bool) bool {
 	case oldFit.used.has(tierSimilar) && !onlyFormatting:
 		return newFit.score > oldFit.score || newFit.score == oldFit.score && !oldFit.core().covers(newFit.core())
 	case !onlyFormatting:
-		return newFit.core().covers(oldFit.core()) && newFit.strayLines <= oldFit.strayLines && !newFit.lacksChangedLine()
+		otherCode := newFit.index.withoutComments().text != oldFit.index.withoutComments().text
+		return newFit.core().covers(oldFit.core()) && (otherCode || newFit.strayLines <= oldFit.strayLines && !newFit.lacksChangedLine())
 	case newFit.objection != "":
 		return false
 	case newFit.strayBlanks != oldFit.strayBlanks:
@@ -75,6 +80,26 @@ func (f *fit) sameDepths() bool {
 	})
 }
 
+// wouldFitAgain reports whether the old text would still fit its place after the edits, with nothing
+// to show that they had been made. That happens when they take away one of several equal lines.
+func (s *search) wouldFitAgain(f *fit, edits []text.Edit) bool {
+	old, replacement := f.index.withoutComments().text, f.newIndex.withoutComments().text
+	if strings.Contains(replacement, old) || len(edits) == 0 || f.used.has(tierSimilar) {
+		return false
+	}
+	lines := s.file.surroundings(f.firstLine(), f.lastLine(), len(old))
+	start := s.file.starts[lines.start]
+	before := s.file.text[start:s.file.end(lines.end-1)]
+	if len(before) > 4*len(f.index.text)+2*scoutMargin || edits[0].Start < start || edits[len(edits)-1].End > start+len(before) {
+		return false
+	}
+	after := text.Apply(before, shifted(slices.Clone(edits), -start))
+	again := search{ctx: s.ctx, file: newIndex(after, s.file.lang)}
+	fits, _ := again.candidates(f.reading, span{0, again.file.count()})
+	changed := span{f.start - start, f.end - start + len(after) - len(before)}
+	return slices.ContainsFunc(fits, func(g *fit) bool { return g.objection == "" && g.core().overlaps(changed) })
+}
+
 // surroundings returns the lines [first, last] with enough on both sides to hold size bytes of code.
 func (x *index) surroundings(first, last, size int) span {
 	code := x.withoutComments()
@@ -88,17 +113,30 @@ func (s *search) appliedWithoutOld() *refusal {
 		if back == nil || r.quoted {
 			continue
 		}
-		if g := s.tellingPlace(back); g != nil && !g.hasRemainder() {
-			return s.alreadyApplied(s.doc.linesOf(g.core()))
+		g, strong := s.tellingPlace(back)
+		if g == nil || g.hasRemainder() {
+			continue
 		}
+		refused := s.alreadyApplied(s.doc.linesOf(g.core()))
+		if n := s.nearest(); n != nil && n.score >= similarMiddle {
+			if first, last := n.extent(); last < g.firstLine() || first > g.lastLine() {
+				if !strong {
+					return nil
+				}
+				refused.summary += fmt.Sprintf(" If you meant the text like %s at %s, read that and copy it.",
+					s.doc.terms.old, s.doc.linesOf(span{s.file.starts[first], s.file.end(last)}))
+			}
+		}
+		return refused
 	}
 	return nil
 }
 
 // tellingPlace returns the place of a reversed reading, if finding it says that the edit was made:
-// a short text that owes nothing to the old one, or one that is all over the file, says nothing.
-func (s *search) tellingPlace(back *reading) *fit {
-	const enoughAlone, enoughShared = 12, 4
+// a stock phrase, or a text that is all over the file, says nothing. It is strong evidence if it
+// is long or has a part of the old text.
+func (s *search) tellingPlace(back *reading) (_ *fit, strong bool) {
+	const enoughAlone, enoughShared = 24, 4
 	replacement, old := back.index.skeleton.text, back.newIndex.skeleton.text
 	head := commonPrefix(replacement, old)
 	shared := head + commonSuffix(replacement[head:], old[head:])
@@ -110,16 +148,17 @@ func (s *search) tellingPlace(back *reading) *fit {
 	if s.edit.Line > 0 && len(fits) > 1 {
 		fits = slices.DeleteFunc(fits, func(g *fit) bool { return !s.doc.linesOf(g.core()).near(s.edit.Line) })
 	}
-	if len(fits) == 0 || len(fits) > 1 && !s.edit.ReplaceAll && (shared < enoughAlone || len(back.old) < 2) {
-		return nil
+	if len(fits) == 0 || len(fits) > 1 && !s.edit.ReplaceAll && (shared < enoughAlone/2 || len(back.old) < 2) {
+		return nil, false
 	}
 	g := fits[0]
-	wholeLines := !g.midStart && !g.midEnd
-	telling := shared >= enoughShared || shared > 0 && wholeLines || len(replacement) >= enoughAlone || s.edit.ReplaceAll && len(replacement) >= enoughShared
-	if !telling || !strings.ContainsFunc(replacement, isWord) && len(replacement) < enoughAlone {
-		return nil
+	strong = shared >= enoughShared || shared > 0 && !g.midStart && !g.midEnd || len(replacement) >= enoughAlone
+	firstWord := tokens(text.Clip(trim(back.index.text), enoughAlone))[0]
+	stock := slices.Contains(strings.Fields("return pass break continue raise throw panic else end true false null nil none"), strings.ToLower(firstWord))
+	if !strings.ContainsFunc(replacement, isWord) && len(replacement) < enoughAlone || !strong && (stock || len(replacement) < enoughShared-1) {
+		return nil, false
 	}
-	return g
+	return g, strong
 }
 
 // hasRemainder reports whether, beside a fit of the new text, the file has something like the text

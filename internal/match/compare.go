@@ -1,6 +1,7 @@
 package match
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,6 +19,8 @@ const (
 	unknownDepth   = "the indentation that newText should get there is unclear"
 	partOfLine     = "oldText has only a part of that line, and the edit would damage the rest"
 	weakEvidence   = "the comments differ and too little code agrees"
+	commentedOut   = "that text is in a comment"
+	repeatedLines  = "the lines repeat there, so only an exact copy shows that this was not done already"
 	unclearEscapes = "oldText is escaped once too often, and it is unclear which escapes newText means"
 )
 
@@ -57,7 +60,7 @@ func compare(file *index, s span, sent string) (used tolerances, objection strin
 		used.add(tierTypography)
 	}
 	ours, theirs := letters{text: have}, letters{text: sent}
-	at := junction{lang: file.lang, macro: strings.HasPrefix(have, "#define")}
+	at := junction{lang: file.lang, macro: isMacro(file.line(file.lineAt(s.start))) || isMacro(sent)}
 	for {
 		gap, offset, r, more := ours.next()
 		other, _, _, _ := theirs.next()
@@ -75,6 +78,12 @@ func compare(file *index, s span, sent string) (used tolerances, objection strin
 		}
 		at.pass(r)
 	}
+}
+
+// isMacro reports whether a line is one of C's preprocessor.
+func isMacro(line string) bool {
+	return len(line) > 1 && line[0] == '#' && slices.ContainsFunc([]string{"define", "if", "elif", "include", "pragma", "undef", "endif", "else"},
+		func(word string) bool { return strings.HasPrefix(line[1:], word) })
 }
 
 func withoutASCIISpace(s string) string {
@@ -101,16 +110,22 @@ func plainSpace(gap string) string {
 
 // junction is the point between two characters.
 type junction struct {
-	lang          *language
-	setting       setting
-	before, after rune
-	depth         int  // of the brackets opened since the start
-	macro         bool // in a #define, where a space before "(" and a line break both count
+	lang                 *language
+	setting              setting
+	start, before, after rune
+	depth                int  // of the brackets opened since the start
+	macro                bool // in a line of the preprocessor, where a space before "(" and a line break both count
 }
 
 func (j *junction) pass(r rune) {
+	if j.start == 0 {
+		j.start = r
+	}
+	previous := j.before
 	j.before = r
 	switch {
+	case previous == '<' && j.lang.regexps && unicode.IsLetter(r) && j.start == '<': // a JSX tag
+		j.depth++
 	case r == '(' || r == '[' || r == '{' && j.lang.layout != freeForm:
 		j.depth++
 	case r == ')' || r == ']' || r == '}' && j.lang.layout != freeForm:
@@ -164,7 +179,7 @@ func (j *junction) mayBreak() bool {
 	switch {
 	case j.setting == inLineComment, j.macro, j.before == '\\':
 		return false
-	case j.setting != inCode:
+	case j.setting != inCode, j.lang.terminated:
 		return true
 	case j.lang.layout == prose:
 		return !strings.ContainsRune("-*+#>|=", j.after) && !strings.ContainsRune("#|=", j.before)
@@ -173,5 +188,5 @@ func (j *junction) mayBreak() bool {
 	}
 	step := (j.before == '+' || j.before == '-') && j.depth == 0 // "i++" ends a statement
 	return j.depth > 0 || !step && (isOperator(j.before) || strings.ContainsRune(",;{", j.before)) ||
-		strings.ContainsRune(".?:&|})]", j.after) || j.after == '{' && j.before == ')'
+		strings.ContainsRune(".?:&|})]", j.after) || j.after == '{' && j.before == ')' || j.before == '}' && isWord(j.after)
 }

@@ -26,6 +26,9 @@ func (s *search) noMatch() *refusal {
 	if s.doc.movedOn(s.edit.Old, span{}) {
 		r.summary = fmt.Sprintf("%s is no longer in %s: an earlier edit of this call changes that text. Make the two one edit.", terms.old, s.doc.name())
 	}
+	if isBlank(s.edit.New) && s.closest == nil {
+		r.summary += " If you deleted it before, there is nothing left to do."
+	}
 	r.details = func() string {
 		n := s.nearest()
 		switch {
@@ -38,7 +41,7 @@ func (s *search) noMatch() *refusal {
 		if s.closest != nil && s.closest.objection != "" {
 			difference += " (" + s.closest.objection + ")"
 		}
-		first, last := n.extent()
+		first, last := n.shown()
 		state := ""
 		if s.doc.edited() {
 			state = ", with the earlier edits made"
@@ -56,6 +59,22 @@ func (n *near) extent() (first, last int) {
 	first, last = max(0, head.file-head.old), min(n.file.count()-1, tail.fileEnd-1+len(n.old)-tail.oldEnd)
 	if last > first && !n.file.isLine(last) {
 		last--
+	}
+	return first, last
+}
+
+// shown returns the extent, widened at an end at which the file's lines hold less than the old
+// text's that have no partner: the file may have wrapped those.
+func (n *near) shown() (first, last int) {
+	const most = 8
+	first, last = n.extent()
+	head, tail := n.pairs[0], n.pairs[len(n.pairs)-1]
+	for added := 0; added < most && first > 0 && n.file.at[head.file]-n.file.at[first] < n.index.at[head.old]; added++ {
+		first--
+	}
+	missing := len(n.index.skeleton.text) - n.index.at[tail.oldEnd]
+	for added := 0; added < most && n.file.isLine(last+1) && n.file.at[last+1]-n.file.at[tail.fileEnd] < missing; added++ {
+		last++
 	}
 	return first, last
 }
@@ -173,8 +192,6 @@ func describe(s string) string {
 
 func describeSpace(s string) string {
 	switch {
-	case s == "":
-		return "nothing"
 	case strings.Trim(s, " ") == "":
 		return text.Count(len(s), "space")
 	case strings.Trim(s, "\t") == "":

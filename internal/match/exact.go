@@ -12,6 +12,9 @@ const bom = "\uFEFF"
 
 func withoutBOM(s string) string { return strings.TrimPrefix(s, bom) }
 
+// maxGrowth bounds how much longer the edits of a call may make a text, in bytes.
+const maxGrowth = 1 << 30
+
 // spansOf returns the ranges of the given size that start at hits; if separate, only those that
 // do not overlap, from left to right.
 func spansOf(hits []int, size int, separate bool) []span {
@@ -26,7 +29,16 @@ func spansOf(hits []int, size int, separate bool) []span {
 
 // placeCopies places an edit at exact copies of its old text: all of them, or the one that is meant.
 // change turns one copy at offset 0 into the new text.
-func placeCopies(doc *document, edit Edit, spans []span, change []text.Edit, literal bool) (placement, *refusal) {
+func placeCopies(doc *document, edit Edit, hits []int, change []text.Edit, literal bool) (placement, *refusal) {
+	if len(hits) > maxPlaces && !edit.ReplaceAll {
+		return placement{}, refuse(fault.Ambiguous, "%s matches more than %d places in %s. To pick one, %s.", doc.terms.old, maxPlaces, doc.name(), doc.terms.narrow)
+	}
+	spans := spansOf(hits, len(edit.Old), edit.ReplaceAll)
+	growth := max(len(doc.lf), len(doc.source)) - len(doc.original) + len(spans)*(len(edit.New)-len(edit.Old))
+	if edit.ReplaceAll && (len(hits) > maxPlaces || len(spans)*len(change) > maxPlaces || growth > maxGrowth) {
+		return placement{}, refuse(fault.TooLarge, "replaceAll would make more than %d changes in %s or add more than %s to it. Send a longer oldText.",
+			maxPlaces, doc.name(), text.Size(maxGrowth))
+	}
 	p := placement{spans: spans, literal: literal}
 	if len(spans) > 1 && !edit.ReplaceAll {
 		c := newChoice(doc, spans, literal)
@@ -59,7 +71,7 @@ func placeEndings(doc *document, edit Edit) (p placement, refused *refusal, hand
 	}
 	doc.flush()
 	if hits := occurrences(doc.source, edit.Old); hasCR && len(hits) > 0 {
-		p, refused = placeCopies(doc, edit, spansOf(hits, len(edit.Old), edit.ReplaceAll), difference(edit.Old, edit.New), true)
+		p, refused = placeCopies(doc, edit, hits, difference(edit.Old, edit.New), true)
 		return p, refused, true
 	}
 	if before.CR > after.CR && !onlyEndings {
@@ -67,12 +79,12 @@ func placeEndings(doc *document, edit Edit) (p placement, refused *refusal, hand
 		return p, refuse(fault.NoMatch, "oldText holds a carriage return (CR), and %s does not have that text with one. "+
 			"If it was to be removed, it is gone already; otherwise send oldText without it.", doc.name()), true
 	}
-	old := text.ToLF(edit.Old)
-	hits := occurrences(doc.text(), old)
+	edit.Old = text.ToLF(edit.Old)
+	hits := occurrences(doc.text(), edit.Old)
 	if !onlyEndings || len(hits) == 0 {
 		return p, nil, false
 	}
-	if p, refused = placeCopies(doc, edit, spansOf(hits, len(old), edit.ReplaceAll), nil, false); refused != nil {
+	if p, refused = placeCopies(doc, edit, hits, nil, false); refused != nil {
 		return p, refused, true
 	}
 	p = doc.lift(p)

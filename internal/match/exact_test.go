@@ -58,6 +58,7 @@ func TestExact(t *testing.T) {
 		{name: "twins", content: twins, edits: one("x", "y"), code: fault.Ambiguous, says: []string{"lines 2, 10"}},
 		{name: "overlaps count", content: "aaa", edits: one("aa", "b"), code: fault.Ambiguous},
 		{name: "all, left to right", content: "aaaaa", edits: []Edit{{Old: "aa", New: "b", ReplaceAll: true}}, want: "bba"},
+		{name: "too much growth", content: strings.Repeat("a", 2000), edits: []Edit{{Old: "a", New: strings.Repeat("b", 1<<20), ReplaceAll: true}}, code: fault.TooLarge},
 		{name: "first of several", content: "x\nx\n", edits: one("x", "y"), first: true, want: "y\nx\n", says: []string{"line 2"}},
 		{name: "line nearby", content: twins, edits: []Edit{{Old: "x", New: "y", Line: 8}}, want: twins[:18] + "y\n"},
 		{name: "line far from both", content: twins, edits: []Edit{{Old: "x", New: "y", Line: 6}}, code: fault.Ambiguous},

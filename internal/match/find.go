@@ -2,8 +2,12 @@ package match
 
 import "strings"
 
+// maxPlaces bounds the places of one edit, and so its memory.
+const maxPlaces = 5_000_000
+
 // occurrences returns where s holds the non-empty part, overlaps included, in linear time.
-func occurrences(s, part string) []int { return firstOccurrences(s, part, len(s)) }
+// It stops at one more than maxPlaces.
+func occurrences(s, part string) []int { return firstOccurrences(s, part, maxPlaces+1) }
 
 // firstOccurrences is occurrences that stops at the given number.
 func firstOccurrences(s, part string, limit int) []int {

@@ -78,7 +78,18 @@ func newFit(r *reading, file *index, have, want *skeleton, hit int) *fit {
 	f.pairLines(have, want, hit)
 	f.widen()
 	f.judge()
+	if f.isCommentedOut() {
+		f.object(commentedOut)
+	}
 	return f
+}
+
+// isCommentedOut reports whether the old text looks like a statement, and the place is inside a comment.
+func (f *fit) isCommentedOut() bool {
+	code := f.index.skeleton.text
+	statement := strings.ContainsRune(";{}", lastRune(code)) || strings.Contains(code, "=") ||
+		lastRune(code) == ')' && strings.Contains(f.index.text, "(") && !strings.Contains(f.index.text, " (")
+	return statement && f.file.lang.program && isWord(firstRune(code)) && f.file.settingAt(f.core().start).isComment()
 }
 
 func (f *fit) boundariesHold(want *skeleton) bool {

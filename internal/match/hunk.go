@@ -205,7 +205,7 @@ func (p *patcher) exactly(h Hunk, lines []int) (placement, *refusal) {
 	for i, line := range lines {
 		hits[i] = p.file.starts[line]
 	}
-	placed, refused := placeCopies(p.doc, Edit{}, spansOf(hits, len(h.Old), false), difference(h.Old, h.New), false)
+	placed, refused := placeCopies(p.doc, Edit{Old: h.Old, New: h.New}, hits, difference(h.Old, h.New), false)
 	if refused == nil && standsAround(p.file.text, placed.spans[0], Edit{Old: h.Old, New: h.New}) {
 		placed.notes = append(placed.notes, appliedAgain(p.doc, placed.spans[0]))
 	}

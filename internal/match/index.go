@@ -158,9 +158,11 @@ func (x *index) offsetOf(line, n int) (offset int, ok bool) {
 	return offset, n == 0
 }
 
-func (x *index) settingAt(offset int) setting {
+func (x *index) settingAt(offset int) setting { return x.regionAt(offset).setting }
+
+func (x *index) regionAt(offset int) region {
 	if x.lexer == nil {
 		x.lexer = newLexer(x.text, x.lang)
 	}
-	return x.lexer.settingAt(offset)
+	return x.lexer.regionAt(offset)
 }

@@ -2,6 +2,7 @@ package match
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -32,6 +33,8 @@ type language struct {
 	rawQuotes    string   // those of either kind in which a backslash is plain
 	// looseBeside lists the characters beside which a space may come or go. Empty means all punctuation.
 	looseBeside string
+	// terminated says that no line break ends a statement.
+	terminated bool
 	// aligned says that indentation lines up with text above, so a step of it is no unit.
 	aligned bool
 	tabs    bool // indents with tabs by rule
@@ -89,7 +92,7 @@ func knownLanguage(key string) *language {
 	case "env", "gitignore", "dockerignore", "gitattributes", "requirements.txt":
 		return &language{lineComments: hash, quotes: `"'`, looseBeside: ","}
 	case "sql":
-		return &language{layout: freeForm, program: true, lineComments: []string{"--"}, blockComment: [2]string{"/*", "*/"}, quotes: `"`, longQuotes: []string{`'`}, rawQuotes: `'`}
+		return &language{layout: freeForm, terminated: true, program: true, lineComments: []string{"--"}, blockComment: [2]string{"/*", "*/"}, quotes: `"`, longQuotes: []string{`'`}, rawQuotes: `'`}
 	case "lua":
 		return &language{layout: freeForm, program: true, lineComments: []string{"--"}, quotes: `"'`, fencedStrings: true}
 	case "hs", "elm":
@@ -97,7 +100,7 @@ func knownLanguage(key string) *language {
 	case "lisp", "el", "clj", "cljs", "scm", "rkt":
 		return &language{layout: freeForm, program: true, lineComments: []string{";"}, longQuotes: []string{`"`}, looseBeside: "()[]", aligned: true}
 	case "html", "htm", "xml", "svg", "xhtml", "xaml", "csproj", "plist":
-		return &language{layout: freeForm, blockComment: [2]string{"<!--", "-->"}, quotes: `"'`, rawQuotes: `"'`, looseBeside: "<>={};:,()"}
+		return &language{layout: freeForm, terminated: true, blockComment: [2]string{"<!--", "-->"}, quotes: `"'`, rawQuotes: `"'`, looseBeside: "<>={};:,()"}
 	case "md", "markdown", "mdx", "rst", "adoc", "tex", "txt":
 		return &language{layout: prose, quotes: "\"`", aligned: true}
 	case "csv", "tsv", "diff", "patch":
@@ -131,6 +134,7 @@ func braceLanguage(key string) *language {
 	default:
 		return nil
 	}
+	lang.terminated = !slices.Contains([]string{"go", "kt", "kts", "scala", "swift", "groovy", "gradle", "jenkinsfile"}, key) && !lang.regexps
 	return &lang
 }
 

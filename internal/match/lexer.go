@@ -43,6 +43,9 @@ type lexer struct {
 	noRegexp int // the end of a line on which a regular expression stayed open
 }
 
+// maxUnclosed is the number of kinds of open string after which a text is taken to have no more.
+const maxUnclosed = 8
+
 func newLexer(text string, lang *language) *lexer {
 	l := &lexer{text: text, lang: lang, unclosed: map[string]bool{}, lineEnd: -1}
 	for _, starts := range [][]string{lang.lineComments, lang.longQuotes, lang.blockComment[:1], strings.Split(lang.quotes, "")} {
@@ -62,7 +65,10 @@ func newLexer(text string, lang *language) *lexer {
 
 // settingAt returns the setting of the gap before the byte at offset. The gaps just outside a
 // string's quotes are code.
-func (l *lexer) settingAt(offset int) setting {
+func (l *lexer) settingAt(offset int) setting { return l.regionAt(offset).setting }
+
+// regionAt returns the string or comment around that gap, or else an empty region of code.
+func (l *lexer) regionAt(offset int) region {
 	for l.at < offset && l.at < len(l.text) {
 		if !l.opens[l.text[l.at]] {
 			l.at++
@@ -74,13 +80,10 @@ func (l *lexer) settingAt(offset int) setting {
 		}
 	}
 	i := sort.Search(len(l.regions), func(i int) bool { return l.regions[i].start >= offset }) - 1
-	if i < 0 {
-		return inCode
+	if i >= 0 && (offset < l.regions[i].end || offset == l.regions[i].end && l.regions[i].setting == inLineComment) {
+		return l.regions[i]
 	}
-	if r := l.regions[i]; offset < r.end || offset == r.end && r.setting == inLineComment {
-		return r.setting
-	}
-	return inCode
+	return region{span{offset, offset}, inCode}
 }
 
 // scan returns the region that starts at the present position.
@@ -146,7 +149,7 @@ func (l *lexer) scanComment(rest string) (region, bool) {
 // until returns the string that opens with skip bytes and ends with closer before limit.
 func (l *lexer) until(skip int, closer string, limit int, raw bool) (region, bool) {
 	long := limit == len(l.text)
-	if long && l.unclosed[closer] {
+	if long && (l.unclosed[closer] || len(l.unclosed) > maxUnclosed) {
 		return region{}, false
 	}
 	for at := l.at + skip; at < limit; at++ {

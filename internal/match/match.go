@@ -128,7 +128,8 @@ func inSequence(ctx context.Context, doc *document, edits []Edit) (Result, []mis
 		return Result{}, misses
 	}
 	doc.flush()
-	return sum.result(doc.source, doc.done), nil
+	undone := func(e text.Edit) bool { return doc.original[e.Start:e.End] == e.New }
+	return sum.result(doc.source, slices.DeleteFunc(doc.done, undone)), nil
 }
 
 // inOriginal places every edit in the unchanged document. disjoint tells whether the places found are separate.

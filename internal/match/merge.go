@@ -54,16 +54,26 @@ func merge(base, file, edited string, plain *strings.Replacer) (merged string, c
 		out.WriteString(replacement)
 		at = b.OldEnd
 	}
+	// What the edit adds before a closing bracket goes before the space that the file has there.
+	closesWrap := func(k, m text.Block) bool {
+		return k.OldStart == k.OldEnd && m.OldStart == m.OldEnd && k.OldStart == m.OldStart && k.OldStart < len(from) &&
+			strings.ContainsAny(from[k.OldStart], ")]}") && isBlank(strings.Join(ours[k.NewStart:k.NewEnd], ""))
+	}
+	writeMade := func() {
+		write(made[0], plain.Replace(strings.Join(theirs[made[0].NewStart:made[0].NewEnd], "")))
+		made = made[1:]
+	}
 	for len(kept) > 0 || len(made) > 0 {
 		switch {
+		case len(kept) > 0 && len(made) > 0 && closesWrap(kept[0], made[0]):
+			writeMade()
 		case len(kept) > 0 && kept[0].OldStart < at, len(kept) > 0 && len(made) > 0 && collide(kept[0], made[0]):
 			kept, clean = kept[1:], false
 		case len(made) == 0 || len(kept) > 0 && kept[0].OldEnd <= made[0].OldStart:
 			write(kept[0], strings.Join(ours[kept[0].NewStart:kept[0].NewEnd], ""))
 			kept = kept[1:]
 		default:
-			write(made[0], plain.Replace(strings.Join(theirs[made[0].NewStart:made[0].NewEnd], "")))
-			made = made[1:]
+			writeMade()
 		}
 	}
 	write(text.Block{OldStart: len(from)}, "")

@@ -44,7 +44,25 @@ func (s *search) nearest() *near {
 			consider(r, s.byFragments(r))
 		}
 	}
+	if best == nil && len(readings) > 0 {
+		consider(readings[0], s.byEnds(readings[0]))
+	}
 	return best
+}
+
+// byEnds is the last resort for an old text without a long word: it finds the line that starts and
+// ends most like its first.
+func (s *search) byEnds(r *reading) []int {
+	first := r.index.lineOf(0)
+	key, best, top := r.index.line(first), 0, 0
+	for i := range s.file.count() {
+		line := s.file.line(i)
+		head := sameBytes(key, line)
+		if shared := head + commonSuffix(key[head:], line[head:]); shared > top {
+			best, top = i, shared
+		}
+	}
+	return []int{best - first}
 }
 
 // byEqualLines returns the lines at which the old text would start if it lay over the most of its own lines.
@@ -158,7 +176,7 @@ func (s *search) alignAt(r *reading, start int) *near {
 	}
 	end := min(len(r.old), skip+nearLines)
 	shared := float64(r.index.at[skip])
-	slack := min(end-skip-1, 3+(end-skip)/4)
+	slack := min(6*(end-skip-1), 6+(end-skip)/4)
 	from := max(0, start+skip)
 	if skip == 0 {
 		from = max(0, start-slack)

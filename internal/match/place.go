@@ -48,7 +48,7 @@ func place(ctx context.Context, doc *document, edit Edit) (placement, *refusal) 
 }
 
 func placeExactly(ctx context.Context, doc *document, edit Edit, hits []int) (placement, *refusal) {
-	p, refused := placeCopies(doc, edit, spansOf(hits, len(edit.Old), edit.ReplaceAll), difference(edit.Old, edit.New), false)
+	p, refused := placeCopies(doc, edit, hits, difference(edit.Old, edit.New), false)
 	if refused != nil || edit.ReplaceAll {
 		return p, refused
 	}

@@ -135,7 +135,9 @@ func TestSentTwiceChangesOnce(t *testing.T) {
 			return // a shift of indentation cannot be told from the shift that is forgiven
 		}
 		second, failures := Apply(t.Context(), result.Text, []Edit{edit}, Options{Name: name})
-		twins := len(occurrences(squeeze(content), squeeze(edit.Old))) > 1
+		// Deleting one of two twins leaves the other to match, as it does for an exact edit.
+		code := func(s string) string { return newIndex(s, languageOf(name, "")).withoutComments().text }
+		twins := code(edit.Old) == "" || len(occurrences(code(content), code(edit.Old))) > 1
 		if len(failures) == 0 && second.Tier != "exact" && second.Text != result.Text && !twins {
 			t.Errorf("%s\nfile  %q\nold   %q\nnew   %q\nonce  %q\ntwice %q", name, content, edit.Old, edit.New, result.Text, second.Text)
 		}

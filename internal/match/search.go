@@ -246,6 +246,9 @@ func (s *search) placeAt(f *fit, picked bool) (placement, *refusal) {
 		return placement{}, s.noMatch()
 	}
 	edits, overwrote, objection := f.rewrite()
+	if objection == "" && s.wouldFitAgain(f, edits) {
+		objection = repeatedLines
+	}
 	if objection != "" {
 		f.objection, s.closest = objection, f
 		return placement{}, s.noMatch()

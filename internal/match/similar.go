@@ -13,6 +13,8 @@ const (
 	similarMiddle = 0.65
 	// similarMargin is how far the best place must lead the next.
 	similarMargin = 0.1
+	// similarSlack is the most lines by which a place may be longer or shorter, and that only up to a third.
+	similarSlack = 20
 	// similarWork bounds the lines compared in one search.
 	similarWork = 200_000
 )
@@ -74,8 +76,8 @@ func keysOf(x *index, lines []int) []string {
 
 // anchored scores every block whose length is in proportion to want.
 func (s *search) anchored(want []string) (blocks []block, complete bool) {
-	slack := max(1, len(want)/3)
-	work := similarWork
+	slack := min(max(1, len(want)/3), similarSlack)
+	work := similarWork + 8*similarSlack*len(want)
 	for first := s.within.start; first < s.within.end; first++ {
 		if s.file.line(first) != want[0] {
 			continue

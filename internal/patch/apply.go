@@ -108,6 +108,11 @@ func (f File) applyLines(ctx context.Context, content string, opts match.Options
 	}
 	hunks := make([]match.Hunk, len(f.hunks))
 	for i, h := range f.hunks {
+		if h.Old != h.New && text.ToLF(strings.TrimPrefix(h.Old, bom)) == text.ToLF(strings.TrimPrefix(h.New, bom)) {
+			return match.Result{}, []match.Failure{{Index: i, Code: fault.NoMatch, Message: fmt.Sprintf(
+				"a hunk changes only line endings or the BOM, so the diff must fit %s byte for byte, and it does not. Make the diff again from the file as it is.",
+				text.QuoteName(opts.Name))}}
+		}
 		hunks[i] = h.Hunk
 		hunks[i].Old, hunks[i].New = ended(h.Old), ended(h.New)
 		hunks[i].AtEnd = h.AtEnd || unended(h.Old) || unended(h.New)

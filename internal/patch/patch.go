@@ -61,6 +61,8 @@ func Parse(patch string) ([]File, error) {
 	r := newReader(patch)
 	for i := range r.lines {
 		switch {
+		case isMarker(r.line(i), beginPatch) && (isGitHeader(r.line(i+1)) || r.startsSection(i+1)):
+			return parseUnified(r)
 		case startsV4A(r.line(i)):
 			return parseV4A(r, i)
 		case r.startsSection(i), isGitHeader(r.line(i)), isCombinedHeader(r.line(i)), isBinaryNotice(r.line(i)):

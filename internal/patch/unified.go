@@ -38,6 +38,7 @@ type unifiedParser struct {
 	*reader
 	at     int
 	commit int
+	fenced bool // the diff stands in a Markdown fence
 	files  []File
 }
 
@@ -59,7 +60,10 @@ func parseUnified(r *reader) ([]File, error) {
 			return nil, r.errorAt(p.at, "the diff of a merge cannot be applied. Make a diff against one parent")
 		case startsCommit(line):
 			p.commit, inProse = p.commit+1, true
-		case isFence(line), line == "-- ":
+		case isFence(line):
+			p.fenced = !p.fenced
+			inProse = inProse || !isHunkLine(r.line(p.at+1))
+		case line == "-- ":
 			inProse = true
 		case strings.HasPrefix(line, "@@"):
 			return nil, r.errorAt(p.at, "this hunk is cut off from its file. Put `--- a/path` and `+++ b/path` above it")
@@ -268,7 +272,7 @@ func (p *unifiedParser) endByLines() int {
 	end, prose := p.at, -1
 	for ; end < len(p.lines) && !p.startsPart(end); end++ {
 		line := p.line(end)
-		closes := isFence(line) || line == "EOF" && end == len(p.lines)-1 || strings.HasPrefix(line, "diff -") ||
+		closes := isFence(line) && (p.fenced || end == len(p.lines)-1) || line == "EOF" && end == len(p.lines)-1 || strings.HasPrefix(line, "diff -") ||
 			strings.HasPrefix(line, "Index: ") || strings.HasPrefix(line, "*** End Patch")
 		if closes || p.startsSection(end) && namesOneFile(headerName(line), headerName(p.line(end+1))) {
 			break

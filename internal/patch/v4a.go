@@ -35,6 +35,11 @@ func cutMarker(line string) (marker, rest string) {
 	return "", ""
 }
 
+func isMarker(line, marker string) bool {
+	found, _ := cutMarker(line)
+	return found == marker
+}
+
 func startsV4A(line string) bool {
 	marker, _ := cutMarker(line)
 	return marker == beginPatch || strings.HasSuffix(marker, "File:")
@@ -51,7 +56,7 @@ func parseV4A(r *reader, start int) ([]File, error) {
 	r.unindent(start)
 	p := &v4aParser{reader: r, at: start, lastEnd: -1}
 	for i, line := range r.lines {
-		if marker, _ := cutMarker(line); marker == endPatch {
+		if isMarker(line, endPatch) {
 			p.lastEnd = i
 		}
 	}
