@@ -22,6 +22,8 @@ type Change struct {
 	Files []FileChange
 	// Notes are sentences that the caller should see: a tolerance used, a hard link split, and the like.
 	Notes []string
+	// Problems are the errors that the change introduced, as far as they were looked for.
+	Problems []Problem
 	// Tier names the loosest kind of matching that placed an edit, such as "exact".
 	Tier string
 	// Digest is set for [Options].Confirm. Two changes have the same one only if they turn the same
@@ -45,6 +47,8 @@ type FileChange struct {
 	Diff string
 	// Added and Removed count the lines of Diff.
 	Added, Removed int
+	// Replaced counts the matches that Replace changed.
+	Replaced int
 }
 
 // Action says how a path changed, by git's letter for it.
@@ -84,7 +88,9 @@ type operation struct {
 	paths  []workspace.Path
 	dryRun bool
 	diffs  bool
-	undoes history.ID
+	// authored is set if the caller wrote the new text, which is then checked and formatted.
+	authored bool
+	undoes   history.ID
 	// plan may run several times, each time on a fresh draft.
 	plan func(d *draft) error
 }
@@ -109,73 +115,4 @@ func (w *Workspace) writable(ctx context.Context) (*workspace.Workspace, error) 
 		return nil, fault.New(fault.Denied, "this workspace is read-only. Ask the user to drop --read-only.")
 	}
 	return w.settled(ctx), nil
-}
-
-// apply sends an operation through the write pipeline.
-func (w *Workspace) apply(ctx context.Context, op operation) (*Change, error) {
-	run := &application{w: w, ctx: ctx, op: op}
-	req := txn.Request{Label: op.label, Undoes: op.undoes, Paths: op.paths, DryRun: op.dryRun, Plan: run.plan, Committed: w.memory.committed}
-	if run.reviewed() {
-		req.Review = run.review
-	}
-	result, err := w.engine.Run(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	change := run.change
-	change.ID, change.Notes, change.Digest = string(result.ID), result.Notes, ""
-	return change, nil
-}
-
-// application is an operation on its way through the pipeline.
-type application struct {
-	w        *Workspace
-	ctx      context.Context
-	op       operation
-	draft    *draft
-	change   *Change
-	approved string // the digest of what Confirm accepted
-}
-
-func (a *application) confirmed() bool { return a.w.options.Confirm != nil && !a.op.dryRun }
-
-// reviewed reports whether something slow must see the plan before it is carried out.
-func (a *application) reviewed() bool { return a.confirmed() }
-
-func (a *application) plan(tx *txn.Tx) error {
-	a.draft = &draft{tx: tx, texts: map[*txn.Node]*textChange{}}
-	err := a.op.plan(a.draft)
-	switch {
-	case err != nil && a.approved != "" && a.ctx.Err() == nil:
-		return fault.ErrChangedWhileAsking
-	case err == nil && !a.reviewed():
-		a.describe()
-	}
-	return err
-}
-
-// describe runs before the commit, while the old content is still on disk.
-func (a *application) describe() {
-	a.change = describe(a.draft.tx.Result(), a.draft.texts, a.op.diffs || a.confirmed())
-	a.change.Tier, a.change.Undoes = a.draft.tier, string(a.op.undoes)
-}
-
-func (a *application) review(tx *txn.Tx) error {
-	a.describe()
-	result := tx.Result()
-	if !a.confirmed() || result.Empty() && a.approved == "" {
-		return nil
-	}
-	a.change.Digest = result.Digest()
-	if a.approved != "" {
-		if a.approved != a.change.Digest {
-			return fault.ErrChangedWhileAsking
-		}
-		return nil
-	}
-	if err := a.w.options.Confirm(a.ctx, a.change); err != nil {
-		return err
-	}
-	a.approved = a.change.Digest
-	return nil
 }

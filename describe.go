@@ -22,13 +22,14 @@ const (
 // textChange is the decoded text of a file before and after a change, without a BOM.
 type textChange struct {
 	before, after string
-	edits         []text.Edit
+	// edits turn before into after. They are nil if they have yet to be worked out.
+	edits []text.Edit
 	// The encodings are UTF-8 for a side that does not exist.
 	from, to text.Encoding
 }
 
 // decodeChange returns nil unless both sides are text and at hand.
-func decodeChange(before, after *txn.Version, label string) *textChange {
+func decodeChange(before, after *txn.Version) *textChange {
 	var docs [2]*text.Document
 	for i, v := range [...]*txn.Version{before, after} {
 		raw, ok := v.Text(diffBudget)
@@ -36,11 +37,11 @@ func decodeChange(before, after *txn.Version, label string) *textChange {
 			raw, ok = string(v.Target), true
 		}
 		var err error
-		if docs[i], err = text.Decode("", raw, label); err != nil || !ok && v.Kind != disk.Absent {
+		if docs[i], err = text.Decode("", raw, ""); err != nil || !ok && v.Kind != disk.Absent {
 			return nil
 		}
 	}
-	return &textChange{docs[0].Text, docs[1].Text, text.Diff(docs[0].Text, docs[1].Text), docs[0].Encoding, docs[1].Encoding}
+	return &textChange{before: docs[0].Text, after: docs[1].Text, from: docs[0].Encoding, to: docs[1].Encoding}
 }
 
 // hunks are of the real bytes for UTF-8, so they include its BOM.
@@ -50,6 +51,9 @@ func (t *textChange) hunks() []text.Hunk {
 			return e.Mark()
 		}
 		return ""
+	}
+	if t.edits == nil {
+		t.edits = text.Diff(t.before, t.after)
 	}
 	oldBOM, newBOM := bom(t.from), bom(t.to)
 	if oldBOM == "" && newBOM == "" {
@@ -159,7 +163,7 @@ func (d delta) renderDiff(file *FileChange, known *textChange, gitHeader, withHu
 	}
 	sameContent := d.before.Kind == d.after.Kind && d.before.Target == d.after.Target && d.before.KnownHash() == d.after.KnownHash()
 	if known == nil && withHunks && !sameContent {
-		known = decodeChange(d.before, d.after, "")
+		known = decodeChange(d.before, d.after)
 	}
 	switch {
 	case sameContent:

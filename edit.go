@@ -68,7 +68,7 @@ func (w *Workspace) Edit(ctx context.Context, req EditRequest) (*Change, error) 
 	if err != nil {
 		return nil, err
 	}
-	op := operation{label: "edit", dryRun: req.DryRun, diffs: true}
+	op := operation{label: "edit", dryRun: req.DryRun, diffs: true, authored: true}
 	for _, file := range files {
 		op.paths = append(op.paths, file.path)
 	}
@@ -221,11 +221,11 @@ func (d *draft) rewrite(p workspace.Path, doc *text.Document, edits []text.Edit,
 	if err != nil {
 		return err
 	}
-	if earlier, again := d.texts[n]; again {
-		d.texts[n] = &textChange{earlier.before, after, text.Compose(earlier.edits, edits, after), earlier.from, doc.Encoding}
-	} else {
-		d.texts[n] = &textChange{doc.Text, after, edits, doc.Encoding, doc.Encoding}
+	change := &textChange{before: doc.Text, after: after, edits: edits, from: doc.Encoding, to: doc.Encoding}
+	if earlier := d.texts[n]; earlier != nil {
+		change.before, change.from, change.edits = earlier.before, earlier.from, nil
 	}
+	d.texts[n] = change
 	return nil
 }
 

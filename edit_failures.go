@@ -2,23 +2,19 @@ package filewright
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/match"
-	"github.com/filewright/filewright/internal/text"
-	"github.com/filewright/filewright/internal/txn"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
 const (
 	// missesBeforeAdvice is the number of failed calls in a row after which a file's error says more.
 	missesBeforeAdvice = 3
-	// Other files are searched for the text of the first few failed edits, if they are not too large.
+	// maxEditsTraced is the number of failed edits whose text is looked for in other files.
 	maxEditsTraced = 3
-	maxTracedBytes = 1 << 20
 )
 
 // explainFailures reports every failed edit, and adds what only earlier calls can tell.
@@ -62,17 +58,8 @@ func (w *Workspace) elsewhere(paths *workspace.Workspace, failure editFailure) s
 		if !ok || p == failure.path || p.CheckVisible() != nil {
 			continue
 		}
-		f, info, err := txn.Open(p)
-		if err != nil {
-			continue
-		}
-		raw, err := io.ReadAll(io.LimitReader(f, maxTracedBytes))
-		f.Close()
-		if err != nil || info.Size > maxTracedBytes {
-			continue
-		}
-		if doc, err := text.Decode("", string(raw), ""); err == nil {
-			if line, found := match.Locate(doc.Text, failure.edit, p.Name()); found {
+		if content, ok := smallText(p); ok {
+			if line, found := match.Locate(content, failure.edit, p.Name()); found {
 				return fmt.Sprintf("\nThat text is in %s, at line %d. Did you mean that file?", p, line)
 			}
 		}

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/search"
 	"github.com/filewright/filewright/internal/txn"
 	"github.com/filewright/filewright/internal/workspace"
 )
@@ -31,6 +32,8 @@ type Workspace struct {
 	options Options
 	paths   atomic.Pointer[workspace.Workspace]
 	engine  *txn.Engine
+	checks  atomic.Pointer[checks]
+	index   *search.Index // nil without Options.Index
 	memory  *memory
 	undoing sync.Mutex // keeps two calls from choosing the same latest change
 }
@@ -62,6 +65,9 @@ func Open(roots []string, options Options) (*Workspace, error) {
 	if err := w.SetRoots(roots); err != nil {
 		return nil, err
 	}
+	if options.Index {
+		w.index = search.NewIndex(0)
+	}
 	return w, nil
 }
 
@@ -82,7 +88,10 @@ func (w *Workspace) SetRoots(roots []string) error {
 	if err != nil {
 		return err
 	}
-	w.paths.Store(paths)
+	sameDir := func(a, b *workspace.Root) bool { return a.Dir == b.Dir }
+	if old := w.paths.Swap(paths); old == nil || !slices.EqualFunc(old.Roots(), paths.Roots(), sameDir) {
+		w.checks.Swap(newChecks(paths, w.options)).close()
+	}
 	w.settled(context.Background())
 	return nil
 }
@@ -99,6 +108,10 @@ func (w *Workspace) Roots() []Root {
 // Close stops the workspace's background work. Call it once no other call is under way.
 func (w *Workspace) Close() error {
 	w.engine.Store.Close()
+	w.checks.Load().close()
+	if w.index != nil {
+		w.index.Close()
+	}
 	return nil
 }
 

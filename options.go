@@ -8,6 +8,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/filewright/filewright/internal/fault"
@@ -56,6 +57,18 @@ type Options struct {
 	HistoryAge  time.Duration
 	HistorySize int64
 
+	// Index lets Grep keep an index of a large root in memory. It pays in a process that searches often.
+	Index bool
+
+	// Syntax says what happens to a change that introduces a syntax error.
+	Syntax SyntaxMode
+	// Autoformat runs a formatter on each file that is edited or written, as a part of the change.
+	// LSP asks language servers for the errors that a change caused. Both start programs that run
+	// outside the confinement and may load the project's code.
+	Autoformat, LSP bool
+	// Formatters and LanguageServers go before the known ones.
+	Formatters, LanguageServers []Program
+
 	// Confirm, if set, is asked before each change, with no lock held. An error refuses the change and
 	// is returned as it is. If the files change while it decides, the change fails with [Stale].
 	Confirm func(ctx context.Context, change *Change) error
@@ -63,10 +76,38 @@ type Options struct {
 	Logger *slog.Logger
 }
 
+// SyntaxMode says what happens to a change that introduces a syntax error.
+type SyntaxMode string
+
+// The modes. The zero value is SyntaxWarn.
+const (
+	SyntaxWarn   SyntaxMode = "warn"   // the change is made, and has Problems
+	SyntaxRefuse SyntaxMode = "refuse" // it fails with [Syntax], unless the file was broken before
+	SyntaxOff    SyntaxMode = "off"
+)
+
+// Program is a formatter, which filters standard input, or a language server, which speaks on it.
+type Program struct {
+	Name string
+	// Command is a name on PATH or an absolute path, and its arguments. In those of a formatter,
+	// "{file}" becomes the file's absolute path.
+	Command []string
+	// Extensions are the endings of the files that it takes, such as ".lua".
+	Extensions []string
+}
+
 // complete fills in the defaults.
 func (o Options) complete() (Options, error) {
 	if o.MaxFileSize < 0 || o.HistoryAge < 0 || o.HistorySize < 0 {
 		return o, fault.New(fault.InvalidArgument, "MaxFileSize, HistoryAge and HistorySize cannot be negative. Use 0 for the default.")
+	}
+	if o.Syntax = cmp.Or(o.Syntax, SyntaxWarn); o.Syntax != SyntaxWarn && o.Syntax != SyntaxRefuse && o.Syntax != SyntaxOff {
+		return o, fault.New(fault.InvalidArgument, "Syntax is %q. Use warn, refuse or off.", o.Syntax)
+	}
+	for _, program := range slices.Concat(o.Formatters, o.LanguageServers) {
+		if program.Name == "" || len(program.Command) == 0 || len(program.Extensions) == 0 {
+			return o, fault.New(fault.InvalidArgument, "the formatter or server %q is incomplete. Give it a name, a command and extensions.", program.Name)
+		}
 	}
 	o.MaxFileSize = cmp.Or(o.MaxFileSize, DefaultMaxFileSize)
 	o.HistoryAge = cmp.Or(o.HistoryAge, DefaultHistoryAge)

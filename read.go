@@ -173,3 +173,22 @@ func (f *openFile) readImage(page *Page) (err error) {
 	page.Image, err = io.ReadAll(f.hashed())
 	return err
 }
+
+// smallText returns the text of a file for a hint or a check, if it has at most 1 MiB and may be read.
+func smallText(p workspace.Path) (string, bool) {
+	const limit = 1 << 20
+	f, info, err := txn.Open(p)
+	if err != nil {
+		return "", false
+	}
+	defer f.Close()
+	if info.Size > limit {
+		return "", false
+	}
+	raw, readErr := io.ReadAll(io.LimitReader(f, limit))
+	doc, err := text.Decode("", string(raw), "")
+	if readErr != nil || err != nil {
+		return "", false
+	}
+	return doc.Text, true
+}

@@ -56,7 +56,7 @@ func (w *Workspace) Write(ctx context.Context, req WriteRequest) (*Change, error
 	case req.LineEndings != "" && req.LineEndings != "lf" && req.LineEndings != "crlf":
 		return nil, fault.New(fault.InvalidArgument, "lineEndings is %q. Use lf or crlf.", text.Clip(req.LineEndings, 40))
 	}
-	return w.apply(ctx, operation{label: "write", paths: []workspace.Path{p}, plan: func(d *draft) error {
+	return w.apply(ctx, operation{label: "write", authored: true, paths: []workspace.Path{p}, plan: func(d *draft) error {
 		n, err := d.tx.Look(p)
 		if err != nil {
 			return err
@@ -149,7 +149,7 @@ func (d *draft) overwrite(p workspace.Path, old string, req WriteRequest) error 
 	}
 	n, err := d.tx.Write(p, encoding.Mark()+raw)
 	if err == nil && !encoding.IsUTF8() && encoding.Known() {
-		d.texts[n] = &textChange{doc.Text, content, text.Diff(doc.Text, content), doc.Encoding, encoding}
+		d.texts[n] = &textChange{before: doc.Text, after: content, from: doc.Encoding, to: encoding}
 	}
 	return err
 }

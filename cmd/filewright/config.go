@@ -148,6 +148,11 @@ func (s *settings) loadFile(path string) error {
 	if err := toml.Unmarshal(source, &keys); err != nil {
 		return explainTOML(err)
 	}
+	if err := toml.Unmarshal(source, &s.programs); err != nil {
+		return explainTOML(err)
+	}
+	delete(keys, "formatter")
+	delete(keys, "server")
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		flag := s.flags.Lookup(strings.ReplaceAll(key, "_", "-"))
 		if flag == nil || flag.Name == "config" {

@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/check"
+	"github.com/filewright/filewright/internal/lsp"
 	"github.com/filewright/filewright/internal/tools"
 )
 
@@ -19,9 +21,18 @@ type settings struct {
 	roots       []string
 	config      string
 	onAmbiguous string
+	syntax      string
+	programs    programs
+	noIndex     bool
 	maxOutput   int64
 	confirm     bool
 	serve       serveSettings
+}
+
+// programs are the tables of the config file, which no flag can give.
+type programs struct {
+	Formatters []check.FormatterConfig `toml:"formatter"`
+	Servers    []lsp.ServerConfig      `toml:"server"`
 }
 
 // define adds the settings that every command takes.
@@ -48,9 +59,13 @@ func (s *settings) define(root *cobra.Command) {
 	f.BoolVar(&o.NoFollowSymlinks, "no-follow-symlinks", false, "refuse any path through a link")
 	f.Var(newChoice(&s.onAmbiguous, "refuse", "first"), "on-ambiguous", "what to do with an edit that fits several places")
 	f.BoolVar(&o.InPlace, "in-place", false, "write into hard-linked files and files that no rename can replace; not atomic")
+	f.Var(newChoice(&s.syntax, "warn", "refuse", "off"), "syntax", "what to do with a change that introduces a syntax error")
+	f.BoolVar(&o.Autoformat, "autoformat", false, "format what is edited; formatters run outside the confinement")
+	f.BoolVar(&o.LSP, "lsp", false, "report the errors that language servers find; they run outside the confinement")
 	f.BoolVar(&s.confirm, "confirm", false, "show each change and ask before making it")
 	f.Var(newSize(&s.maxOutput, tools.DefaultMaxOutput, tools.MinMaxOutput), "max-output", "the most text in one reply")
 	f.Var(newSize(&o.MaxFileSize, filewright.DefaultMaxFileSize, 1), "max-file-size", "the largest file to edit")
+	f.BoolVar(&s.noIndex, "no-index", false, "have a server scan for every search, and keep no index")
 	f.StringVar(&o.StateDir, "state-dir", "", "keep the history and journal in `DIR` (default: filewright in the user's state directory)")
 	f.BoolVar(&o.NoHistory, "no-history", false, "keep nothing for undo")
 	f.Var(newAge(&o.HistoryAge, filewright.DefaultHistoryAge, time.Second), "history-age", "how long to keep changes")
@@ -67,6 +82,13 @@ func (s *settings) isSet(name string) bool { return s.flags.Changed(name) }
 func (s *settings) workspaceOptions() filewright.Options {
 	options := s.options
 	options.FirstMatch = s.onAmbiguous == "first"
+	options.Syntax, options.Index = filewright.SyntaxMode(s.syntax), !s.noIndex
+	for _, formatter := range s.programs.Formatters {
+		options.Formatters = append(options.Formatters, filewright.Program(formatter))
+	}
+	for _, server := range s.programs.Servers {
+		options.LanguageServers = append(options.LanguageServers, filewright.Program(server))
+	}
 	return options
 }
 

@@ -38,7 +38,8 @@ func (a *app) inShell(work func(sh *shell, args []string) error) func(*cobra.Com
 			return err
 		}
 		options := a.settings.workspaceOptions()
-		if options.Logger = a.log; a.settings.confirm {
+		// An index would not outlive the command.
+		if options.Logger, options.Index = a.log, false; a.settings.confirm {
 			options.Confirm = a.ask
 		}
 		roots := a.settings.roots

@@ -36,8 +36,17 @@ func changeReply(change *filewright.Change, dryRun bool) Reply {
 	if change.ID != "" {
 		reply.note("change: %s", change.ID)
 	}
-	reply.Notes = append(reply.Notes, change.Notes...)
+	reply.Notes = append(reply.Notes, remarks(change)...)
 	return reply
+}
+
+// remarks returns a change's new errors and then its notes.
+func remarks(change *filewright.Change) []string {
+	var all []string
+	for _, problem := range change.Problems {
+		all = append(all, problem.String())
+	}
+	return append(all, change.Notes...)
 }
 
 // StatusRows returns one line for each path of a change. A folder that comes or goes stands for what is

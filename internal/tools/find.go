@@ -8,6 +8,62 @@ import (
 	"github.com/filewright/filewright/internal/text"
 )
 
+func includeIgnoredParam() param { return flag("includeIgnored", "Disregard .gitignore") }
+
+// scope reads the arguments that say where to search.
+func (c *call) scope() filewright.Scope {
+	return filewright.Scope{Path: c.args["path"].text, IncludeIgnored: c.args["includeIgnored"].on, Progress: c.Progress}
+}
+
+// pageSize returns maxResults, but no more than can fit a reply at two bytes each.
+func (c *call) pageSize(fallback int) int {
+	const largestPage = 1_000_000
+	return min(c.args.numberOr("maxResults", fallback), c.MaxOutput/2, largestPage)
+}
+
+func findFiles() *Tool {
+	return &Tool{
+		Name:        "find_files",
+		Description: "Find files by glob, such as *.go (any depth) or src/**/*.ts.",
+		params: []param{
+			str("pattern", "").must(),
+			str("path", ""),
+			list("excludePatterns", ""),
+			positive("maxDepth", ""),
+			positive("maxResults", "Default 200"),
+			natural("offset", ""),
+			includeIgnoredParam(),
+		},
+		returns: "One path a line, sorted, or `No matching files found`.",
+		run: func(c *call) (Reply, error) {
+			req := filewright.FindRequest{
+				Scope: c.scope(), Pattern: c.args["pattern"].text, Exclude: c.args["excludePatterns"].texts,
+				MaxDepth: c.args["maxDepth"].number, Offset: c.args["offset"].number, MaxResults: c.pageSize(200),
+			}
+			found, err := c.Workspace.Find(c.ctx, req)
+			if err != nil {
+				return Reply{}, err
+			}
+			reply, shown := c.pathsReply(found, req.MaxDepth)
+			reply.notePage("Files", req.Offset, shown, found.Total)
+			return reply, nil
+		},
+	}
+}
+
+// notePage says which part of all results a reply shows, unless that is all of them.
+func (r *Reply) notePage(what string, offset, shown, total int) {
+	switch next := offset + shown; {
+	case shown == total:
+	case shown == 0:
+		r.note("%s: %d in all, so there are none at offset=%d.", what, total, offset)
+	case next < total:
+		r.note("%s %d-%d of %d. Continue with offset=%d.", what, offset+1, next, total, next)
+	default:
+		r.note("%s %d-%d of %d.", what, offset+1, next, total)
+	}
+}
+
 func findFilesByExtension() *Tool {
 	return &Tool{
 		Name:        "find_files_by_extension",
@@ -23,7 +79,7 @@ func findFilesByExtension() *Tool {
 		run: func(c *call) (Reply, error) {
 			req := filewright.ExtensionRequest{
 				Path: c.args["path"].text, Extension: c.args["extension"].text, Exclude: c.args["excludePatterns"].texts,
-				MaxDepth: c.args.numberOr("maxDepth", 2), MaxResults: c.args.numberOr("maxResults", 10),
+				MaxDepth: c.args.numberOr("maxDepth", 2), MaxResults: c.pageSize(10),
 			}
 			found, err := c.Workspace.FindByExtension(c.ctx, req)
 			if err != nil {

@@ -3,8 +3,8 @@ package tools
 // Native returns Filewright's own tools, in the order of the reference.
 func Native() []*Tool {
 	return []*Tool{
-		readFile(), workspaceReadText(), findFilesByExtension(),
-		editFile(), multiEdit(), writeFile(),
+		readFile(), workspaceReadText(), listDirectory(), findFiles(), findFilesByExtension(), grep(),
+		editFile(), multiEdit(), writeFile(), replaceInFiles(),
 		moveFile(), copyFile(), deleteFile(), createDirectory(), historyTool(), undoTool(),
 	}
 }

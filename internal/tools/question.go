@@ -10,7 +10,7 @@ import (
 // Question returns what a person is shown before they approve a change, in about size bytes.
 func Question(change *filewright.Change, size int) string {
 	question := "Apply this change?\n" + fitSummary(StatusRows(change), size/4) + "\n"
-	for _, note := range keepNotes(change.Notes, size/4) {
+	for _, note := range keepNotes(remarks(change), size/4) {
 		question += note + "\n"
 	}
 	hunks := hunksOf(change)

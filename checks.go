@@ -1,0 +1,246 @@
+package filewright
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/filewright/filewright/internal/check"
+	"github.com/filewright/filewright/internal/disk"
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/lsp"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+const (
+	// Once a change of many files has used up its time, the rest are not checked or formatted.
+	syntaxTime = 5 * time.Second
+	formatTime = 30 * time.Second
+	// maxProblems bounds the syntax errors of one change.
+	maxProblems = 20
+	// maxServerFiles bounds the texts that are held for language servers.
+	maxServerFiles = 200
+)
+
+// Problem is an error in a file's code.
+type Problem struct {
+	Path string
+	// Line and Column count from 1, the column in characters.
+	Line, Column int
+	// Source is "syntax", or the name of a language server.
+	Source  string
+	Message string
+	// Text is the line, or the part of it near the column.
+	Text string
+}
+
+// String returns the place, source and message on one line, and the text indented on another.
+func (p Problem) String() string {
+	head := fmt.Sprintf("%s:%d:%d: %s error: %s", text.QuoteName(p.Path), p.Line, p.Column, p.Source, p.Message)
+	if line := strings.TrimSpace(p.Text); line != "" {
+		return head + "\n    " + line
+	}
+	return head
+}
+
+// checks are the syntax checker, formatters and language servers for one set of roots.
+// None starts anything before its first use.
+type checks struct {
+	paths     *workspace.Workspace
+	checker   *check.Checker
+	formatter *check.Formatter
+	servers   *lsp.Pool
+}
+
+func newChecks(paths *workspace.Workspace, options Options) *checks {
+	var roots []string
+	for _, root := range paths.Roots() {
+		roots = append(roots, root.Dir)
+	}
+	visible := func(abs string) bool {
+		p, ok := paths.Locate(abs)
+		return ok && p.CheckVisible() == nil && p.CheckRead(false) == nil
+	}
+	return &checks{
+		paths:     paths,
+		checker:   check.NewChecker(roots),
+		formatter: check.NewFormatter(roots, convertPrograms[check.FormatterConfig](options.Formatters)),
+		servers:   lsp.NewPool(roots, convertPrograms[lsp.ServerConfig](options.LanguageServers), visible),
+	}
+}
+
+func convertPrograms[T check.FormatterConfig | lsp.ServerConfig](programs []Program) []T {
+	converted := make([]T, len(programs))
+	for i, program := range programs {
+		converted[i] = T(program)
+	}
+	return converted
+}
+
+func (c *checks) close() {
+	if c != nil {
+		c.checker.Close()
+		c.servers.Close()
+	}
+}
+
+// textOf returns a node's text before and after, or nil if it is not text that the caller may read.
+func (d *draft) textOf(n *txn.Node) *textChange {
+	if cmp.Or(n.After.Kind, n.Before.Kind) != disk.File || n.Path.CheckRead(false) != nil {
+		return nil
+	}
+	if d.texts[n] == nil {
+		d.texts[n] = decodeChange(cmp.Or(n.From, n).Before, n.After)
+	}
+	return d.texts[n]
+}
+
+// eachWritten visits the files whose text the plan wrote, until the time is up, and counts the rest.
+func (d *draft) eachWritten(result *txn.Result, limit time.Duration, visit func(*txn.Node, check.Change)) (left int) {
+	start := time.Now()
+	for _, n := range result.Nodes {
+		if n.After.Kind != disk.File {
+			continue
+		}
+		if time.Since(start) > limit {
+			left++
+		} else if t := d.textOf(n); t != nil && t.before != t.after {
+			visit(n, check.Change{Path: n.Path.Abs(), Before: t.before, After: t.after, Edits: t.edits, Created: cmp.Or(n.From, n).Before.Kind == disk.Absent})
+		}
+	}
+	return left
+}
+
+type syntaxReport struct {
+	problems []Problem
+	breaking []Problem // those in files that were sound before
+	notes    []string
+}
+
+func (c *checks) syntax(ctx context.Context, d *draft, result *txn.Result) (report syntaxReport) {
+	left := d.eachWritten(result, syntaxTime, func(n *txn.Node, change check.Change) {
+		found := c.checker.Syntax(ctx, change)
+		if found.Note != "" {
+			report.notes = append(report.notes, aboutFile(result, n, found.Note))
+		}
+		for _, p := range found.Problems {
+			problem := Problem{Path: n.Path.Name(), Line: p.Line, Column: p.Column, Source: "syntax", Message: p.Message, Text: p.Text}
+			if report.problems = append(report.problems, problem); !found.WasBroken {
+				report.breaking = append(report.breaking, problem)
+			}
+		}
+	})
+	if left > 0 {
+		report.notes = append(report.notes, "The syntax of "+text.Count(left, "file")+" was not checked, for lack of time.")
+	}
+	if more := len(report.problems) - maxProblems; more > 0 {
+		report.problems = report.problems[:maxProblems]
+		report.notes = append(report.notes, "Not listed: "+text.Count(more, "more syntax error")+".")
+	}
+	return report
+}
+
+// aboutFile names the file of a note, unless the change has no other.
+func aboutFile(result *txn.Result, n *txn.Node, note string) string {
+	if slices.ContainsFunc(result.Nodes, func(other *txn.Node) bool { return other != n && other.After.Kind == disk.File }) {
+		return n.Path.String() + ": " + note
+	}
+	return note
+}
+
+func refuseBroken(problems []Problem) error {
+	var list strings.Builder
+	for _, problem := range problems[:min(len(problems), maxProblems)] {
+		list.WriteString("\n" + problem.String())
+	}
+	return fault.New(fault.Syntax, "the change would break the code, so nothing was written. Correct it and send it again. The lines are those of the new text.%s", &list)
+}
+
+// format puts the formatted text into the plan.
+func (c *checks) format(ctx context.Context, d *draft) error {
+	result := d.tx.Result()
+	left := d.eachWritten(result, formatTime, func(n *txn.Node, change check.Change) {
+		formatted, note := c.formatter.Format(ctx, change)
+		if formatted != change.After {
+			if err := d.reformat(n, formatted); err != nil {
+				note = "Not formatted: " + fault.From(err).Message
+			}
+		}
+		if note != "" {
+			d.tx.Note("%s", aboutFile(result, n, note))
+		}
+	})
+	if left > 0 {
+		d.tx.Note("Not formatted, for lack of time: %s.", text.Count(left, "file"))
+	}
+	if err := ctx.Err(); err != nil {
+		return fault.From(err)
+	}
+	return nil
+}
+
+func (d *draft) reformat(n *txn.Node, formatted string) error {
+	raw, err := d.tx.Content(n)
+	if err != nil {
+		return err
+	}
+	doc, err := text.Decode(n.Path.String(), raw, d.texts[n].to.Name)
+	if err != nil {
+		return err
+	}
+	return d.rewrite(n.Path, doc, text.Diff(doc.Text, formatted), formatted)
+}
+
+func (d *draft) serverChanges(result *txn.Result) (changes []lsp.Change) {
+	for _, n := range result.Nodes {
+		if len(changes) == maxServerFiles {
+			break
+		}
+		t := d.textOf(n)
+		if t == nil {
+			continue
+		}
+		change := lsp.Change{Path: n.Path.Abs(), Before: t.before, After: t.after, Created: n.Before.Kind != disk.File, Deleted: n.After.Kind != disk.File}
+		if change.Created {
+			change.Before = ""
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+// movedText tells language servers of a file that has been renamed.
+func movedText(move *txn.Move) []lsp.Change {
+	if move == nil {
+		return nil
+	}
+	content, ok := smallText(move.To)
+	if !ok {
+		return nil
+	}
+	return []lsp.Change{{Path: move.From.Abs(), Before: content, Deleted: true}, {Path: move.To.Abs(), After: content, Created: true}}
+}
+
+// diagnose adds what language servers find in a change that is on disk.
+func (c *checks) diagnose(ctx context.Context, changes []lsp.Change, change *Change) {
+	if len(changes) == 0 {
+		return
+	}
+	report := c.servers.Diagnose(ctx, changes)
+	syntaxErrors := change.Problems
+	for _, d := range report.Diagnostics {
+		p, ok := c.paths.Locate(d.Path)
+		if ok && !slices.ContainsFunc(syntaxErrors, func(known Problem) bool { return known.Path == p.Name() && known.Line == d.Line }) {
+			change.Problems = append(change.Problems, Problem{Path: p.Name(), Line: d.Line, Column: d.Column, Source: d.Server, Message: d.Message, Text: d.Text})
+		}
+	}
+	if report.Omitted > 0 {
+		change.Notes = append(change.Notes, "Not listed: "+text.Count(report.Omitted, "more new error")+".")
+	}
+	change.Notes = append(change.Notes, report.Notes...)
+}

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/check"
+	"github.com/filewright/filewright/internal/child"
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/lsp"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor [DIR...]", Short: "Show the roots, the policy, the state directory and the programs found",
+		Long:    "Show what a server with the same folders and settings would use. The status is 1 if a root or the state directory is unusable.",
+		Example: "  filewright doctor\n  filewright doctor ~/project --deny '*.csv' --lsp",
+		RunE: func(_ *cobra.Command, dirs []string) error {
+			d := &doctor{app: a}
+			roots := d.roots(dirs)
+			if err := d.policy(); err != nil {
+				return err
+			}
+			d.state()
+			d.programs(roots)
+			if d.troubled {
+				return exitError(exitRefused)
+			}
+			return nil
+		},
+	}
+}
+
+type doctor struct {
+	*app
+	troubled bool
+}
+
+func (d *doctor) heading(title string) { d.stdout.show(d.stdout.paint(bold, title)) }
+
+func (d *doctor) row(label, style, value string) {
+	d.stdout.show("  " + d.stdout.paint("", fmt.Sprintf("%-27s", label)) + " " + d.stdout.paint(style, value))
+}
+
+func (d *doctor) trouble(label string, err error) {
+	d.row(label, red, fault.From(err).Message)
+	d.troubled = true
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func listOrNone(items []string) string { return cmp.Or(strings.Join(items, ", "), "none") }
+
+func (d *doctor) roots(dirs []string) (usable []string) {
+	d.heading("Roots")
+	specs := d.givenRoots(dirs)
+	if len(specs) == 0 {
+		specs = []string{"."}
+	}
+	for _, spec := range specs {
+		dir, readOnly, err := workspace.ParseRoot(spec)
+		if err != nil {
+			d.trouble("unusable", err)
+			continue
+		}
+		d.row(either(readOnly || d.settings.options.ReadOnly, "read-only", "read and write"), "", text.QuoteName(dir))
+		usable = append(usable, dir)
+	}
+	return usable
+}
+
+func (d *doctor) policy() error {
+	s, o := &d.settings, d.settings.options
+	set, err := s.toolSet()
+	if err != nil {
+		return err
+	}
+	var names, allowed []string
+	for _, tool := range set.Offered {
+		names = append(names, tool.Name)
+	}
+	for i, on := range []bool{o.AllowCreate, o.AllowEdit, o.AllowMove, o.AllowDelete} {
+		if on {
+			allowed = append(allowed, []string{"create", "edit", "move", "delete"}[i])
+		}
+	}
+	d.heading("Policy")
+	config := "none"
+	if n := len(o.ConfigFiles); n > 0 {
+		_, err := os.Stat(o.ConfigFiles[n-1])
+		config = text.QuoteName(o.ConfigFiles[n-1]) + either(err == nil, "", " (not there)")
+	}
+	d.row("config file", "", config)
+	d.row("changes allowed", "", either(o.ReadOnly, "none", cmp.Or(strings.Join(allowed, ", "), "all"))+either(s.confirm, ", each after approval", ""))
+	d.row("tools", "", listOrNone(names))
+	d.row("denied", "", listOrNone(o.Deny))
+	d.row("protected", "", ".git, secrets and the config file"+either(o.Unprotect != nil, ", but for "+listOrNone(o.Unprotect), ""))
+	d.row("links", "", either(o.NoFollowSymlinks, "refused", "followed inside the roots"))
+	d.row("several matches", "", s.onAmbiguous)
+	d.row("limits", "", fmt.Sprintf("%s a reply, %s a file", text.Size(s.maxOutput), text.Size(o.MaxFileSize)))
+	return nil
+}
+
+func (d *doctor) state() {
+	o := d.settings.options
+	dir := workspace.RealPath(cmp.Or(o.StateDir, filewright.DefaultStateDir()))
+	store := history.NewStore(dir, o.HistoryAge, o.HistorySize)
+	defer store.Close()
+	d.heading("State")
+	d.row("directory", "", text.QuoteName(dir))
+	if err := store.CheckWritable(); err != nil && !o.ReadOnly {
+		d.trouble("not writable", fmt.Errorf("%w; set --state-dir", err))
+	}
+	d.row("history", "", either(o.NoHistory, "off", fmt.Sprintf("kept for %s, up to %s", d.settings.flags.Lookup("history-age").Value, text.Size(o.HistorySize))))
+	if journal, _ := store.Journal(); len(journal) > 0 { // an error has shown above
+		d.row("journal", yellow, text.Count(len(journal), "change")+" under way, or waiting for recovery")
+	}
+}
+
+func (d *doctor) programs(roots []string) {
+	s := &d.settings
+	checker, servers := check.NewChecker(roots), lsp.NewPool(roots, s.programs.Servers, func(string) bool { return false })
+	defer checker.Close()
+	defer servers.Close()
+	d.found("Syntax check ("+s.syntax+")", checker.Programs())
+	d.found("Formatters ("+either(s.options.Autoformat, "on", "off; see --autoformat")+")", check.NewFormatter(roots, s.programs.Formatters).Programs())
+	d.found("Language servers ("+either(s.options.LSP, "on", "off; see --lsp")+")", servers.Programs())
+}
+
+func (d *doctor) found(title string, programs []child.Program) {
+	d.heading(title)
+	for _, program := range programs {
+		if program.Err != nil {
+			d.row(program.Name, dim, program.Err.Error())
+		} else {
+			d.row(program.Name, green, text.QuoteName(program.Path))
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package filewright
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/search"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+// MaxReplaceFiles bounds the files that one Replace changes.
+const MaxReplaceFiles = 50_000
+
+// ReplaceRequest asks for every match of a query to be replaced.
+type ReplaceRequest struct {
+	Query
+	// Replacement may name groups as ${1} or ${name}, and a dollar sign as $$, unless the query is Literal.
+	Replacement string
+	// ExpectedCount, if not 0, must be the number of matches.
+	ExpectedCount int
+	DryRun        bool
+}
+
+// Replace replaces exactly what Grep finds, in one change. With no match it fails with [NoMatch].
+func (w *Workspace) Replace(ctx context.Context, req ReplaceRequest) (*Change, error) {
+	paths, err := w.writable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	replacer, err := search.NewReplacer(req.pattern(), req.Replacement)
+	if err != nil {
+		return nil, err
+	}
+	found, err := w.grep(ctx, paths, GrepRequest{Query: req.Query, FilesOnly: true, MaxResults: MaxReplaceFiles})
+	if err != nil {
+		return nil, err
+	}
+	if found.TotalFiles > len(found.Files) {
+		return nil, fault.New(fault.TooLarge, "%d files match, and the limit is %d. Narrow path or glob.", found.TotalFiles, MaxReplaceFiles)
+	}
+	op := operation{label: "replace", dryRun: req.DryRun, diffs: true, authored: true}
+	for _, file := range found.Files {
+		op.paths = append(op.paths, file.Path)
+	}
+	counts := map[string]int{}
+	op.plan = func(d *draft) error {
+		total := 0
+		for _, p := range op.paths {
+			count, err := d.replaceIn(ctx, p, replacer)
+			if err != nil {
+				return err
+			}
+			counts[p.Name()], total = count, total+count
+		}
+		if missed := unsearched(found.Skipped); missed != "" {
+			d.tx.Note("%s", missed)
+		}
+		return checkCount(req, total, found)
+	}
+	change, err := w.apply(ctx, op)
+	if err != nil {
+		return nil, err
+	}
+	for i := range change.Files {
+		change.Files[i].Replaced = counts[change.Files[i].Path]
+	}
+	return change, nil
+}
+
+func (d *draft) replaceIn(ctx context.Context, p workspace.Path, replacer *search.Replacer) (int, error) {
+	raw, err := d.tx.Read(p)
+	if err != nil {
+		return 0, err
+	}
+	doc, err := text.Decode(p.String(), raw, "")
+	if err != nil {
+		return 0, err
+	}
+	edits, err := replacer.Edits(ctx, doc.Text)
+	if err != nil {
+		return 0, fault.From(err)
+	}
+	if err := d.rewrite(p, doc, edits, text.Apply(doc.Text, edits)); fault.Is(err, fault.Encoding) {
+		return 0, fault.New(fault.Encoding, "the replacement cannot be written safely in the encoding of %s. Leave that file out with a ! glob, and change it with edit_file and its encoding.", p)
+	} else if err != nil {
+		return 0, err
+	}
+	return len(edits), nil
+}
+
+// unsearched returns a sentence about the files that may hold matches which the search could not see.
+func unsearched(skipped search.Skipped) string {
+	if n := skipped.Unreadable + skipped.TooLarge; n > 0 && len(skipped.Examples) > 0 {
+		return fmt.Sprintf("Not searched, as unreadable or too large: %s, such as %s.", text.Count(n, "path"), skipped.Examples[0])
+	}
+	return ""
+}
+
+func checkCount(req ReplaceRequest, total int, found search.Matches) error {
+	code := fault.NoMatch
+	switch {
+	case total == 0:
+		return fault.New(code, "the pattern matches nothing in the %s searched. Try it with grep first; for plain text set literal.", text.Count(found.Searched, "file"))
+	case req.ExpectedCount == 0 || req.ExpectedCount == total:
+		return nil
+	case total > req.ExpectedCount:
+		code = fault.Ambiguous
+	}
+	return fault.New(code, "the pattern matches %s in %s, and expectedCount is %d, so nothing was changed. See them with grep or dryRun.",
+		text.Count(total, "time"), text.Count(found.TotalFiles, "file"), req.ExpectedCount)
+}
