@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"unicode/utf8"
 
@@ -68,6 +69,24 @@ func (a *app) editCommand() *cobra.Command {
 	f.BoolVar(&fuzzy, "fuzzy", false, "also forgive similar lines of context; --fuzzy=false takes exact text only")
 	f.StringVar(&expectedHash, "expected-hash", "", "refuse unless the file has this `HASH`")
 	encodingFlag(command, &encoding)
+	dryRunFlag(command, &dryRun)
+	return command
+}
+
+func (a *app) patchCommand() *cobra.Command {
+	var dryRun, overwrite bool
+	command := &cobra.Command{
+		Use: "patch [FILE]", Short: "Apply a unified diff, a V4A patch or SEARCH/REPLACE blocks, all or nothing", Args: cobra.MaximumNArgs(1),
+		Example: "  filewright patch fix.diff --dry-run\n  git diff -M main topic | filewright patch",
+		RunE: a.inShell(func(sh *shell, args []string) error {
+			patch, err := readInput(cmp.Or(optional(args, 0), "-"))
+			if err != nil {
+				return err
+			}
+			return sh.run("apply_patch", toolArguments{"patch": string(patch), "dryRun": dryRun, "overwrite": overwrite}, sh.stdout.diff)
+		}),
+	}
+	command.Flags().BoolVar(&overwrite, "overwrite", false, "let an added or moved file replace one that exists")
 	dryRunFlag(command, &dryRun)
 	return command
 }

@@ -87,7 +87,7 @@ The exit status is 0 for done, 1 for refused or nothing found, and 2 for a usage
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.settings.load() },
 	}
 	a.settings.define(root)
-	root.AddCommand(a.serveCommand(), a.readCommand(), a.editCommand(), a.findCommand(), a.grepCommand(), a.replaceCommand(),
+	root.AddCommand(a.serveCommand(), a.readCommand(), a.editCommand(), a.patchCommand(), a.findCommand(), a.grepCommand(), a.replaceCommand(),
 		a.logCommand(), a.undoCommand(), a.callCommand(), a.doctorCommand(), versionCommand())
 	return root
 }

@@ -125,6 +125,24 @@ func refuseMultiEdit(c *call, err error) Reply {
 	return Reply{Text: multiEditJSON(0, failed, "", message)}
 }
 
+func applyPatch() *Tool {
+	return &Tool{
+		Name: "apply_patch",
+		Description: "Add, change, move and delete files as one change, all or nothing. " +
+			"Takes a unified diff, a V4A patch (*** Begin Patch) or SEARCH/REPLACE blocks.",
+		Effect:  Alters,
+		params:  []param{str("patch", "").must(), flag("dryRun", ""), flag("overwrite", "Let an added or moved file replace one")},
+		returns: "One `A`, `M`, `D` or `R` line a file, and then the diff.",
+		run: func(c *call) (Reply, error) {
+			change, err := c.Workspace.Patch(c.ctx, filewright.PatchRequest{Patch: c.args["patch"].text, DryRun: c.args["dryRun"].on, Overwrite: c.args["overwrite"].on})
+			if err != nil {
+				return Reply{}, err
+			}
+			return c.summaryAndDiff(change, StatusRows(change)), nil
+		},
+	}
+}
+
 func writeFile() *Tool {
 	return &Tool{
 		Name: "write_file",

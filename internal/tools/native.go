@@ -4,7 +4,7 @@ package tools
 func Native() []*Tool {
 	return []*Tool{
 		readFile(), workspaceReadText(), listDirectory(), findFiles(), findFilesByExtension(), grep(),
-		editFile(), multiEdit(), writeFile(), replaceInFiles(),
+		editFile(), multiEdit(), applyPatch(), writeFile(), replaceInFiles(),
 		moveFile(), copyFile(), deleteFile(), createDirectory(), historyTool(), undoTool(),
 	}
 }

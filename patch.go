@@ -1,0 +1,337 @@
+package filewright
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/filewright/filewright/internal/disk"
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/match"
+	"github.com/filewright/filewright/internal/patch"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+// PatchRequest asks for a patch to be applied.
+type PatchRequest struct {
+	// Patch is a V4A patch, a unified diff, or SEARCH/REPLACE blocks.
+	Patch  string
+	DryRun bool
+	// Overwrite lets an added or moved file replace one that exists.
+	Overwrite bool
+}
+
+// Patch applies a patch as one change. Its hunks are placed as edits are.
+func (w *Workspace) Patch(ctx context.Context, req PatchRequest) (*Change, error) {
+	paths, err := w.writable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files, err := patch.Parse(req.Patch)
+	if err != nil {
+		return nil, err
+	}
+	op := operation{label: "patch", dryRun: req.DryRun, diffs: true, authored: true}
+	for _, file := range files {
+		for _, name := range [...]string{file.Path, file.NewPath} {
+			if p, err := paths.Resolve(name); err == nil { // the plan reports what is wrong, in its turn
+				op.paths = append(op.paths, p)
+			}
+		}
+	}
+	op.plan = func(d *draft) error {
+		p := &patcher{draft: d, ctx: ctx, paths: paths, overwrite: req.Overwrite, firstMatch: w.options.FirstMatch, severalFiles: len(files) > 1}
+		return p.applyAll(files)
+	}
+	return w.apply(ctx, op)
+}
+
+// patcher plans the sections of a patch, each on the result of those before.
+type patcher struct {
+	*draft
+	ctx                                 context.Context
+	paths                               *workspace.Workspace
+	overwrite, firstMatch, severalFiles bool
+	// last puts files in the place of folders, which later sections may yet empty.
+	last []func() error
+}
+
+// applyAll goes on after a failure, so that one reply names all that is wrong.
+func (p *patcher) applyAll(files []patch.File) error {
+	const maxReported = 20
+	var failures []*fault.Error
+	spoiled := map[string]bool{}
+	for _, file := range files {
+		if spoiled[file.Path] { // its failure would only follow from the earlier one
+			spoiled[file.NewPath] = true
+			continue
+		}
+		if err := p.applyOne(file); err != nil {
+			failures, spoiled[file.Path], spoiled[file.NewPath] = append(failures, fault.From(err)), true, true
+		}
+		if err := p.ctx.Err(); err != nil {
+			return fault.From(err)
+		}
+		if len(failures) == maxReported {
+			break
+		}
+	}
+	if len(failures) > 0 {
+		message := failures[0].Message
+		for _, failure := range failures[1:] {
+			message += "\n" + failure.Error()
+		}
+		if p.severalFiles {
+			message += "\nNo file was changed. Send the whole patch again, corrected."
+		}
+		return fault.Wrap(failures[0], failures[0].Code, "%s", message)
+	}
+	for _, finish := range p.last {
+		if err := finish(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *patcher) applyOne(file patch.File) error {
+	entry, err := p.source(file)
+	switch {
+	case err != nil:
+		return err
+	case file.Op == patch.Add || file.MayCreate && entry.After.Kind == disk.Absent:
+		return p.add(file, entry)
+	}
+	if _, err := p.tx.Existing(entry.Path); err != nil {
+		return err
+	}
+	if entry.After.Kind == disk.Dir {
+		return fault.New(fault.InvalidPatch, "%s is a folder, and a patch works on files. Name each file, or use delete_file or move_file.", entry.Path)
+	}
+	if file.Op == patch.Delete {
+		return p.remove(file, entry)
+	}
+	target := entry
+	if file.NewPath != "" {
+		if target, err = p.look(file.NewPath); err != nil {
+			return err
+		}
+	}
+	content, err := p.follow(entry)
+	if err != nil && (file.Op == patch.Copy || target == entry || !p.changesNothing(file)) {
+		return err
+	}
+	if file.Op == patch.Copy {
+		return p.copyTo(file, content, target)
+	}
+	if err == nil {
+		if err := p.update(file, content); err != nil {
+			return err
+		}
+	}
+	if target == entry {
+		return nil
+	}
+	return p.move(entry, target)
+}
+
+// look returns the node of the entry itself, never of a link's target.
+func (p *patcher) look(name string) (*txn.Node, error) {
+	path, err := p.paths.ResolveEntry(name)
+	if err != nil {
+		return nil, err
+	}
+	return p.tx.Look(path)
+}
+
+// source returns the first reading of a section's path that exists, or else the likeliest.
+func (p *patcher) source(file patch.File) (*txn.Node, error) {
+	entry, err := p.look(file.Path)
+	if err == nil && entry.After.Kind != disk.Absent {
+		return entry, nil
+	}
+	for _, name := range file.OtherPaths {
+		if other, err := p.look(name); err == nil && other.After.Kind != disk.Absent {
+			return other, nil
+		}
+	}
+	return entry, err
+}
+
+// follow returns the node that holds an entry's content.
+func (p *patcher) follow(entry *txn.Node) (*txn.Node, error) {
+	if entry.After.Kind != disk.Link {
+		return entry, nil
+	}
+	path, err := p.paths.Resolve(entry.Path.Abs())
+	if err != nil {
+		return nil, err
+	}
+	return p.tx.Existing(path)
+}
+
+// changesNothing reports whether a section has no hunks, so that the file need not be text, or be read.
+func (p *patcher) changesNothing(file patch.File) bool {
+	result, failures := file.Apply(p.ctx, "", match.Options{})
+	return len(failures) == 0 && result.Text == "" && file.Executable == nil
+}
+
+// place returns a file's bytes after a section's hunks.
+func (p *patcher) place(file patch.File, path workspace.Path, raw string) (string, error) {
+	doc, err := text.Decode(path.String(), raw, "")
+	if err != nil {
+		hunksOnly := file
+		if hunksOnly.Executable = nil; p.changesNothing(hunksOnly) {
+			return raw, nil
+		}
+		return "", err
+	}
+	// A diff of UTF-8 is of the real bytes, and may add or remove the BOM.
+	content := doc.Text
+	if doc.Encoding.IsUTF8() {
+		content = raw
+	}
+	result, failures := file.Apply(p.ctx, content, match.Options{Name: path.String(), FirstOfSeveral: p.firstMatch})
+	if len(failures) > 0 {
+		messages := make([]string, len(failures))
+		for i, failure := range failures {
+			if messages[i] = strings.TrimRight(failure.Message, "\n"); failure.Code != failures[0].Code {
+				messages[i] = string(failure.Code) + ": " + messages[i]
+			}
+		}
+		return "", fault.New(failures[0].Code, "%s", strings.Join(messages, "\n"))
+	}
+	if p.keepNotes(path, result, p.severalFiles); doc.Encoding.IsUTF8() {
+		return result.Text, nil
+	}
+	return doc.Apply(result.Edits)
+}
+
+func (p *patcher) write(file patch.File, path workspace.Path, raw string) error {
+	n, err := p.tx.Write(path, raw)
+	if err == nil && file.Executable != nil {
+		n.SetExecutable(*file.Executable)
+	}
+	return err
+}
+
+func (p *patcher) update(file patch.File, n *txn.Node) error {
+	if p.changesNothing(file) {
+		return nil
+	}
+	raw, err := p.tx.Read(n.Path)
+	if err != nil {
+		return err
+	}
+	if raw, err = p.place(file, n.Path, raw); err != nil {
+		return err
+	}
+	if err := n.CheckWritable(); err != nil {
+		return err
+	}
+	return p.write(file, n.Path, raw)
+}
+
+func (p *patcher) remove(file patch.File, entry *txn.Node) error {
+	if file.Executable = nil; !p.changesNothing(file) {
+		raw, err := p.tx.Read(entry.Path)
+		if err != nil {
+			return err
+		}
+		if _, err := p.place(file, entry.Path, raw); err != nil {
+			return err
+		}
+	}
+	return p.tx.Remove(entry)
+}
+
+func (p *patcher) add(file patch.File, target *txn.Node) error {
+	raw, err := p.place(file, target.Path, "")
+	if err != nil {
+		return err
+	}
+	if target.After.Kind == disk.Link && p.overwrite {
+		if target, err = p.follow(target); err != nil {
+			return err
+		}
+	}
+	return p.into(target, func() error { return p.write(file, target.Path, raw) })
+}
+
+func (p *patcher) copyTo(file patch.File, source, target *txn.Node) error {
+	if source == target {
+		return fault.New(fault.InvalidPatch, "the patch copies %s onto itself. Name another destination.", source.Path)
+	}
+	return p.into(target, func() error {
+		if err := p.tx.Copy(source, target.Path); err != nil {
+			return err
+		}
+		return p.update(file, target)
+	})
+}
+
+func (p *patcher) move(source, target *txn.Node) error {
+	// A file may move into a folder of its own name, or take the place of one. It waits under a name
+	// that never reaches the disk.
+	_, intoOwnName := workspace.Below(source.Path.Abs(), target.Path.Abs())
+	if intoOwnName || target.After.Kind == disk.Dir {
+		aside := workspace.Path{Root: source.Path.Root, Rel: fmt.Sprintf("%s-aside-%d", workspace.TempPrefix, len(p.last))}
+		if err := p.tx.Relocate(source, aside); err != nil {
+			return err
+		}
+		var err error
+		if source, err = p.tx.Look(aside); err != nil {
+			return err
+		}
+	}
+	return p.into(target, func() error { return p.tx.Relocate(source, target.Path) })
+}
+
+// into clears the way for a file at target, and runs put.
+func (p *patcher) into(target *txn.Node, put func() error) error {
+	replace := func() error {
+		if err := target.CheckWritable(); err != nil {
+			return err
+		}
+		if err := p.tx.Remove(target); err != nil {
+			return err
+		}
+		return put()
+	}
+	switch {
+	case target.After.Kind == disk.Absent:
+		return put()
+	case target.After.Kind == disk.Dir:
+		p.last = append(p.last, func() error {
+			if emptied, err := p.emptied(target); err != nil {
+				return err
+			} else if !emptied {
+				return fault.New(fault.Exists, "%s is a folder. Give the file another name, or delete all that is in the folder.", target.Path)
+			}
+			return replace()
+		})
+		return nil
+	case !p.overwrite:
+		return fault.New(fault.Exists, "%s exists. Update it instead, delete it earlier in the patch, or set overwrite.", target.Path)
+	}
+	return replace()
+}
+
+// emptied reports whether a folder on disk holds nothing but folders now.
+func (p *patcher) emptied(folder *txn.Node) (bool, error) {
+	children, err := p.tx.Children(folder)
+	if err != nil || folder.Before.Kind != disk.Dir {
+		return false, err
+	}
+	for _, child := range children {
+		if child.After.Kind != disk.Dir {
+			return false, nil
+		}
+		if emptied, err := p.emptied(child); !emptied {
+			return false, err
+		}
+	}
+	return true, nil
+}
