@@ -1,0 +1,124 @@
+package filewright_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/fixture"
+)
+
+func TestWrite(t *testing.T) {
+	type req = filewright.WriteRequest
+	const absent = "(absent)"
+	for _, c := range []struct {
+		name, old string
+		req       req
+		want      string
+		code      filewright.Code
+	}{
+		{"a new file is as given", absent, req{Content: "a\r\nb\n"}, "a\r\nb\n", ""},
+		{"an empty file", absent, req{}, "", ""},
+		{"CRLF and BOM stay", "\ufeffa\r\n", req{Content: "b\nc\n"}, "\ufeffb\r\nc\r\n", ""},
+		{"a BOM is not doubled", "\ufeffa\n", req{Content: "\ufeffb\n"}, "\ufeffb\n", ""},
+		{"mixed endings stay line by line", "a\r\nb\nc\r\n", req{Content: "a\nb\nx\n"}, "a\r\nb\nx\r\n", ""},
+		{"UTF-16 stays", "\xff\xfea\x00", req{Content: "é"}, "\xff\xfe\xe9\x00", ""},
+		{"endings on request", "a\r\n", req{Content: "a\r\nb\r", LineEndings: "lf"}, "a\nb\n", ""},
+		{"a BOM on request", absent, req{Content: "a", Encoding: "utf-8-bom"}, "\ufeffa", ""},
+		{"conversion drops the BOM", "\ufeffa", req{Content: "é", Encoding: "utf-8"}, "é", ""},
+		{"new UTF-16 gets a BOM", absent, req{Content: "a", Encoding: "utf-16be"}, "\xfe\xff\x00a", ""},
+		{"legacy on request", "caf\xe9\r\n", req{Content: "thé\n", Encoding: "latin1"}, "th\xe9\r\n", ""},
+		{"legacy is not guessed", "caf\xe9\n", req{Content: "thé\n"}, "caf\xe9\n", filewright.Encoding},
+		{"append takes the last ending", "a\nb\r\n", req{Content: "c\n", IfExists: filewright.Append}, "a\nb\r\nc\r\n", ""},
+		{"append keeps legacy bytes", "caf\xe9\n", req{Content: "c\n", IfExists: filewright.Append}, "caf\xe9\nc\n", ""},
+		{"append creates", absent, req{Content: "c", IfExists: filewright.Append}, "c", ""},
+		{"append to binary", "\x00", req{Content: "c", IfExists: filewright.Append}, "\x00", filewright.NotText},
+		{"fail", "a", req{Content: "b", IfExists: filewright.Fail}, "a", filewright.Exists},
+		{"the right hash", "a", req{Content: "b", ExpectedHash: "ca978112ca1b"}, "b", ""},
+		{"a wrong hash", "c", req{Content: "b", ExpectedHash: "ca978112ca1b"}, "c", filewright.Stale},
+		{"a hash of a file that is gone", absent, req{Content: "b", ExpectedHash: "ca978112ca1b"}, absent, filewright.Stale},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			tree := func(content string) fixture.Tree {
+				if content == absent {
+					return fixture.Tree{}
+				}
+				return fixture.Tree{"deep/er/f": content}
+			}
+			dir := fixture.Dir(t, tree(c.old))
+			c.req.Path = "deep/er/f"
+			_, err := open(t, dir, filewright.Options{}).Write(t.Context(), c.req)
+			expectCode(t, err, c.code)
+			fixture.Expect(t, dir, tree(c.want))
+		})
+	}
+}
+
+func TestWriteSetsExecuteBits(t *testing.T) {
+	if filepath.Separator != '/' {
+		t.Skip("Windows has no execute bits")
+	}
+	dir := fixture.Dir(t, nil)
+	w := open(t, dir, filewright.Options{})
+	for _, step := range []struct {
+		content    string
+		executable *bool
+		want       byte
+	}{{"1", new(true), 'x'}, {"2", nil, 'x'}, {"2", new(false), '-'}, {"2", new(true), 'x'}} {
+		_, err := w.Write(t.Context(), filewright.WriteRequest{Path: "run", Content: step.content, Executable: step.executable})
+		fixture.Must(t, err)
+		if mode := fixture.Modes(t, dir)["run"]; mode[3] != step.want {
+			t.Fatalf("after %+v the mode is %s", step, mode)
+		}
+	}
+}
+
+func TestOverwriteOfUnseenChangesIsStale(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"f": "one\ntwo\n"})
+	w := open(t, dir, filewright.Options{GuardOverwrites: true})
+	read := func(name string) {
+		_, err := w.Read(t.Context(), filewright.ReadRequest{Path: name})
+		fixture.Must(t, err)
+	}
+	overwrite := func(name string, code filewright.Code) {
+		t.Helper()
+		_, err := w.Write(t.Context(), filewright.WriteRequest{Path: name, Content: "mine\n"})
+		expectCode(t, err, code)
+	}
+	read("f")
+	fixture.Tree{"f": "one\nTWO\n"}.Write(t, dir)
+	overwrite("f", filewright.Stale)
+
+	_, err := w.Edit(t.Context(), replacing("f", "one", "1"))
+	fixture.Must(t, err)
+	overwrite("f", filewright.Stale)
+	_, err = w.Move(t.Context(), filewright.TransferRequest{Source: "f", Destination: "g"})
+	fixture.Must(t, err)
+	overwrite("g", filewright.Stale)
+
+	read("g")
+	fixture.Tree{"g": "1\nTWO\n"}.Write(t, dir) // a new time alone is no change
+	overwrite("g", "")
+	fixture.Tree{"g": "theirs\n"}.Write(t, dir)
+	overwrite("g", filewright.Stale)
+}
+
+func TestRightsHoldWhicheverMethodAsks(t *testing.T) {
+	for _, c := range []struct {
+		options                   filewright.Options
+		create, overwrite, remove filewright.Code
+	}{
+		{filewright.Options{ReadOnly: true}, filewright.Denied, filewright.Denied, filewright.Denied},
+		{filewright.Options{AllowCreate: true}, "", filewright.Denied, filewright.Denied},
+		{filewright.Options{AllowEdit: true}, filewright.Denied, "", filewright.Denied},
+		{filewright.Options{AllowDelete: true}, filewright.Denied, filewright.Denied, ""},
+	} {
+		w := open(t, fixture.Dir(t, fixture.Tree{"old": "a\n"}), c.options)
+		_, err := w.Write(t.Context(), filewright.WriteRequest{Path: "sub/new", Content: "b"})
+		expectCode(t, err, c.create)
+		_, err = w.Write(t.Context(), filewright.WriteRequest{Path: "old", Content: "b"})
+		expectCode(t, err, c.overwrite)
+		_, err = w.Patch(t.Context(), filewright.PatchRequest{Patch: "*** Begin Patch\n*** Delete File: old\n*** End Patch\n"})
+		expectCode(t, err, c.remove)
+	}
+}
