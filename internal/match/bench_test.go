@@ -57,8 +57,16 @@ func timed(b *testing.B, content string, edits []Edit, lands bool) time.Duration
 	return time.Since(start)
 }
 
+// commonWordsScene has a miss whose words are all over the file, which must then be indexed whole.
+func commonWordsScene(lines int) scene {
+	s := codeScene(6)(lines)
+	s.miss = Edit{Old: "compute(\"key\", ctx)", New: "compute(ctx)"}
+	return s
+}
+
 // BenchmarkMiss reports the cost of a miss with its diagnosis: against an exact edit at 100,000
-// lines, and at 1,000,000 lines against 100,000. It takes the best time of each, to shed noise.
+// lines, and at 1,000,000 lines against 100,000. Each round visits ten copies of the smaller file,
+// so that it gains nothing from the processor's cache. The best round counts, to shed noise.
 func BenchmarkMiss(b *testing.B) {
 	for _, shape := range []struct {
 		name string
@@ -66,20 +74,28 @@ func BenchmarkMiss(b *testing.B) {
 	}{
 		{"code", codeScene(6)}, {"code-5000-line-oldText", codeScene(5000)},
 		{"identical-lines", identicalScene(6)}, {"identical-lines-5000-line-oldText", identicalScene(5000)},
+		{"only-common-words", commonWordsScene},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
 			small, large := shape.make(100_000), shape.make(1_000_000)
-			exact, miss, largeExact, largeMiss := time.Hour, time.Hour, time.Hour, time.Hour
+			copies := make([]string, 10)
+			for i := range copies {
+				copies[i] = strings.Clone(small.content)
+			}
+			mean := func(edit Edit, lands bool) (sum time.Duration) {
+				for _, content := range copies {
+					sum += timed(b, content, []Edit{edit}, lands)
+				}
+				return sum / time.Duration(len(copies))
+			}
+			exact, miss, largeMiss := time.Hour, time.Hour, time.Hour
 			for b.Loop() {
-				exact = min(exact, timed(b, small.content, []Edit{small.exact}, true))
-				miss = min(miss, timed(b, small.content, []Edit{small.miss}, false))
-				largeExact = min(largeExact, timed(b, large.content, []Edit{large.exact}, true))
+				exact, miss = min(exact, mean(small.exact, true)), min(miss, mean(small.miss, false))
 				largeMiss = min(largeMiss, timed(b, large.content, []Edit{large.miss}, false))
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(exact.Seconds()*1000, "exact-ms")
 			b.ReportMetric(float64(miss)/float64(exact), "miss/exact")
-			b.ReportMetric(float64(largeMiss)/float64(largeExact), "miss/exact-at-1M")
 			b.ReportMetric(float64(largeMiss)/float64(miss), "1M/100k")
 		})
 	}

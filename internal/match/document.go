@@ -16,6 +16,7 @@ type document struct {
 	terms    terms
 	lang     *language
 	lines    *index    // of lf, if it has been needed
+	lexer    *lexer    // likewise
 	base     *document // as it was before the first edit
 	original string
 	source   string      // original with done applied
@@ -55,7 +56,7 @@ func newDocument(content string, opts Options) *document {
 // fork returns a document that takes edits without changing d.
 func (d *document) fork() *document {
 	fork := *d
-	fork.base = d
+	fork.base, fork.lexer = d, nil
 	return &fork
 }
 
@@ -71,10 +72,13 @@ func (d *document) name() string {
 func (d *document) text() string {
 	if d.view == nil {
 		d.view = text.NewLFView(d.source)
-		d.lf, d.lines = d.view.Text, nil
+		d.lf, d.lines, d.lexer = d.view.Text, nil, nil
 	}
 	if len(d.last) > 0 {
 		d.lf, d.lines = text.Apply(d.lf, d.last), nil
+		if d.lexer != nil {
+			d.lexer = d.lexer.after(d.lf, d.last[0].Start)
+		}
 		d.pending, d.last = compose(d.pending, d.last, d.lf), nil
 	}
 	return d.lf
@@ -90,9 +94,19 @@ func (d *document) language() *language {
 // index returns the index of the present text.
 func (d *document) index() *index {
 	if source := d.text(); d.lines == nil {
-		d.lines = newIndex(source, d.language())
+		d.lines = d.indexParts([]span{{0, len(source)}})
 	}
 	return d.lines
+}
+
+// indexParts returns an index of some runs of lines of the present text.
+func (d *document) indexParts(parts []span) *index {
+	x := newPartialIndex(d.text(), d.language(), parts)
+	if d.lexer == nil {
+		d.lexer = newLexer(x.text, x.lang)
+	}
+	x.lexer = d.lexer
+	return x
 }
 
 func (d *document) edited() bool { return len(d.done)+len(d.pending)+len(d.last) > 0 }

@@ -12,8 +12,8 @@ func occurrences(s, part string) []int { return firstOccurrences(s, part, maxPla
 // firstOccurrences is occurrences that stops at the given number.
 func firstOccurrences(s, part string, limit int) []int {
 	var hits []int
-	for from := 0; len(hits) < limit; {
-		at := indexOf(s[from:], part)
+	for from, rarest := 0, rarestByte(s, part); len(hits) < limit; {
+		at := indexOf(s[from:], part, rarest)
 		if at < 0 {
 			break
 		}
@@ -32,18 +32,38 @@ func firstOccurrences(s, part string, limit int) []int {
 	return hits
 }
 
-// indexOf is strings.Index without its worst case: that compares a long part in full at every line
-// of a repetitive text. This looks for a short probe, which it moves to wherever the part last failed.
-func indexOf(s, part string) int {
-	const probe = 32
-	if len(part) <= 2*probe {
-		return strings.Index(s, part)
+// rarestByte returns the offset of the byte of part that a sample of s has least often.
+// A search that starts from it stops at far fewer places than one from, say, a space.
+func rarestByte(s, part string) (offset int) {
+	const samples, sampleSize = 8, 256
+	if len(s) < 16*samples*sampleSize {
+		return 0
 	}
-	for from, offset, compared := 0, 0, 0; from+len(part) <= len(s); from++ {
+	var counts [256]int
+	for i := range samples {
+		for _, c := range []byte(s[i*(len(s)/samples):][:sampleSize]) {
+			counts[c]++
+		}
+	}
+	for i := range min(len(part), sampleSize) {
+		if counts[part[i]] < counts[part[offset]] {
+			offset = i
+		}
+	}
+	return offset
+}
+
+// indexOf is strings.Index without its worst case: that compares a long part in full at every line
+// of a repetitive text. This looks for the few bytes at an offset in part, and moves that offset
+// to wherever a long part fails.
+func indexOf(s, part string, offset int) int {
+	const probeSize = 32
+	for from, compared := 0, 0; from+len(part) <= len(s); from++ {
 		if compared > 4*(from+len(part)) {
 			return indexByBorders(s, part, from)
 		}
-		next := strings.Index(s[from+offset:len(s)-len(part)+offset+probe], part[offset:offset+probe])
+		probe := part[offset:min(len(part), offset+probeSize)]
+		next := strings.Index(s[from+offset:len(s)-len(part)+offset+len(probe)], probe)
 		if next < 0 {
 			break
 		}
@@ -52,7 +72,9 @@ func indexOf(s, part string) int {
 		if same == len(part) {
 			return from
 		}
-		offset, compared = min(same, len(part)-probe), compared+same
+		if compared += same; same > probeSize {
+			offset = min(same, len(part)-probeSize)
+		}
 	}
 	return -1
 }

@@ -46,6 +46,14 @@ func ApplyHunks(ctx context.Context, content string, hunks []Hunk, opts Options)
 		hunks[i].Old, hunks[i].New = text.ToLF(withoutBOM(h.Old)), withoutBOM(h.New)
 	}
 	p := &patcher{ctx: ctx, doc: doc, file: doc.index()}
+	if len(hunks) > manyHunks {
+		p.places = make(map[string][]int, p.file.count())
+		for i := range p.file.count() {
+			if line := p.file.raw(i); isRare(p.places[line]) {
+				p.places[line] = append(p.places[line], i)
+			}
+		}
+	}
 	limits := p.limits(hunks)
 	var sum summary
 	var misses []miss
@@ -72,25 +80,51 @@ func ApplyHunks(ctx context.Context, content string, hunks []Hunk, opts Options)
 	return sum.result(text.Apply(content, edits), edits), nil
 }
 
+// manyHunks is the number from which a table of the lines is cheaper than a search for each hunk.
+const manyHunks = 16
+
 // patcher places hunks one after another in a text that does not change.
 type patcher struct {
-	ctx   context.Context
-	doc   *document
-	file  *index
-	edits []text.Edit // so far, sorted
-	from  int         // the line after the last one that the previous hunk changed or moved to
-	drift int         // how far the previous hunk was from its stated line
+	ctx    context.Context
+	doc    *document
+	file   *index
+	places map[string][]int // of each line, if there are hunks enough to pay for it
+	edits  []text.Edit      // so far, sorted
+	from   int              // the line after the last one that the previous hunk changed or moved to
+	drift  int              // how far the previous hunk was from its stated line
 }
 
 // copies returns the lines at which the file has exactly these whole lines.
 func (p *patcher) copies(old string) []int {
 	var lines []int
+	if rare, offset, found := p.rareLine(old); found {
+		for _, line := range rare {
+			if line >= offset && strings.HasPrefix(p.file.text[p.file.starts[line-offset]:], old) {
+				lines = append(lines, line-offset)
+			}
+		}
+		return lines
+	}
 	for _, at := range occurrences(p.file.text, old) {
 		if at == 0 || p.file.text[at-1] == '\n' {
 			lines = append(lines, p.file.lineAt(at))
 		}
 	}
 	return lines
+}
+
+// rareLine returns the few places in the file of one line of old, and which line that is.
+func (p *patcher) rareLine(old string) (places []int, offset int, found bool) {
+	if p.places == nil {
+		return nil, 0, false
+	}
+	for line := range strings.Lines(old) {
+		if places := p.places[strings.TrimSuffix(line, "\n")]; isRare(places) {
+			return places, offset, true
+		}
+		offset++
+	}
+	return nil, 0, false
 }
 
 // limits returns, for each hunk, the line before which it must start if the later ones are to follow it.

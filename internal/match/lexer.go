@@ -63,6 +63,22 @@ func newLexer(text string, lang *language) *lexer {
 	return l
 }
 
+// after returns a lexer for a text that is this one's up to an offset. It keeps what is known of the lines above that.
+func (l *lexer) after(text string, offset int) *lexer {
+	next := newLexer(text, l.lang)
+	if len(l.unclosed) > 0 {
+		return next // the change may close one of them
+	}
+	kept := sort.Search(len(l.regions), func(i int) bool { return l.regions[i].end >= offset })
+	// Start again on the line of a region: the lines after it may belong to a block that the change extends.
+	for resume := offset; kept > 0 && (resume == offset || l.regions[kept-1].end >= resume); kept-- {
+		resume = lineStart(l.text, l.regions[kept-1].start)
+		next.at = resume
+	}
+	next.regions = l.regions[:kept]
+	return next
+}
+
 // settingAt returns the setting of the gap before the byte at offset. The gaps just outside a
 // string's quotes are code.
 func (l *lexer) settingAt(offset int) setting { return l.regionAt(offset).setting }

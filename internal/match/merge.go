@@ -45,6 +45,10 @@ func (w *rewriter) equivalent(a, b string) bool {
 // merge makes both sets of changes to base, token by token. Where they collide it takes edited's,
 // through plain, and clean is false.
 func merge(base, file, edited string, plain *strings.Replacer) (merged string, clean bool) {
+	const longest = 256 << 10
+	if len(base) > longest {
+		return plain.Replace(edited), false
+	}
 	from, ours, theirs := tokens(base), tokens(file), tokens(edited)
 	kept, made := text.DiffLines(from, ours), text.DiffLines(from, theirs)
 	var out strings.Builder

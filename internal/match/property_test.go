@@ -168,6 +168,28 @@ func TestExactEditsInSequence(t *testing.T) {
 	}
 }
 
+func TestLexerResumesAfterAnEdit(t *testing.T) {
+	s := scribbler{Rand: rand.New(rand.NewPCG(*seed, 5))}
+	scrap := func(n int) (out string) {
+		for range n {
+			out += s.pick("a", " ", "\n", "\n", "\n  ", `"b"`, `"`, "`", "# ", "//", "/*", "*/", ": |\n  ", "<<'E'\n", "\nE\n", `"""`)
+		}
+		return out
+	}
+	for range 100 * *editsEach {
+		lang := languageOf(s.pick("a.go", "a.py", "a.sh", "a.yml", "a.js"), "")
+		head, before, after := scrap(20), scrap(6), scrap(6)
+		first := newLexer(head+before, lang)
+		first.settingAt(s.IntN(len(first.text)))
+		resumed, fresh := first.after(head+after, len(head)), newLexer(head+after, lang)
+		for at := range len(fresh.text) {
+			if resumed.settingAt(at) != fresh.settingAt(at) {
+				t.Fatalf("%q, then %q for %q: another setting at %d", head, after, before, at)
+			}
+		}
+	}
+}
+
 func TestOccurrences(t *testing.T) {
 	s := scribbler{Rand: rand.New(rand.NewPCG(*seed, 3))}
 	word := func(n int) (w string) {
@@ -190,6 +212,9 @@ func TestOccurrences(t *testing.T) {
 			}
 		}
 		if got := indexByBorders(whole, part, 0); got != strings.Index(whole, part) {
+			t.Fatalf("%q in %q: the first is not at %d", part, whole, got)
+		}
+		if got := indexOf(whole, part, s.IntN(len(part))); got != strings.Index(whole, part) {
 			t.Fatalf("%q in %q: the first is not at %d", part, whole, got)
 		}
 		if got := occurrences(whole, part); !slices.Equal(got, want) {

@@ -37,7 +37,7 @@ func newSearch(ctx context.Context, doc *document, edit Edit) *search {
 	s.readings = s.read()
 	if source := doc.text(); doc.lines == nil && len(source) >= scoutFrom && edit.Tolerance != Similar {
 		if parts, ok := scoutParts(source, s.readings); ok {
-			s.file = newPartialIndex(source, doc.language(), parts)
+			s.file = doc.indexParts(parts)
 		}
 	}
 	if s.file == nil {

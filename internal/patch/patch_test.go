@@ -142,6 +142,16 @@ func TestHunkPlaces(t *testing.T) {
 	})
 }
 
+func TestManyHunks(t *testing.T) {
+	var before, hunks, after strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&before, "{\nkey %d\nx\n}\n", i)
+		fmt.Fprintf(&hunks, "@@\n {\n key %d\n-x\n+y\n", 99-i)
+		fmt.Fprintf(&after, "{\nkey %d\ny\n}\n", i)
+	}
+	runExamples(t, []example{update("in reverse", before.String(), hunks.String(), after.String())})
+}
+
 func TestHunksKeepTheFile(t *testing.T) {
 	const brew = "def f():\n    a()\n    b()\n"
 	runExamples(t, []example{
