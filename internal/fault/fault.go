@@ -13,7 +13,7 @@ import (
 // Code names a kind of failure. The codes are part of the public contract.
 type Code string
 
-// The codes, in the order of docs/errors.md.
+// The codes, as docs/tools.md lists them.
 const (
 	NoMatch          Code = "no_match"
 	Ambiguous        Code = "ambiguous"

@@ -1,0 +1,62 @@
+// Bench measures the built filewright binary beside its peers, in one run, and prints a Markdown table
+// for each group of measurements. It needs Linux; docs/benchmarks.md says what else.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+func main() {
+	only := flag.String("only", "server,checks,changes,search", "the groups to run")
+	tree := flag.String("tree", "", "the unpacked Linux source, for the group search")
+	flag.Parse()
+	missed, err := run(strings.Split(*only, ","), *tree)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(2)
+	}
+	if missed > 0 {
+		fmt.Printf("Targets missed: %d\n", missed)
+		os.Exit(1)
+	}
+}
+
+// bench is one run.
+type bench struct {
+	scratch, binary, tree string
+	missed                int
+}
+
+func run(only []string, tree string) (missed int, err error) {
+	b := &bench{tree: tree}
+	if b.scratch, err = os.MkdirTemp("", "filewright-bench"); err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(b.scratch)
+	b.binary = filepath.Join(b.scratch, "filewright")
+	build := exec.Command("go", "build", "-o", b.binary, "./cmd/filewright")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if err := build.Run(); err != nil {
+		return 0, errors.New("cannot build filewright; run this from the top of the repository")
+	}
+	groups := []struct {
+		name string
+		run  func() error
+	}{{"server", b.server}, {"checks", b.checks}, {"changes", b.changes}, {"search", b.search}}
+	for _, group := range groups {
+		if slices.Contains(only, group.name) {
+			if err := group.run(); err != nil {
+				return 0, fmt.Errorf("%s: %w", group.name, err)
+			}
+			fmt.Println()
+		}
+	}
+	return b.missed, nil
+}

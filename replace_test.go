@@ -1,0 +1,46 @@
+package filewright_test
+
+import (
+	"testing"
+
+	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/fixture"
+)
+
+func TestReplaceIsOneChangeThatKeepsEachFilesForm(t *testing.T) {
+	before := fixture.Tree{
+		"lf": "v1 v1\n", "crlf": "\ufeffv1\r\n", "wide": "\xff\xfev\x001\x00", "latin": "caf\xe9 v1\n",
+		"binary": "v1\x00", ".env": "v1", ".gitignore": "ignored", "ignored": "v1",
+	}
+	dir := fixture.Dir(t, before)
+	w := open(t, dir, filewright.Options{})
+	req := filewright.ReplaceRequest{Query: filewright.Query{Pattern: `v(\d)`}, Replacement: "${1}\n"}
+	for count, code := range map[int]filewright.Code{4: filewright.Ambiguous, 6: filewright.NoMatch} {
+		req.ExpectedCount = count
+		_, err := w.Replace(t.Context(), req)
+		expectCode(t, err, code, "5 times in 4 files")
+	}
+	_, err := w.Replace(t.Context(), filewright.ReplaceRequest{Query: req.Query, Replacement: "é"})
+	expectCode(t, err, filewright.Encoding, "latin")
+	_, err = w.Replace(t.Context(), filewright.ReplaceRequest{Query: req.Query, Replacement: "${2}"})
+	expectCode(t, err, filewright.InvalidArgument)
+	fixture.Expect(t, dir, before)
+
+	req.ExpectedCount = 5
+	_, err = w.Replace(t.Context(), req)
+	fixture.Must(t, err)
+	fixture.Expect(t, dir, fixture.Tree{
+		"lf": "1\n 1\n\n", "crlf": "\ufeff1\r\n\r\n", "wide": "\xff\xfe1\x00\n\x00", "latin": "caf\xe9 1\n\n",
+		"binary": "v1\x00", ".env": "v1", ".gitignore": "ignored", "ignored": "v1",
+	})
+	_, err = w.Undo(t.Context(), filewright.UndoRequest{})
+	fixture.Must(t, err)
+	fixture.Expect(t, dir, before)
+}
+
+func TestReplaceIsNeverPartial(t *testing.T) {
+	one, two := fixture.Dir(t, fixture.Tree{"a": "old"}), fixture.Dir(t, fixture.Tree{"b": "old"})
+	_, err := openAll(t, []string{one, two + ":ro"}, filewright.Options{}).Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: "old"}, Replacement: "new"})
+	expectCode(t, err, filewright.Denied, "read-only root")
+	fixture.Expect(t, one, fixture.Tree{"a": "old"})
+}
