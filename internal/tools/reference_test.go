@@ -1,7 +1,7 @@
 package tools
 
 import (
-	"flag"
+	goflag "flag"
 	"fmt"
 	"os"
 	"strings"
@@ -10,7 +10,7 @@ import (
 	"github.com/filewright/filewright/internal/fixture"
 )
 
-var updateReference = flag.Bool("update", false, "rewrite the generated part of docs/tools.md")
+var updateReference = goflag.Bool("update", false, "rewrite the generated part of docs/tools.md")
 
 const generatedMark = "<!-- The rest is generated from internal/tools: go test ./internal/tools -update -->\n"
 
