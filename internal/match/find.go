@@ -35,7 +35,7 @@ func firstOccurrences(s, part string, limit int) []int {
 // rarestByte returns the offset of the byte of part that a sample of s has least often.
 // A search that starts from it stops at far fewer places than one from, say, a space.
 func rarestByte(s, part string) (offset int) {
-	const samples, sampleSize = 8, 256
+	const samples, sampleSize = 61, 64
 	if len(s) < 16*samples*sampleSize {
 		return 0
 	}
@@ -45,7 +45,7 @@ func rarestByte(s, part string) (offset int) {
 			counts[c]++
 		}
 	}
-	for i := range min(len(part), sampleSize) {
+	for i := range min(len(part), 4*sampleSize) {
 		if counts[part[i]] < counts[part[offset]] {
 			offset = i
 		}
@@ -55,7 +55,7 @@ func rarestByte(s, part string) (offset int) {
 
 // indexOf is strings.Index without its worst case: that compares a long part in full at every line
 // of a repetitive text. This looks for the few bytes at an offset in part, and moves that offset
-// to wherever a long part fails.
+// to where a long part fails if the comparing gets costly.
 func indexOf(s, part string, offset int) int {
 	const probeSize = 32
 	for from, compared := 0, 0; from+len(part) <= len(s); from++ {
@@ -72,7 +72,7 @@ func indexOf(s, part string, offset int) int {
 		if same == len(part) {
 			return from
 		}
-		if compared += same; same > probeSize {
+		if compared += same; same > probeSize && compared > from/8 {
 			offset = min(same, len(part)-probeSize)
 		}
 	}

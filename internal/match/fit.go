@@ -89,6 +89,9 @@ func (f *fit) isCommentedOut() bool {
 	code := f.index.skeleton.text
 	statement := strings.ContainsRune(";{}", lastRune(code)) || strings.Contains(code, "=") ||
 		lastRune(code) == ')' && strings.Contains(f.index.text, "(") && !strings.Contains(f.index.text, " (")
+	if before := trim(f.file.text[f.file.starts[f.firstLine()]:f.start]); len(f.old) > 1 && slices.Contains(f.file.lang.lineComments, before) {
+		statement = true // the old text has the line without its marker
+	}
 	return statement && f.file.lang.program && isWord(firstRune(code)) && f.file.settingAt(f.core().start).isComment()
 }
 

@@ -1,9 +1,11 @@
 package match
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/filewright/filewright/internal/fault"
@@ -76,6 +78,9 @@ func ApplyHunks(ctx context.Context, content string, hunks []Hunk, opts Options)
 	if len(misses) > 0 {
 		return Result{}, explain(ctx, misses, func(i int) string { return hunks[i].prefix() })
 	}
+	for i, e := range p.edits {
+		p.edits[i] = narrowed(p.file.text, e)
+	}
 	edits := doc.view.Lift(p.edits)
 	return sum.result(text.Apply(content, edits), edits), nil
 }
@@ -89,7 +94,7 @@ type patcher struct {
 	doc    *document
 	file   *index
 	places map[string][]int // of each line, if there are hunks enough to pay for it
-	edits  []text.Edit      // so far, sorted
+	edits  []text.Edit      // of whole lines, sorted
 	from   int              // the line after the last one that the previous hunk changed or moved to
 	drift  int              // how far the previous hunk was from its stated line
 }
@@ -145,18 +150,12 @@ func (p *patcher) limits(hunks []Hunk) []int {
 // take records a placement, unless it collides with an earlier one.
 func (p *patcher) take(h Hunk, placed placement) *refusal {
 	at := placed.spans[0]
-	for _, e := range placed.edits {
-		if p.changed(span{e.Start, e.End}) {
-			return refuse(fault.NoMatch, "it changes %s of %s, which an earlier hunk changes too. Make the two one hunk.", p.doc.linesOf(at), p.doc.name())
-		}
+	claims := text.LineEdits(p.file.text, placed.edits)
+	if slices.ContainsFunc(claims, func(e text.Edit) bool { return p.changed(span{e.Start, e.End}) }) {
+		return refuse(fault.NoMatch, "it changes %s of %s, which an earlier hunk changes too. Make the two one hunk.", p.doc.linesOf(at), p.doc.name())
 	}
-	for _, e := range placed.edits {
-		i, _ := slices.BinarySearchFunc(p.edits, e, func(a, b text.Edit) int {
-			if a.Start < b.Start || a.Start == b.Start && a.End <= b.End {
-				return -1
-			}
-			return 1
-		})
+	for _, e := range claims {
+		i := sort.Search(len(p.edits), func(i int) bool { return cmp.Or(p.edits[i].Start-e.Start, p.edits[i].End-e.End) > 0 })
 		p.edits = slices.Insert(p.edits, i, e)
 	}
 	first := p.file.lineAt(at.start)
@@ -191,13 +190,6 @@ func (p *patcher) place(h Hunk, limit int) (placement, *refusal) {
 		return p.placeAnchored(h, anchors, copies)
 	}
 	rest, whole := span{min(p.from, p.file.count()), p.file.count()}, span{0, p.file.count()}
-	if h.Line > 0 && h.Line <= p.file.count() && !slices.Contains(copies, h.Line-1) && !slices.Contains(copies, h.Line-1+p.drift) {
-		// The stated place comes first, even if it needs tolerance and a twin elsewhere does not.
-		stated := span{h.Line - 1, min(whole.end, h.Line+strings.Count(h.Old, "\n")+lineSlack)}
-		if placed, refused, found := p.loosely(h, stated); found && len(copies) > 0 && refused == nil && !p.covers(placed, copies) {
-			return placed, nil
-		}
-	}
 	if len(copies) > 0 {
 		return p.exactly(h, p.narrow(h, copies, limit))
 	}
@@ -205,10 +197,6 @@ func (p *patcher) place(h Hunk, limit int) (placement, *refusal) {
 		return placed, refused
 	}
 	return p.search(h, whole).place()
-}
-
-func (p *patcher) covers(placed placement, copies []int) bool {
-	return slices.Contains(copies, p.file.lineAt(placed.spans[0].start))
 }
 
 // narrow keeps those of several exact places that the hunk's hints and neighbours allow.
@@ -284,7 +272,7 @@ func (p *patcher) insert(h Hunk, anchors []int) (placement, *refusal) {
 // placeUnanchored places a hunk whose anchor is not in the file, if its own lines leave no doubt.
 func (p *patcher) placeUnanchored(h Hunk, anchor string) (placement, *refusal) {
 	const enoughLines = 3
-	if lines := len(strings.Fields(strings.ReplaceAll(strings.ReplaceAll(h.Old, " ", ""), "\t", ""))); lines >= enoughLines {
+	if old := newIndex(h.Old, p.file.lang); len(nonBlank(old, 0, old.count())) >= enoughLines {
 		if copies := p.copies(h.Old); len(copies) == 1 {
 			placed, refused := p.exactly(h, copies)
 			placed.notes = append(placed.notes, fmt.Sprintf("the anchor %s was not found; the hunk has only one place, at line %d.", quote(anchor), copies[0]+1))

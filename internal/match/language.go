@@ -35,6 +35,8 @@ type language struct {
 	looseBeside string
 	// terminated says that no line break ends a statement.
 	terminated bool
+	// codeInStrings says that text which a caller sends as code can only stand inside a string.
+	codeInStrings bool
 	// aligned says that indentation lines up with text above, so a step of it is no unit.
 	aligned bool
 	tabs    bool // indents with tabs by rule
@@ -46,11 +48,13 @@ type language struct {
 func languageOf(name, content string) *language {
 	base := strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/")))
 	stem, _, _ := strings.Cut(base, ".")
-	for _, key := range []string{base, strings.TrimPrefix(path.Ext(base), "."), stem} {
-		named := key == base && !strings.Contains(base, ".") || key == stem
-		if named && !strings.HasSuffix(key, "file") && key != "build" {
-			continue // a file called "go" or "c" is not source code
-		}
+	keys := []string{strings.TrimPrefix(path.Ext(base), ".")}
+	if strings.HasSuffix(stem, "file") { // Makefile, Dockerfile.dev
+		keys = append(keys, stem)
+	} else if stem != base { // CMakeLists.txt
+		keys = slices.Insert(keys, 0, base)
+	}
+	for _, key := range keys {
 		if lang := knownLanguage(key); lang != nil {
 			return lang
 		}
@@ -127,6 +131,7 @@ func braceLanguage(key string) *language {
 	case "php":
 		lang.lineComments, lang.heredocs = []string{"//", "# "}, true
 	case "json", "jsonc", "json5", "ipynb":
+		lang.codeInStrings = true
 	case "css":
 		lang.lineComments, lang.looseBeside = nil, "{};,>:"
 	case "scss", "less":

@@ -106,7 +106,8 @@ func placeShifted(ctx context.Context, doc *document, edit Edit, at span) (p pla
 }
 
 // withoutCopiedNumbers handles a new text whose lines have the numbers of the lines that it replaces,
-// when the old text has none. In a program they are taken off. Elsewhere they may be data, and stay.
+// when the old text has none. In a program they are taken off. Elsewhere, or before a colon, they
+// may be data, and stay.
 func withoutCopiedNumbers(doc *document, edit Edit, at span) (replacement, note string) {
 	if _, separator, _, _ := cutNumber(edit.New); separator == "" {
 		return edit.New, ""
@@ -117,7 +118,7 @@ func withoutCopiedNumbers(doc *document, edit Edit, at span) (replacement, note 
 	if _, _, _, own := cutNumber(edit.Old); own || !numbered || !isBlank(source[start:at.start]) || n.first != doc.lineAt(at.start) {
 		return edit.New, ""
 	}
-	if !doc.language().program || n.separator == ":" && n.last == n.first {
+	if !doc.language().program || n.separator == ":" {
 		return edit.New, "the lines of newText start with what look like line numbers; they were written as they are."
 	}
 	return strings.TrimPrefix(n.strip(edit.New), source[start:at.start]), "the line numbers in newText were left out."

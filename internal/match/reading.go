@@ -50,7 +50,7 @@ func readings(old, replacement string, lang *language) []*reading {
 			r.objection = u.objection
 		}
 	}
-	if escaped := escape(old); escaped != old && len(old) <= maxQuoted {
+	if escaped := escape(old); lang.codeInStrings && escaped != old && len(old) <= maxQuoted {
 		add(escaped, escape(replacement), escapes).quoted = true
 	}
 	return all

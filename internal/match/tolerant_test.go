@@ -39,6 +39,7 @@ func TestWhitespace(t *testing.T) {
 		{name: "not a part of a line that was sent whole", file: "a.py", content: "n  = 1 + k\n", edits: one("n = 1\n", "n = 2\n"), code: fault.NoMatch},
 		{name: "not code that is commented out", file: "a.py", content: "    # run( 1 )\n", edits: one("    run(1)", "    run(2)"), code: fault.NoMatch},
 		{name: "not a statement in a comment", file: "a.js", content: "// run( 1 );\nrun(2);\n", edits: one("run(1);", "run(3);"), code: fault.NoMatch, says: []string{"in a comment"}},
+		{name: "not a first line that is commented out", file: "a.py", content: "# import re\nimport  os\n", edits: one("import re\nimport os", "import io\nimport os"), code: fault.NoMatch},
 		{name: "no insertion into a statement", file: "a.js", content: "\ta()\n\treturn x + 1\n", edits: one("a()\nreturn x", "a()\nreturn x\nb()"), code: fault.NoMatch},
 		{name: "insertion after a trailing comment", file: "a.js", content: "\ta()\n\tb() // why\n", edits: one("a()\nb()", "a()\nb()\nc()"), want: "\ta()\n\tb() // why\n\tc()\n"},
 		{name: "exact only", file: "a.c", content: "a  = 1;\n", edits: []Edit{{Old: "a = 1;", New: "a = 2;", Tolerance: Exact}}, code: fault.NoMatch, says: []string{"fuzzy: false", "2 spaces"}},
@@ -118,6 +119,7 @@ func TestCopyingSlips(t *testing.T) {
 		{name: "old text only", file: "a.go", content: code, edits: one(`end()\n}`, "say(\"\\n\")\n}"), want: strings.Replace(code, "end()", `say("\n")`, 1)},
 		{name: "an escape of the new code", file: "a.go", content: code, edits: one(`end()\n}`, `say("x\n")\n}`), code: fault.NoMatch},
 		{name: "escaped too little", file: "a.json", content: `{"s": "say \"a\" now"}`, edits: one(`say "a" now`, `say "b" now`), want: `{"s": "say \"b\" now"}`},
+		{name: "code is not a string that quotes it", file: "a.go", content: `want := "say(\"a\")"`, edits: one(`say("a")`, `say("b")`), code: fault.NoMatch},
 		{name: "numbers on both", file: "a.go", content: code, edits: one("     3\t\tend()\n     4\t}", "     3\t\tstop()\n     4\t}"), want: changed, says: []string{"line numbers"}},
 		{name: "numbers on the old text", file: "a.go", content: code, edits: one("3→\tend()\n4→}", "\tstop()\n}"), want: changed},
 		{name: "numbers on the new text", file: "a.go", content: code, edits: one("\tend()\n}", "3\t\tstop()\n4\t}"), want: changed},
@@ -193,6 +195,19 @@ func TestRefusals(t *testing.T) {
 		{name: "nothing near", file: "a.py", content: "a = 1\n", edits: one("launch(rocket)", ""), code: fault.NoMatch, says: []string{"Nothing there is close"}},
 		{name: "placeholder", file: "a.js", content: "a()\nb()\nc()\n", edits: one("a()\nb()\nc()", "z()\n// ... rest unchanged"), want: "z()\n// ... rest unchanged\n", says: []string{"put it back"}},
 	})
+}
+
+func TestLanguageOf(t *testing.T) {
+	for name, marker := range map[string]string{
+		"go.go": "//", `dir\A.PY`: "#", "Dockerfile.dev": "#", "CMakeLists.txt": "#", ".env": "#", "makefile.js": "//", "go": "", "a.txt": "", "": "",
+	} {
+		if got := strings.Join(languageOf(name, "").lineComments, " "); got != marker {
+			t.Errorf("%q has the comment marker %q, want %q", name, got, marker)
+		}
+	}
+	if !languageOf("tool", "#!/usr/bin/env python3\n").docstrings {
+		t.Error("the first line does not tell the language")
+	}
 }
 
 func TestLocate(t *testing.T) {

@@ -21,7 +21,6 @@ import (
 // content is "" for an Add. It starts with U+FEFF if the file is UTF-8 with a BOM, and the result
 // does unless the patch takes it off. For a Delete, Apply checks the lines that the patch lists.
 func (f File) Apply(ctx context.Context, content string, opts match.Options) (match.Result, []match.Failure) {
-	opts.FirstOfSeveral = false
 	switch {
 	case f.Op == Add:
 		var added strings.Builder
