@@ -59,6 +59,8 @@ const (
 	exactDiffItems = 100
 	// maxSplitDepth keeps the cost near linear on inputs that split badly.
 	maxSplitDepth = 8
+	// maxDepth bounds the work on texts that have little in common. Each level finds about 100 changes.
+	maxDepth = 500
 )
 
 type differ struct {
@@ -95,7 +97,13 @@ func (d *differ) compare(r Block, depth int) {
 		}
 	}
 	for _, c := range lcs.DiffLines(d.before[r.OldStart:r.OldEnd], d.after[r.NewStart:r.NewEnd]) {
-		d.blocks = append(d.blocks, Block{r.OldStart + c.Start, r.OldStart + c.End, r.NewStart + c.ReplStart, r.NewStart + c.ReplEnd})
+		block := Block{r.OldStart + c.Start, r.OldStart + c.End, r.NewStart + c.ReplStart, r.NewStart + c.ReplEnd}
+		// Where lcs gave up, it still got some way in from both ends, and can go on from there.
+		if block != r && depth < maxDepth && c.End-c.Start+c.ReplEnd-c.ReplStart > exactDiffItems {
+			d.compare(block, depth+1)
+		} else {
+			d.blocks = append(d.blocks, block)
+		}
 	}
 }
 

@@ -67,20 +67,22 @@ func TestGitAppliesHunks(t *testing.T) {
 }
 
 func TestDiffOfScatteredChangesStaysSmall(t *testing.T) {
-	var before, after strings.Builder
-	for i := range 30_000 {
-		line := fmt.Sprintf("line %d\n}\n", i)
-		if before.WriteString(line); i%500 == 0 {
-			line = "changed\n}\n"
+	for _, distinct := range []int{30_000, 7} {
+		var before, after strings.Builder
+		for i := range 30_000 {
+			line := fmt.Sprintf("line %d\n}\n", i%distinct)
+			if before.WriteString(line); i%50 == 0 {
+				line = "changed\n}\n"
+			}
+			after.WriteString(line)
 		}
-		after.WriteString(line)
-	}
-	changed := 0
-	for _, hunk := range Hunks(before.String(), []Edit{{0, before.Len(), after.String()}}, 3) {
-		changed += hunk.Added + hunk.Removed
-	}
-	if changed != 120 {
-		t.Errorf("%d lines differ, want 120", changed)
+		changed := 0
+		for _, hunk := range Hunks(before.String(), []Edit{{0, before.Len(), after.String()}}, 3) {
+			changed += hunk.Added + hunk.Removed
+		}
+		if changed > 1300 {
+			t.Errorf("with %d distinct lines, %d differ, and 1200 were changed", distinct, changed)
+		}
 	}
 }
 
