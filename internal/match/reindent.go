@@ -17,6 +17,9 @@ func (w *rewriter) newLine(i int, c change) string {
 	if p, found := w.pairOf(c.OldStart); found && i == c.NewStart && w.staysPut(c) {
 		return indentOf(w.textOf(p.file, p.file+1)) + trimLeft(line)
 	}
+	if w.file.lang.aligned && m.step > 0 && !m.uneven && !m.bareFirst && !w.midStart {
+		return w.alignedIndent(i) + trimLeft(line)
+	}
 	if m.uneven && (i > 0 || !m.bareFirst && !w.midStart) {
 		if indent, ok := w.indentBySample(indentOf(line), c); ok {
 			return indent + trimLeft(line)
@@ -27,6 +30,60 @@ func (w *rewriter) newLine(i int, c change) string {
 		w.refuse(unknownDepth)
 	}
 	return line
+}
+
+// alignedIndent returns the indentation of a new line under a change of unit, where text lines up
+// after a list marker: that distance stays as it is, and all below it moves along.
+func (w *rewriter) alignedIndent(line int) string {
+	if w.aligned != nil {
+		return w.aligned[line]
+	}
+	w.aligned = make([]string, len(w.new))
+	var parents []int
+	for _, i := range nonBlank(w.newIndex, 0, len(w.new)) {
+		indent := indentOf(w.new[i])
+		for len(parents) > 0 && len(indentOf(w.new[parents[len(parents)-1]])) >= len(indent) {
+			parents = parents[:len(parents)-1]
+		}
+		mapped, ok := w.indents.apply(indent)
+		if !ok {
+			w.refuse(unknownDepth)
+		}
+		if len(parents) > 0 {
+			parent := parents[len(parents)-1]
+			outer := indentOf(w.new[parent])
+			outerMapped, _ := w.indents.apply(outer)
+			deeper, marker := len(mapped)-len(outerMapped), listMarker(w.new[parent][len(outer):])
+			if beyond := len(indent) - len(outer); marker > 0 && beyond >= marker && !w.sampled(i) && !strings.Contains(indent, "\t") || deeper <= 0 {
+				deeper = beyond
+			}
+			if w.indents.unit != "\t" {
+				mapped = w.aligned[parent] + strings.Repeat(" ", deeper)
+			}
+		}
+		w.aligned[i], parents = mapped, append(parents, i)
+	}
+	return w.aligned[line]
+}
+
+// sampled reports whether the old text shows that a new line's depth, below a list item, follows the rule.
+func (w *rewriter) sampled(line int) bool {
+	samples, indent := w.indents.samples, indentOf(w.new[line])
+	for i := 1; i < min(len(samples), nearLines); i++ {
+		if above := samples[i-1]; samples[i].old == indent && len(above.old) < len(indent) && listMarker(trimLeft(w.old[above.line])) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// listMarker returns the width of the "- " or "1. " with which a line starts, or 0.
+func listMarker(line string) int {
+	marker, _, found := strings.Cut(line, " ")
+	if sign := strings.TrimLeft(marker, "0123456789"); found && (marker == "-" || marker == "*" || sign == "." && sign != marker) {
+		return len(marker) + 1
+	}
+	return 0
 }
 
 // startsInString reports whether a line of the new text will continue a string.

@@ -23,6 +23,7 @@ type rewriter struct {
 	objection string
 	overwrote []int // lines of the file that differed from the old text where the edit changes it
 	plain     *strings.Replacer
+	aligned   []string // the indentation of each new line, if alignedIndent has been needed
 	// inContext reads the new text, which starts at newAt, with the strings and comments that it begins and ends in.
 	inContext *lexer
 	newAt     int
@@ -116,13 +117,13 @@ func (w *rewriter) claimSpace(result string) (span, string) {
 	}
 	if w.midStart {
 		before, after := indentOf(w.old[0]), indentOf(w.new[0])
-		if before == "" && !isBlank(w.new[0]) {
+		if before == "" && !isBlank(w.new[0]) && !isSpace(lastRune(source[:s.start])) {
 			result = after + result
 		} else if padded := isSpace(lastRune(w.sentOld)); before != "" && after == "" && !padded && !isWord(firstRune(result)) {
 			s.start = len(strings.TrimRight(source[:s.start], " \t"))
 		}
 	}
-	if w.midEnd && isSpace(lastRune(w.old[len(w.old)-1])) {
+	if padded := isSpace(lastRune(w.old[len(w.old)-1])); w.midEnd && (padded || isSpace(firstRune(source[s.end:])) && !isBlank(w.new[len(w.new)-1])) {
 		if result = strings.TrimRight(result, " \t"); w.sentNew == "" {
 			s.end = len(source) - len(strings.TrimLeft(source[s.end:], " \t"))
 		}
