@@ -251,3 +251,42 @@ func FuzzApply(f *testing.F) {
 		}
 	})
 }
+
+// TestOddTexts reaches deeper than the fuzzer does: its edits are cut from the file, so most have a place.
+func TestOddTexts(t *testing.T) {
+	s := scribbler{Rand: rand.New(rand.NewPCG(*seed, 6))}
+	blank := func() string {
+		return s.pick("", "", " ", "  ", "\t", "\n", "\n", "\n  ", "\n\n", "\r\n", "\u00a0", "\u200b")
+	}
+	word := func() string {
+		return s.pick("a", "a", "bb", "count", "1", "(", ")", ",", ":", "- ", "{", "}", `"`, "'", "`", `"""`, "# ", "//", "/*", "*/", `\`, "é", "e\u0301", "“", "…", "ﬁ", "\xff", "한")
+	}
+	for range 30 * *editsEach {
+		var file, old, replacement strings.Builder
+		size := 1 + s.IntN(30)
+		from, to := s.IntN(size), s.IntN(size+1)
+		for i := range size {
+			gap, w := blank(), word()
+			file.WriteString(gap + w)
+			if i >= min(from, to) && i <= max(from, to) {
+				sent := s.pick(gap, gap, gap, gap, gap, gap+" ", blank()) + w
+				old.WriteString(sent)
+				replacement.WriteString(s.pick(sent, sent, sent, sent, "", blank()+word()))
+			}
+		}
+		content, end, opts := file.String()+"\n", blank(), Options{Name: s.pick("a.go", "a.py", "a.yml", "a.md", "a.c", "a.sh", "a.json", "")}
+		edit := Edit{Old: old.String() + end, New: s.pick(replacement.String()+end, replacement.String()+end, ""), Tolerance: Tolerance(s.IntN(3))}
+		result, failures := Apply(t.Context(), content, []Edit{edit}, opts)
+		if len(failures) == 0 && text.Apply(content, result.Edits) != result.Text {
+			t.Fatalf("%s %q with %#v", opts.Name, content, edit)
+		}
+		hunk := Hunk{Old: edit.Old + "\n", New: edit.New + "\n", Line: s.IntN(3)}
+		if s.IntN(4) == 0 {
+			hunk.Anchors = []string{word()}
+		}
+		result, failures = ApplyHunks(t.Context(), content, []Hunk{hunk, hunk}[s.IntN(2):], opts)
+		if len(failures) == 0 && text.Apply(content, result.Edits) != result.Text {
+			t.Fatalf("%s %q with %#v", opts.Name, content, hunk)
+		}
+	}
+}
