@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/filewright/filewright/internal/text"
 )
@@ -25,6 +26,8 @@ type rawLine struct {
 	start          []byte
 	offset, length int64
 }
+
+func (l rawLine) whole() bool { return int64(len(l.start)) == l.length }
 
 func (f *openFile) readLines(req ReadRequest, page *Page) error {
 	encoding, err := text.Sniff(f.path.String(), f.head, req.Encoding)
@@ -64,6 +67,7 @@ type lineReader struct {
 	encoding          text.Encoding
 	budget, lineLimit int
 	lines             []rawLine
+	room              []byte // for the next line
 	used              int
 	full              bool // a line was left out for lack of room
 }
@@ -85,12 +89,19 @@ func (r *lineReader) scanAll() (*text.LineScanner, error) {
 }
 
 func (r *lineReader) next(scanner *text.LineScanner) (rawLine, bool) {
+	const usualLine, linesPerAllocation = 256, 32
+	if cap(r.room) < usualLine {
+		r.room = make([]byte, 0, usualLine*linesPerAllocation)
+	}
 	offset := scanner.Offset
-	start, length, ok := scanner.Next(r.lineLimit)
+	start, length, ok := scanner.Next(r.room, r.lineLimit)
+	r.room = start[len(start):]
 	return rawLine{scanner.Line, start, offset, length}, ok
 }
 
 func (r *lineReader) collect(scanner *text.LineScanner, limit int) {
+	const usualBytes = 40
+	r.lines = make([]rawLine, 0, min(int64(limit), int64(r.budget/usualBytes), r.file.size/usualBytes+1))
 	for len(r.lines) < limit {
 		line, ok := r.next(scanner)
 		r.used += len(line.start) + lineOverhead
@@ -133,42 +144,46 @@ func (r *lineReader) readTail(scanner *text.LineScanner, count int) error {
 
 // decode settles the encoding on the lines that were read as well as on the file's start.
 func (r *lineReader) decode(label string, page *Page) error {
-	encoding, codec := r.encoding, text.UTF8()
+	var joined strings.Builder
+	joined.Grow(r.used)
+	for _, line := range r.lines {
+		if line.whole() {
+			joined.Write(line.start)
+		} else {
+			joined.WriteString(text.WithoutPartialEnd(string(line.start)))
+		}
+		joined.WriteByte('\n')
+	}
+	sample, encoding, codec := joined.String(), r.encoding, text.UTF8()
 	if !encoding.Wide() {
-		var sample strings.Builder
-		for _, line := range r.lines {
-			sample.WriteString(wholeCharacters(string(line.start), line.length))
-			sample.WriteByte('\n')
+		head := r.file.head
+		if int64(len(head)) < r.file.size {
+			head = text.WithoutPartialEnd(head)
 		}
-		head := wholeCharacters(r.file.head, r.file.size)
 		if label == "" && !encoding.BOM {
-			encoding = text.FromContent(head + text.LF + sample.String())
+			encoding = text.FromContent(head + text.LF + sample)
 		}
-		if !encoding.Known() && !text.IsASCII(sample.String()) {
-			return text.AskEncoding(r.file.path.String(), sample.String())
+		if !encoding.Known() && !text.IsASCII(sample) {
+			return text.AskEncoding(r.file.path.String(), sample)
 		}
 		codec = encoding
 	}
 	page.Encoding = encoding.String()
 	page.Lines = make([]Line, len(r.lines))
+	verbatim := codec.IsUTF8() && utf8.ValidString(sample)
 	for i, raw := range r.lines {
-		whole := raw.length == int64(len(raw.start))
-		decoded, used := codec.Fit(raw.start, math.MaxInt, whole)
-		line := Line{Number: raw.number, Text: decoded, Cut: raw.length - int64(used)}
-		if line.Cut > 0 && !encoding.Wide() {
+		line := Line{Number: raw.number}
+		line.Text, sample, _ = strings.Cut(sample, text.LF)
+		used := len(line.Text)
+		if !verbatim {
+			line.Text, used = codec.Fit(raw.start, math.MaxInt, raw.whole())
+		}
+		if line.Cut = raw.length - int64(used); line.Cut > 0 && !encoding.Wide() {
 			line.Rest = raw.offset + int64(used)
 		}
 		page.Lines[i] = line
 	}
 	return nil
-}
-
-// wholeCharacters drops a character that was cut in two where start was taken from a text of the given length.
-func wholeCharacters(start string, length int64) string {
-	if int64(len(start)) < length {
-		return text.WithoutPartialEnd(start)
-	}
-	return start
 }
 
 func nameEndings(endings text.Endings) string {

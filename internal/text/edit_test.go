@@ -114,7 +114,7 @@ func FuzzLineScanner(f *testing.F) {
 		scanner.SkipTo(int(skip))
 		for _, line := range want[min(int(skip), len(want)):] {
 			line = strings.TrimSuffix(line, LF)
-			if start, length, ok := scanner.Next(5); !ok || int(length) != len(line) || string(start) != line[:min(len(line), 5)] {
+			if start, length, ok := scanner.Next(nil, 5); !ok || int(length) != len(line) || string(start) != line[:min(len(line), 5)] {
 				t.Fatalf("line %d of %q is %q of %d bytes, want %q", scanner.Line, src, start, length, line)
 			}
 		}

@@ -53,7 +53,9 @@ func (s *LineScanner) consume(n int) {
 }
 
 // Next returns the first limit bytes of the next line and its whole length, both without its ending.
-func (s *LineScanner) Next(limit int) (start []byte, length int64, ok bool) {
+// It puts those bytes in room if they fit.
+func (s *LineScanner) Next(room []byte, limit int) (start []byte, length int64, ok bool) {
+	start = room[:0]
 	for {
 		window := s.window()
 		if len(window) == 0 {
@@ -63,7 +65,7 @@ func (s *LineScanner) Next(limit int) (start []byte, length int64, ok bool) {
 			return start, length, length > 0
 		}
 		body, rest := window, []byte(nil)
-		if end := bytes.IndexAny(window, CRLF); end >= 0 {
+		if end := indexEnding(window); end >= 0 {
 			body, rest = window[:end], window[end:]
 		}
 		start = append(start, body[:min(len(body), limit-len(start))]...)
@@ -74,6 +76,25 @@ func (s *LineScanner) Next(limit int) (start []byte, length int64, ok bool) {
 			return start, length, true
 		}
 	}
+}
+
+// indexEnding is bytes.IndexAny for CR and LF, with vector instructions. It goes a stretch at a time,
+// or a text without LF would be searched to its end for every line.
+func indexEnding(window []byte) int {
+	const stretch = 256
+	for at := 0; at < len(window); at += stretch {
+		part := window[at:min(at+stretch, len(window))]
+		lf := bytes.IndexByte(part, '\n')
+		if lf >= 0 {
+			part = part[:lf]
+		}
+		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
+			return at + cr
+		} else if lf >= 0 {
+			return at + lf
+		}
+	}
+	return -1
 }
 
 func (s *LineScanner) passEnding(rest []byte) {
@@ -107,7 +128,7 @@ func (s *LineScanner) SkipTo(line int) {
 			continue
 		}
 		for until := s.Offset + int64(max(len(window), s.source.Buffered())); s.Line < line && s.Offset <= until; {
-			if _, _, ok := s.Next(0); !ok {
+			if _, _, ok := s.Next(nil, 0); !ok {
 				return
 			}
 		}

@@ -3,6 +3,7 @@ package tools
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
@@ -61,7 +62,12 @@ func keepNotes(notes []string, size int) []string {
 	return notes
 }
 
-func valid(s string) string { return strings.ToValidUTF8(s, "\ufffd") }
+func valid(s string) string {
+	if utf8.ValidString(s) { // many times faster than the search that ToValidUTF8 makes
+		return s
+	}
+	return strings.ToValidUTF8(s, "\ufffd")
+}
 
 // bounded is the last guard on a reply's size. Tools cut their own payloads, at better places.
 func (r Reply) bounded(maxOutput int) Reply {
@@ -86,21 +92,16 @@ func shorten(s string, size int) string {
 
 // fitRows joins as many rows as fit in size bytes, and at least a part of the first. It returns how many.
 func fitRows(rows []string, size int) (string, int) {
-	var out strings.Builder
-	for i, row := range rows {
-		row = valid(row)
-		if i > 0 {
-			row = "\n" + row
+	used := -len("\n")
+	for i := range rows {
+		rows[i] = valid(rows[i])
+		if used += len("\n") + len(rows[i]); used > size && i == 0 {
+			return shorten(rows[0], size), 1
+		} else if used > size {
+			return strings.Join(rows[:i], "\n"), i
 		}
-		if out.Len()+len(row) > size {
-			if i == 0 {
-				return shorten(row, size), 1
-			}
-			return out.String(), i
-		}
-		out.WriteString(row)
 	}
-	return out.String(), len(rows)
+	return strings.Join(rows, "\n"), len(rows)
 }
 
 // escapedSize returns the size of s inside a JSON string.
