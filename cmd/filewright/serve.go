@@ -3,10 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"net"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"slices"
+	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -16,31 +16,48 @@ import (
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/mcpserver"
 	"github.com/filewright/filewright/internal/tools"
-	"github.com/filewright/filewright/internal/workspace"
 )
+
+// tokenVariable holds the bearer token. It is no flag, because other users can see a command line.
+const tokenVariable = "FILEWRIGHT_TOKEN"
 
 // serveSettings are the settings that only a server has.
 type serveSettings struct {
-	structured bool
+	flags         *pflag.FlagSet
+	structured    bool
+	compat        string
+	http, metrics string
+	httpOrigins   []string
 }
 
-func (s *settings) defineServe(serve *cobra.Command) {
-	f := pflag.NewFlagSet("serve", pflag.ContinueOnError)
-	f.BoolVar(&s.serve.structured, "structured", false, "add outputSchema and structuredContent")
-	serve.Flags().AddFlagSet(f)
-	s.flags.AddFlagSet(f)
+func (s *serveSettings) official() bool { return s.compat == "official" }
+
+// defineServe adds the server's settings to a command: serve, or one that passes them on.
+func (s *settings) defineServe(command *cobra.Command) {
+	if s.serve.flags == nil {
+		f := pflag.NewFlagSet("serve", pflag.ContinueOnError)
+		f.BoolVar(&s.serve.structured, "structured", false, "add outputSchema and structuredContent")
+		f.Var(newChoice(&s.serve.compat, "none", "official"), "compat", "stand in for the official filesystem server, with its tools and texts")
+		f.StringVar(&s.serve.http, "http", "", "serve Streamable HTTP at `ADDR`: a port on loopback, or HOST:PORT with a token in "+tokenVariable)
+		f.StringArrayVar(&s.serve.httpOrigins, "http-origin", nil, "also accept the host and origin of `URL` (repeatable)")
+		f.StringVar(&s.serve.metrics, "metrics", "", "serve /metrics alone at `ADDR`")
+		s.serve.flags = f
+		s.flags.AddFlagSet(f)
+	}
+	command.Flags().AddFlagSet(s.serve.flags)
 }
 
 func (a *app) serveCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "serve [DIR...]", Short: "Serve the tools to an MCP client on standard input and output",
-		Long: `Serve the tools to an MCP client on standard input and output. DIR:ro makes one folder read-only.
+		Use: "serve [DIR...]", Short: "Serve the tools to MCP clients, on standard input and output or over HTTP",
+		Long: `Serve the tools to MCP clients, on standard input and output or over HTTP. DIR:ro makes one folder read-only.
 
 Without DIR the folders come from FILEWRIGHT_WORKSPACE, PRAISONAI_WORKSPACE, the client's roots, or else
 the current directory, unless that is / or the home directory.`,
 		Example: `  filewright serve ~/project
   filewright serve ~/project ~/reference:ro --deny 'fixtures/**'
-  filewright serve --read-only ~/project`,
+  filewright serve --compat official ~/project
+  filewright serve --http 8080 ~/project`,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE:              func(command *cobra.Command, dirs []string) error { return a.serve(command.Context(), dirs) },
 	}
@@ -48,104 +65,113 @@ the current directory, unless that is / or the home directory.`,
 	return command
 }
 
+// servedTools is toolSet for the profile that --compat names.
+func (s *settings) servedTools() (*tools.Set, error) {
+	s.choice.Official = s.serve.official()
+	return s.toolSet()
+}
+
 func (a *app) serve(ctx context.Context, dirs []string) error {
-	set, err := a.settings.toolSet()
+	s := &a.settings
+	set, err := s.servedTools()
 	if err != nil {
 		return err
 	}
-	given := a.givenRoots(dirs)
-	roots := a.usableRoots(given)
-	if len(given) == 0 {
-		roots = currentDirectoryRoot()
-	} else if len(roots) == 0 {
-		return errors.New("none of the folders can be used")
+	overHTTP, given := s.serve.http != "", a.givenRoots(dirs)
+	roots, err := a.startingRoots(given)
+	if err != nil {
+		return err
 	}
-	options := a.settings.workspaceOptions()
-	options.Logger, options.GuardOverwrites = a.log, true
-	if a.settings.confirm {
-		options.Confirm = mcpserver.Confirm
+	if overHTTP && len(roots) == 0 {
+		return errors.New("name the folders to serve: over HTTP, clients cannot")
 	}
-	w, err := filewright.Open(roots, options)
+	w, err := filewright.Open(roots, a.servedOptions())
 	if err != nil {
 		return err
 	}
 	defer w.Close()
 
 	config := mcpserver.Config{
-		Version: buildVersion(), Tools: set, Structured: a.settings.serve.structured,
-		Env: tools.Env{Workspace: w, MaxOutput: int(a.settings.maxOutput), Log: a.log},
+		Version: buildVersion(), Tools: set, Structured: s.serve.structured,
+		Env: tools.Env{Workspace: w, MaxOutput: int(s.maxOutput), Spellings: spellings(roots), Log: a.log},
 	}
-	if len(given) == 0 {
+	if !s.isSet("max-output") {
+		config.Env.MaxWhole = int(s.options.MaxFileSize)
+	}
+	switch {
+	case overHTTP:
+		config.Env.Undo = tools.NoChange
+	case s.serve.official():
+		a.followOfficialRoots(&config, w)
+	case len(given) == 0:
 		config.ClientRoots = func(uris []string) { a.takeClientRoots(w, uris, roots) }
 	}
 	// A client that has gone must not end the process in the middle of a change.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	if err := mcpserver.New(config).ServeStdio(ctx, os.Stdin, os.Stdout); err != nil {
+	return a.runServer(ctx, mcpserver.New(config))
+}
+
+func (a *app) servedOptions() filewright.Options {
+	s := &a.settings
+	options := s.workspaceOptions()
+	// The guard remembers what one caller has seen, and the official server's callers do not expect it.
+	options.Logger, options.GuardOverwrites = a.log, s.serve.http == "" && !s.serve.official()
+	if s.serve.official() && !s.isSet("on-ambiguous") {
+		options.FirstMatch = true
+	}
+	if s.confirm {
+		options.Confirm = mcpserver.Confirm
+	}
+	return options
+}
+
+// runServer serves on the transport that the settings name, with the metrics beside it if they ask for that.
+func (a *app) runServer(ctx context.Context, server *mcpserver.Server) error {
+	s, token := &a.settings.serve, os.Getenv(tokenVariable)
+	os.Unsetenv(tokenVariable) // formatters and language servers have no use for it
+	if s.metrics != "" {
+		listener, access, err := a.listen(s.metrics, token, "/metrics")
+		if err != nil {
+			return err
+		}
+		var beside sync.WaitGroup
+		defer beside.Wait()
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		beside.Go(func() {
+			if err := server.ServeMetrics(ctx, listener, access); err != nil {
+				a.log.Error("the metrics are no longer served", "error", err)
+			}
+		})
+	}
+	if s.http == "" {
+		return systemError(server.ServeStdio(ctx, os.Stdin, os.Stdout))
+	}
+	listener, access, err := a.listen(s.http, token, "/mcp")
+	if err != nil {
+		return err
+	}
+	return systemError(server.ServeStreamable(ctx, listener, access))
+}
+
+// systemError marks a failure as one of the system, and not of usage.
+func systemError(err error) error {
+	if err != nil {
 		return fault.From(err)
 	}
 	return nil
 }
 
-// givenRoots returns the folders that the user named, if any.
-func (a *app) givenRoots(dirs []string) []string {
-	if len(dirs) > 0 {
-		return dirs
+// listen opens an address and prints its URL, which tells the port if the system chose it.
+func (a *app) listen(address, token, path string) (net.Listener, *mcpserver.Access, error) {
+	access, err := mcpserver.NewAccess(address, token, a.settings.serve.httpOrigins)
+	if err != nil {
+		return nil, nil, err
 	}
-	if len(a.settings.roots) > 0 {
-		return a.settings.roots
+	listener, err := access.Listen()
+	if err != nil {
+		return nil, nil, fault.Wrap(err, fault.IO, "%v. Choose another address.", err)
 	}
-	for _, name := range []string{"FILEWRIGHT_WORKSPACE", "PRAISONAI_WORKSPACE"} {
-		if list := os.Getenv(name); list != "" {
-			return splitRoots(list)
-		}
-	}
-	return nil
-}
-
-// splitRoots cuts a list in the form of PATH. On Unix the suffix ":ro" looks like an item of its own.
-func splitRoots(list string) []string {
-	if _, err := os.Stat(list); err == nil {
-		return []string{list}
-	}
-	var roots []string
-	for _, item := range filepath.SplitList(list) {
-		if item == "ro" && len(roots) > 0 {
-			roots[len(roots)-1] += ":ro"
-		} else if item != "" {
-			roots = append(roots, item)
-		}
-	}
-	return roots
-}
-
-// usableRoots warns of each root that is not a folder, and returns the others.
-func (a *app) usableRoots(specs []string) []string {
-	return slices.DeleteFunc(slices.Clone(specs), func(spec string) bool {
-		_, _, err := workspace.ParseRoot(spec)
-		if err != nil {
-			a.stderr.plain("Warning: " + fault.From(err).Message)
-		}
-		return err != nil
-	})
-}
-
-// currentDirectoryRoot is empty where clients start servers for want of a better place.
-func currentDirectoryRoot() []string {
-	dir, _, err := workspace.ParseRoot(".")
-	home, _, _ := workspace.ParseRoot("~") // without a home, nothing equals it
-	if err != nil || dir == home || filepath.Dir(dir) == dir {
-		return nil
-	}
-	return []string{dir}
-}
-
-// takeClientRoots serves the client's folders, or the fallback if it names none at all.
-func (a *app) takeClientRoots(w *filewright.Workspace, uris, fallback []string) {
-	roots := fallback
-	if len(uris) > 0 {
-		roots = a.usableRoots(uris)
-	}
-	if err := w.SetRoots(roots); err != nil {
-		a.log.Warn("the client's roots cannot be used", "error", err)
-	}
+	a.stderr.plain("Listening on http://" + listener.Addr().String() + path)
+	return listener, access, nil
 }

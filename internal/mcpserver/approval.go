@@ -19,7 +19,7 @@ type approval struct {
 	req       *mcp.CallToolRequest
 	maxOutput int
 	// question is set once a stateless call must go back to the client, with the digest of what it shows.
-	question *mcp.CallToolResult
+	question *callResult
 	honoured bool // an answer that the call brought was matched to its change
 }
 
@@ -32,13 +32,13 @@ func Confirm(ctx context.Context, change *filewright.Change) error {
 
 // around runs a tool so that Confirm can reach the call. It returns a result instead of a reply if the
 // client must ask first, and then call again.
-func (a *approval) around(ctx context.Context, run func(context.Context) tools.Reply, refuse func(error) tools.Reply) (tools.Reply, *mcp.CallToolResult) {
+func (a *approval) around(ctx context.Context, run func(context.Context) tools.Reply, refuse func(error) tools.Reply) (tools.Reply, *callResult) {
 	answer, answered := a.answer()
 	if answered && verdict(answer) != nil {
 		return refuse(verdict(answer)), nil
 	}
 	reply := run(context.WithValue(ctx, approvalKey{}, a))
-	if answered && !a.honoured && reply.Code != "" {
+	if answered && !a.honoured && reply.Code != "" && ctx.Err() == nil {
 		reply = refuse(fault.ErrChangedWhileAsking) // the call worked out before the question, and no longer does
 	}
 	return reply, a.question
@@ -56,6 +56,9 @@ func (a *approval) confirm(ctx context.Context, change *filewright.Change) error
 		}
 		return nil
 	}
+	if overHTTP(ctx) && !isStateless(a.req) {
+		return fault.New(fault.Denied, "--confirm is set, and over HTTP only a client of protocol revision %s or later can ask the user, so nothing was written. Ask the user to drop the flag or use another client.", firstStatelessRevision)
+	}
 	capabilities := a.req.ClientCapabilities()
 	if capabilities == nil || capabilities.Elicitation == nil || capabilities.Elicitation.Form == nil && capabilities.Elicitation.URL != nil {
 		return fault.New(fault.Denied, "--confirm is set, and this client cannot ask the user (it offers no elicitation), so nothing was written. Ask the user to drop the flag or use another client.")
@@ -66,7 +69,7 @@ func (a *approval) confirm(ctx context.Context, change *filewright.Change) error
 		RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`),
 	}
 	if isStateless(a.req) {
-		a.question = &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{approvalInput: question}, RequestState: change.Digest}
+		a.question = askClient(approvalInput, question, change.Digest)
 		return fault.New(fault.Denied, "the user has not been asked yet.")
 	}
 	answer, err := a.req.Session.Elicit(ctx, question)

@@ -19,8 +19,9 @@ const (
 
 // clientRoots keeps the workspace in step with the folders that the client names.
 type clientRoots struct {
-	apply func(uris []string) // nil if the client has no say
-	log   *slog.Logger
+	apply  func(uris []string) // nil if the client has no say
+	absent func()              // may be nil
+	log    *slog.Logger
 
 	outdated atomic.Bool
 	mu       sync.Mutex // held while the client is asked, so that calls wait for the answer
@@ -33,9 +34,13 @@ func offersRoots(capabilities *mcp.ClientCapabilities) bool {
 
 // changed handles a notification. The SDK runs no later call until it returns, and reads no answer either.
 func (r *clientRoots) changed(session *mcp.ServerSession) {
-	if params := session.InitializeParams(); r.apply != nil && params != nil && offersRoots(params.Capabilities) {
+	params := session.InitializeParams()
+	switch offered := params != nil && offersRoots(params.Capabilities); {
+	case offered && r.apply != nil:
 		r.outdated.Store(true)
 		go r.refresh(context.Background(), session)
+	case !offered && r.absent != nil:
+		r.absent()
 	}
 }
 
@@ -67,7 +72,7 @@ func (r *clientRoots) take(result *mcp.ListRootsResult) {
 }
 
 // ensure makes the roots current before a call. It returns a result if the client must answer first.
-func (r *clientRoots) ensure(ctx context.Context, req *mcp.CallToolRequest) *mcp.CallToolResult {
+func (r *clientRoots) ensure(ctx context.Context, req *mcp.CallToolRequest) *callResult {
 	if r.apply == nil || !offersRoots(req.ClientCapabilities()) {
 		return nil
 	}
@@ -77,12 +82,12 @@ func (r *clientRoots) ensure(ctx context.Context, req *mcp.CallToolRequest) *mcp
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if result, ok := req.Params.InputResponses[rootsInput].(*mcp.ListRootsResult); ok {
+	if result, ok := req.Params.InputResponses[rootsInput].(*mcp.ListRootsResult); ok && result != nil {
 		r.take(result)
 	}
 	// A call that brings answers is not sent round again, or they would be lost.
 	if len(req.Params.InputResponses) > 0 || time.Since(r.answered) < rootsLifetime {
 		return nil
 	}
-	return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{rootsInput: &mcp.ListRootsParams{}}}
+	return askClient(rootsInput, &mcp.ListRootsParams{}, "")
 }

@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -17,7 +20,8 @@ import (
 
 const (
 	// MaxMessageBytes bounds one message from a client.
-	MaxMessageBytes = 64 << 20
+	MaxMessageBytes  = 64 << 20
+	oversizedMessage = "too_large: the message is over the limit of %s. Send the content in parts, for example with ifExists=append."
 	// maxRunningCalls bounds the tools that run at once; further calls wait their turn.
 	maxRunningCalls = 256
 	// firstStatelessRevision has no handshake, and asks the client for things by having it call again.
@@ -34,6 +38,8 @@ type Config struct {
 	// ClientRoots, if set, is called with the folders that the client names, before the first tool
 	// runs and whenever they change. It may get an empty list.
 	ClientRoots func(uris []string)
+	// NoClientRoots, if set, is called after a handshake in which the client offers no roots.
+	NoClientRoots func()
 }
 
 // Server is an MCP server.
@@ -42,29 +48,53 @@ type Server struct {
 	sdk     *mcp.Server
 	roots   clientRoots
 	running chan struct{}
+	metrics metrics
 }
 
-// New returns a server.
+// New returns a server. It answers tools/list and tools/call itself, because registering the tools with
+// the SDK costs every start a check of each schema, and every result two more passes over its text.
 func New(config Config) *Server {
 	s := &Server{config: config, running: make(chan struct{}, maxRunningCalls)}
-	s.roots = clientRoots{apply: config.ClientRoots, log: config.Env.Log}
+	s.roots = clientRoots{apply: config.ClientRoots, absent: config.NoClientRoots, log: config.Env.Log}
 	s.sdk = mcp.NewServer(&mcp.Implementation{Name: "filewright", Version: config.Version}, &mcp.ServerOptions{
 		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 		InitializedHandler:      func(_ context.Context, req *mcp.InitializedRequest) { s.roots.changed(req.Session) },
 		RootsListChangedHandler: func(_ context.Context, req *mcp.RootsListChangedRequest) { s.roots.changed(req.Session) },
 	})
-	for _, tool := range config.Tools.Offered {
-		s.sdk.AddTool(s.describe(tool), func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return s.call(ctx, tool, req), nil
-		})
-	}
-	s.sdk.AddReceivingMiddleware(s.guard)
+	s.sdk.AddReceivingMiddleware(s.route)
 	return s
 }
 
 // ServeStdio serves one client until its input or ctx ends, and the calls under way have been answered.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	return s.sdk.Run(context.WithoutCancel(ctx), &lineTransport{stop: ctx.Done(), in: in, out: out})
+}
+
+// route answers the requests about tools, and keeps a panic in any request from ending the server.
+func (s *Server) route(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.config.Env.Log.Error("a handler panicked", "method", method, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
+				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "io: Filewright failed on this request because of a bug."}
+			}
+		}()
+		if call, ok := req.(*mcp.CallToolRequest); ok && call.Params != nil {
+			return s.call(ctx, call)
+		}
+		result, err = next(ctx, method, req)
+		if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+			for _, tool := range s.config.Tools.Offered {
+				list.Tools = append(list.Tools, s.describe(tool))
+			}
+			slices.SortFunc(list.Tools, func(a, b *mcp.Tool) int { return strings.Compare(a.Name, b.Name) })
+		}
+		return result, err
+	}
+}
+
+func (s *Server) structured(tool *tools.Tool) bool {
+	return s.config.Structured || tool.AlwaysStructured()
 }
 
 func (s *Server) describe(tool *tools.Tool) *mcp.Tool {
@@ -75,65 +105,73 @@ func (s *Server) describe(tool *tools.Tool) *mcp.Tool {
 			DestructiveHint: new(tool.Effect == tools.Alters), OpenWorldHint: new(false),
 		},
 	}
-	if s.config.Structured {
+	if s.structured(tool) {
 		described.OutputSchema = tool.OutputSchema()
 	}
 	return described
 }
 
-// guard keeps a panic from ending the server, and explains a call of a tool that is not offered.
-func (s *Server) guard(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				s.config.Env.Log.Error("a handler panicked", "method", method, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
-				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "io: Filewright failed on this request because of a bug."}
-			}
-		}()
-		if call, ok := req.(*mcp.CallToolRequest); ok && call.Params != nil {
-			if _, err := s.config.Tools.Find(call.Params.Name); fault.Is(err, fault.Denied) {
-				return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: err.Error()}}}, nil
-			} else if err != nil {
-				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
-			}
-		}
-		return next(ctx, method, req)
-	}
+// callResult is the result of tools/call, in a form that encodes in one pass.
+type callResult struct {
+	mcp.ResultBase
+	Content    []tools.Block `json:"content,omitempty"`
+	Structured any           `json:"structuredContent,omitempty"`
+	IsError    bool          `json:"isError,omitempty"`
+	// These are for the stateless revisions.
+	Type          string              `json:"resultType,omitempty"`
+	InputRequests mcp.InputRequestMap `json:"inputRequests,omitempty"`
+	RequestState  string              `json:"requestState,omitempty"`
 }
 
-func (s *Server) call(ctx context.Context, tool *tools.Tool, req *mcp.CallToolRequest) *mcp.CallToolResult {
-	if ask := s.roots.ensure(ctx, req); ask != nil {
-		return ask
+// askClient returns the result that has a stateless client answer a request, and then call again with state.
+func askClient(name string, request mcp.InputRequest, state string) *callResult {
+	return &callResult{Type: "input_required", InputRequests: mcp.InputRequestMap{name: request}, RequestState: state}
+}
+
+func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (mcp.Result, error) {
+	tool, err := s.config.Tools.Find(req.Params.Name)
+	if fault.Is(err, fault.Denied) {
+		return newResult(req, tools.Reply{Text: err.Error(), Code: fault.Denied}), nil
+	} else if err != nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 	}
+	if ask := s.roots.ensure(ctx, req); ask != nil {
+		return ask, nil
+	}
+	ctx, release := whileClientWaits(ctx)
+	defer release()
+	started := time.Now()
+	reply, ask := s.run(ctx, tool, req)
+	if ask != nil {
+		return ask, nil
+	}
+	s.metrics.record(tool.Name, reply, time.Since(started))
+	result := newResult(req, reply)
+	if s.structured(tool) {
+		result.Structured = tool.Structured(reply)
+	}
+	return result, nil
+}
+
+// run returns a tool's reply, or the question that the client must answer first.
+func (s *Server) run(ctx context.Context, tool *tools.Tool, req *mcp.CallToolRequest) (tools.Reply, *callResult) {
+	env := s.config.Env
 	select {
 	case s.running <- struct{}{}:
 		defer func() { <-s.running }()
 	case <-ctx.Done():
-		return s.result(tool, tool.Refuse(s.config.Env, ctx.Err()))
+		return tool.Refuse(env, ctx.Err()), nil
 	}
-	env := s.config.Env
 	env.Progress = progressFor(ctx, req)
-	approval := &approval{req: req, maxOutput: s.config.Env.MaxOutput}
-	reply, ask := approval.around(ctx, func(ctx context.Context) tools.Reply { return tool.Call(ctx, env, req.Params.Arguments) },
-		func(err error) tools.Reply { return tool.Refuse(s.config.Env, err) })
-	if ask != nil {
-		return ask
-	}
-	return s.result(tool, reply)
+	approval := &approval{req: req, maxOutput: env.MaxOutput}
+	return approval.around(ctx, func(ctx context.Context) tools.Reply { return tool.Call(ctx, env, req.Params.Arguments) },
+		func(err error) tools.Reply { return tool.Refuse(env, err) })
 }
 
-func (s *Server) result(tool *tools.Tool, reply tools.Reply) *mcp.CallToolResult {
-	result := &mcp.CallToolResult{IsError: reply.Code != "", Content: []mcp.Content{&mcp.TextContent{Text: reply.Text}}}
-	if reply.ImageType != "" {
-		result.Content[0] = &mcp.ImageContent{Data: reply.Image, MIMEType: reply.ImageType}
-	}
-	if note := reply.Note(); note != "" {
-		result.Content = append(result.Content, &mcp.TextContent{Text: note})
-	}
-	if s.config.Structured {
-		if structured := tool.Structured(reply); structured != nil {
-			result.StructuredContent = structured
-		}
+func newResult(req *mcp.CallToolRequest, reply tools.Reply) *callResult {
+	result := &callResult{Content: reply.Blocks(), IsError: reply.Code != ""}
+	if isStateless(req) {
+		result.Type = "complete"
 	}
 	return result
 }

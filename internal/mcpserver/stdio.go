@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -102,7 +103,7 @@ func (c *lineConn) drain(ctx context.Context) (jsonrpc.Message, error) {
 }
 
 func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
-	data, err := jsonrpc.EncodeMessage(message)
+	data, err := encode(message)
 	if err != nil {
 		return err
 	}
@@ -139,6 +140,17 @@ func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 	return err
 }
 
+// encode is jsonrpc.EncodeMessage without another pass over a result, which the SDK has just encoded.
+func encode(message jsonrpc.Message) ([]byte, error) {
+	response, ok := message.(*jsonrpc.Response)
+	if !ok || response.Error != nil || len(response.Result) == 0 {
+		return jsonrpc.EncodeMessage(message)
+	}
+	id, err := json.Marshal(response.ID.Raw())
+	line := slices.Concat([]byte(`{"jsonrpc":"2.0","id":`), id, []byte(`,"result":`), response.Result, []byte("}\n"))
+	return line[:len(line)-1], err // the line's end is added later, and has its room
+}
+
 // add returns the whole batch's answer once this is the last part, and otherwise nil.
 func (b *batch) add(answer []byte) []byte {
 	if answer != nil {
@@ -170,7 +182,7 @@ func (c *lineConn) readLines() {
 		var answer []byte
 		switch line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(text.BOM))); {
 		case oversized != nil:
-			answer = refusal(oversized.id(), jsonrpc.CodeInvalidRequest, "too_large: the message is over the limit of %s. Send the content in parts, for example with ifExists=append.", text.Size(MaxMessageBytes))
+			answer = refusal(oversized.id(), jsonrpc.CodeInvalidRequest, oversizedMessage, text.Size(MaxMessageBytes))
 		case len(line) == 0:
 		case line[0] == '[':
 			answer = c.acceptBatch(line)
@@ -236,8 +248,7 @@ func (c *lineConn) track(message jsonrpc.Message, group *batch) bool {
 		if _, inUse := c.owed[m.ID]; inUse {
 			return false
 		}
-		// A subscription is answered only when it ends, so the end of input does not wait for it.
-		if m.IsCall() && m.Method != "subscriptions/listen" {
+		if m.IsCall() {
 			if c.owed[m.ID] = group; group != nil {
 				group.missing++
 			}

@@ -49,6 +49,9 @@ func nameKey(name string) string {
 
 // findParam returns the param that a caller means by name.
 func findParam(params []param, name string) (param, bool) {
+	if i := slices.IndexFunc(params, func(p param) bool { return p.name == name }); i >= 0 {
+		return params[i], true
+	}
 	key := nameKey(name)
 	if i := slices.IndexFunc(params, func(p param) bool { return nameKey(p.name) == key }); i >= 0 {
 		return params[i], true

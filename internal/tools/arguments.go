@@ -45,12 +45,17 @@ func (a arguments) numberOr(name string, fallback int) int {
 	return a[name].number
 }
 
-// repair reads JSON arguments, forgiving the slips that have only one meaning and refusing the rest.
-func repair(params []param, raw json.RawMessage) (arguments, error) {
+// repairer reads JSON arguments, forgiving the slips that have only one meaning and refusing the rest.
+type repairer struct {
+	// lenient ignores unknown arguments. A synonym then counts only for a required argument that is missing.
+	lenient bool
+}
+
+func (r repairer) repair(params []param, raw json.RawMessage) (arguments, error) {
 	if len(bytes.TrimSpace(raw)) == 0 || isNull(raw) {
 		raw = json.RawMessage("{}")
 	}
-	return repairObject(params, raw, "")
+	return r.object(params, raw, "")
 }
 
 func invalid(format string, args ...any) error {
@@ -62,20 +67,24 @@ func isNull(raw json.RawMessage) bool { return string(bytes.TrimSpace(raw)) == "
 // unwrap returns the JSON object or array that a string holds, or else raw itself.
 func unwrap(raw json.RawMessage) json.RawMessage {
 	raw = bytes.TrimSpace(raw)
-	var inner string
-	if len(raw) > 0 && raw[0] == '"' && json.Unmarshal(raw, &inner) == nil {
-		if inner = strings.TrimSpace(inner); (strings.HasPrefix(inner, "[") || strings.HasPrefix(inner, "{")) && json.Valid([]byte(inner)) {
-			return json.RawMessage(inner)
-		}
+	if len(raw) == 0 || raw[0] != '"' {
+		return raw
+	}
+	inner, err := readString(raw, "")
+	if inner = strings.TrimSpace(inner); err == nil && (strings.HasPrefix(inner, "[") || strings.HasPrefix(inner, "{")) && json.Valid([]byte(inner)) {
+		return json.RawMessage(inner)
 	}
 	return raw
 }
 
-// repairObject reads one object. where names it in errors, and is empty for the call's own arguments.
-func repairObject(params []param, raw json.RawMessage, where string) (arguments, error) {
+// object reads one object. where names it in errors, and is empty for the call's own arguments.
+func (r repairer) object(params []param, raw json.RawMessage, where string) (arguments, error) {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(unwrap(raw), &fields); err != nil || fields == nil {
 		return nil, invalid("%s must be a JSON object, with %s.", cmp.Or(strings.TrimSuffix(where, "."), "the arguments"), nameList(params))
+	}
+	if r.lenient {
+		dropUnknown(params, fields)
 	}
 	args, sentAs := arguments{}, map[string]string{}
 	strays := map[string]json.RawMessage{}
@@ -88,7 +97,7 @@ func repairObject(params []param, raw json.RawMessage, where string) (arguments,
 		if isNull(fields[key]) {
 			continue
 		}
-		v, err := p.read(fields[key], where+p.name)
+		v, err := r.value(p, fields[key], where+p.name)
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +106,7 @@ func repairObject(params []param, raw json.RawMessage, where string) (arguments,
 		}
 		args[p.name], sentAs[p.name] = v, key
 	}
-	if err := args.adopt(params, strays, where); err != nil {
+	if err := r.adopt(args, params, strays, where); err != nil {
 		return nil, err
 	}
 	for _, p := range params {
@@ -108,8 +117,22 @@ func repairObject(params []param, raw json.RawMessage, where string) (arguments,
 	return args, nil
 }
 
+// dropUnknown removes the fields that a lenient tool does not read.
+func dropUnknown(params []param, fields map[string]json.RawMessage) {
+	var missing []param
+	for _, p := range params {
+		if _, sent := fields[p.name]; p.required && !sent {
+			missing = append(append(missing, p), p.items...)
+		}
+	}
+	maps.DeleteFunc(fields, func(key string, _ json.RawMessage) bool {
+		_, standsIn := findParam(missing, key)
+		return !standsIn && !slices.ContainsFunc(params, func(p param) bool { return nameKey(p.name) == nameKey(key) })
+	})
+}
+
 // adopt takes stray fields for the one object of a list that was left out, and refuses any other.
-func (a arguments) adopt(params []param, strays map[string]json.RawMessage, where string) error {
+func (r repairer) adopt(a arguments, params []param, strays map[string]json.RawMessage, where string) error {
 	var holder param
 	if i := slices.IndexFunc(params, func(p param) bool { return p.items != nil }); i >= 0 {
 		holder = params[i]
@@ -130,7 +153,7 @@ func (a arguments) adopt(params []param, strays map[string]json.RawMessage, wher
 		return nil
 	}
 	raw, _ := json.Marshal(strays) // they were valid JSON a moment ago
-	object, err := repairObject(holder.items, raw, "")
+	object, err := r.object(holder.items, raw, "")
 	a[holder.name] = value{objects: []arguments{object}}
 	return err
 }
@@ -175,8 +198,11 @@ func (p param) expected() string {
 	return "a string"
 }
 
-func (p param) read(raw json.RawMessage, where string) (v value, err error) {
+func (r repairer) value(p param, raw json.RawMessage, where string) (v value, err error) {
 	raw = bytes.TrimSpace(raw)
+	if p.kind == arrayType {
+		return r.list(p, raw, where)
+	}
 	scalar, isString := string(raw), raw[0] == '"'
 	if isString {
 		if scalar, err = readString(raw, where); err != nil {
@@ -184,9 +210,7 @@ func (p param) read(raw json.RawMessage, where string) (v value, err error) {
 		}
 	}
 	ok := false
-	switch word := strings.TrimSpace(text.Clip(scalar, 40)); {
-	case p.kind == arrayType:
-		return p.readList(raw, where)
+	switch word := strings.TrimSpace(scalar); {
 	case p.enum != nil:
 		v.text = strings.ToLower(word)
 		ok = isString && slices.Contains(p.enum, v.text)
@@ -237,7 +261,7 @@ func hasLoneSurrogate(raw []byte) bool {
 	return false
 }
 
-func (p param) readList(raw json.RawMessage, where string) (v value, err error) {
+func (r repairer) list(p param, raw json.RawMessage, where string) (v value, err error) {
 	var items []json.RawMessage
 	if inner := unwrap(raw); json.Unmarshal(inner, &items) != nil || p.items == nil && raw[0] == '"' && len(items) > 0 && items[0][0] != '"' {
 		items = []json.RawMessage{raw} // one item where a list is due; a glob such as "[0]" is no list
@@ -248,14 +272,14 @@ func (p param) readList(raw json.RawMessage, where string) (v value, err error) 
 	for i, item := range items {
 		at := fmt.Sprintf("%s[%d]", where, i)
 		if p.items != nil {
-			object, err := repairObject(p.items, item, at+".")
+			object, err := r.object(p.items, item, at+".")
 			if err != nil {
 				return v, err
 			}
 			v.objects = append(v.objects, object)
 			continue
 		}
-		s, err := str(p.name, "").read(item, at)
+		s, err := r.value(str(p.name, ""), item, at)
 		if err != nil {
 			return v, err
 		}

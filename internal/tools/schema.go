@@ -60,7 +60,11 @@ func (t *Tool) OutputSchema() json.RawMessage {
 	if t.fields != nil {
 		return json.RawMessage(objectSchema(t.fields))
 	}
-	return json.RawMessage(objectSchema([]param{str("result", "").must()}))
+	result := str(t.resultName(), "")
+	if t.media {
+		result = objects(result.name, "One image, audio or resource block", oneOf("type", "", "image", "audio", "resource").must())
+	}
+	return json.RawMessage(objectSchema([]param{result.must()}))
 }
 
 // objectSchema writes the JSON itself, because models read the properties in order and a map has none.

@@ -8,6 +8,9 @@ import (
 
 // Choice says which tools to offer.
 type Choice struct {
+	// Official starts from the official filesystem server's tools instead of Filewright's own. Enable can
+	// add those of the other profile whose names are free.
+	Official bool
 	// Enable adds tools and Disable takes them away; the name "all" in Disable takes all that Enable does not name.
 	Enable, Disable []string
 	// ReadOnly takes away every tool that writes.
@@ -23,7 +26,12 @@ type Set struct {
 
 // Choose returns the set for a choice.
 func Choose(choice Choice) (*Set, error) {
-	known := Native()
+	profile, others := Native(), Official()
+	if choice.Official {
+		profile, others = others, profile
+	}
+	taken := toolNames(profile)
+	known := slices.Concat(profile, slices.DeleteFunc(others, func(tool *Tool) bool { return slices.Contains(taken, tool.Name) }))
 	names := toolNames(known)
 	for _, name := range slices.Concat(choice.Enable, choice.Disable) {
 		if name != "all" && !slices.Contains(names, name) {
@@ -31,9 +39,11 @@ func Choose(choice Choice) (*Set, error) {
 		}
 	}
 	set := &Set{withheld: map[string]string{}}
-	for _, tool := range known {
+	for i, tool := range known {
 		enabled := slices.Contains(choice.Enable, tool.Name) || slices.Contains(choice.Enable, "all")
 		switch {
+		case i >= len(profile) && !enabled:
+			// A call of it is better answered with the nearest tool that is offered.
 		case choice.ReadOnly && tool.Effect != Reads:
 			set.withheld[tool.Name] = "--read-only is set"
 		case slices.Contains(choice.Disable, tool.Name), slices.Contains(choice.Disable, "all") && !enabled:

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"strings"
 
 	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/fault"
@@ -44,6 +45,11 @@ type Tool struct {
 	run    func(c *call) (Reply, error)
 	// refuse, if set, gives a failure the form that the tool's callers expect.
 	refuse func(c *call, err error) Reply
+	// official marks a tool of the official filesystem server. It ignores unknown arguments, always
+	// has a structured result, and is bounded by Env.MaxWhole.
+	official bool
+	// media marks a tool whose result is a file's bytes, of any type.
+	media bool
 }
 
 // UndoScope says which change the undo tool takes when it is given no id.
@@ -64,6 +70,10 @@ type Env struct {
 	Workspace *filewright.Workspace
 	// MaxOutput bounds the text of a reply, both blocks together.
 	MaxOutput int
+	// MaxWhole, if set, takes its place for the official server's tools, which have no way to continue a reply.
+	MaxWhole int
+	// Spellings maps a root to the path that the user gave for it, where that led through a link.
+	Spellings map[string]string
 	Undo      UndoScope
 	Log       *slog.Logger
 	// Progress, if not nil, may be told how many files a search has covered so far, as often as is
@@ -80,6 +90,9 @@ type call struct {
 
 // Call runs the tool on JSON arguments. Whatever happens, a panic included, it gives a bounded reply.
 func (t *Tool) Call(ctx context.Context, env Env, raw json.RawMessage) (reply Reply) {
+	if t.official {
+		env.MaxOutput = max(env.MaxOutput, env.MaxWhole)
+	}
 	c := &call{Env: env, ctx: ctx}
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -88,7 +101,7 @@ func (t *Tool) Call(ctx context.Context, env Env, raw json.RawMessage) (reply Re
 		}
 	}()
 	var err error
-	if c.args, err = repair(t.params, raw); err == nil {
+	if c.args, err = (repairer{lenient: t.official}).repair(t.params, raw); err == nil {
 		reply, err = t.run(c)
 	}
 	if err != nil {
@@ -107,13 +120,59 @@ func (t *Tool) Refuse(env Env, err error) Reply {
 	return reply.bounded(env.MaxOutput)
 }
 
-// Structured returns a reply as the JSON object that OutputSchema describes, or nil for a plain error.
-func (t *Tool) Structured(reply Reply) json.RawMessage {
-	if reply.Code != "" && t.refuse == nil {
-		return nil
-	}
-	if t.fields != nil {
+// AlwaysStructured reports whether the tool's callers count on a structured result.
+func (t *Tool) AlwaysStructured() bool { return t.official }
+
+// Structured returns a value that encodes as the JSON object that OutputSchema describes, or nil for a plain error.
+func (t *Tool) Structured(reply Reply) any {
+	switch {
+	case t.fields != nil && (reply.Code == "" || t.refuse != nil):
 		return json.RawMessage(reply.Text)
+	case reply.Code != "":
+		return nil
+	case t.media:
+		return map[string][]Block{"content": reply.Blocks()[:1]}
 	}
-	return json.RawMessage(`{"result":` + quote(reply.Text) + `}`)
+	return map[string]string{t.resultName(): reply.Text}
+}
+
+func (t *Tool) resultName() string {
+	if t.official {
+		return "content"
+	}
+	return "result"
+}
+
+// Block is a content block of a result, as MCP writes it.
+type Block struct {
+	Type     string    `json:"type"`
+	Text     *string   `json:"text,omitempty"`
+	Data     []byte    `json:"data,omitzero"`
+	MIMEType string    `json:"mimeType,omitempty"`
+	Resource *Resource `json:"resource,omitempty"`
+}
+
+// Resource is the bytes of a file that is neither image nor audio.
+type Resource struct {
+	URI      string `json:"uri"`
+	MIMEType string `json:"mimeType"`
+	Blob     []byte `json:"blob"`
+}
+
+// Blocks returns the payload, and the notes if there are any. Bytes that are neither image nor audio
+// make a resource, whose URI is the reply's Text.
+func (r Reply) Blocks() []Block {
+	var payload Block
+	switch kind, _, _ := strings.Cut(r.ImageType, "/"); kind {
+	case "":
+		payload = Block{Type: "text", Text: &r.Text}
+	case "image", "audio":
+		payload = Block{Type: kind, Data: r.Image, MIMEType: r.ImageType}
+	default:
+		payload = Block{Type: "resource", Resource: &Resource{r.Text, r.ImageType, r.Image}}
+	}
+	if note := r.Note(); note != "" {
+		return []Block{payload, {Type: "text", Text: &note}}
+	}
+	return []Block{payload}
 }

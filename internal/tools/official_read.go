@@ -1,0 +1,148 @@
+package tools
+
+import (
+	"bytes"
+	"cmp"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/text"
+)
+
+// firstWindow is how much of a file is read in search of its first or last lines. It grows until they fit.
+const firstWindow = 16 << 10
+
+func officialRead(name, description string) *Tool {
+	return &Tool{
+		Name: name, Description: description,
+		params:  []param{str("path", "").must(), natural("tail", "Only the last N lines"), natural("head", "Only the first N lines")},
+		returns: "The raw contents.",
+		run: onPath(func(c *call, abs string) (reply Reply, err error) {
+			var content []byte
+			switch head, tail := c.args["head"].number, c.args["tail"].number; {
+			case head > 0 && tail > 0:
+				err = worded(fault.InvalidArgument, "Cannot specify both head and tail parameters simultaneously")
+			case head > 0:
+				content, err = c.firstLines(abs, head)
+			case tail > 0:
+				content, err = c.lastLines(abs, tail)
+			default:
+				content, err = c.Workspace.ReadBytes(c.ctx, abs, 0, 0)
+			}
+			return Reply{Text: asUTF8(content)}, err
+		}),
+	}
+}
+
+// asUTF8 puts as many U+FFFD for invalid bytes as Node and browsers do.
+func asUTF8(raw []byte) string {
+	if !utf8.Valid(raw) {
+		raw, _ = unicode.UTF8.NewDecoder().Bytes(raw) // it replaces what it cannot decode
+	}
+	return string(raw)
+}
+
+// firstLines returns n lines, without the last one's LF.
+func (c *call) firstLines(abs string, n int) ([]byte, error) {
+	for window := int64(firstWindow); ; window *= 4 {
+		start, err := c.Workspace.ReadBytes(c.ctx, abs, 0, window)
+		if err != nil {
+			return nil, err
+		}
+		if bytes.Count(start, []byte(text.LF)) >= n || int64(len(start)) < window {
+			end := 0
+			for line := range bytes.Lines(start) {
+				if end, n = end+len(line), n-1; n == 0 {
+					break
+				}
+			}
+			return bytes.TrimSuffix(start[:end], []byte(text.LF)), nil
+		}
+	}
+}
+
+// lastLines returns n lines, with CRLF made LF.
+func (c *call) lastLines(abs string, n int) ([]byte, error) {
+	info, err := c.Workspace.Stat(c.ctx, abs)
+	if err != nil {
+		return nil, err
+	}
+	for window := int64(firstWindow); ; window *= 4 {
+		end, err := c.Workspace.ReadBytes(c.ctx, abs, max(info.Size-window, 0), window)
+		if err != nil {
+			return nil, err
+		}
+		before := len(bytes.TrimSuffix(end, []byte(text.LF)))
+		for i := 0; i < n && before >= 0; i++ {
+			before = bytes.LastIndexByte(end[:before], '\n')
+		}
+		if before >= 0 || window >= info.Size {
+			return bytes.ReplaceAll(end[before+1:], []byte(text.CRLF), []byte(text.LF)), nil
+		}
+	}
+}
+
+func readMultipleFiles() *Tool {
+	return &Tool{
+		Name: "read_multiple_files", Description: "Read several whole files as text. One that cannot be read does not stop the others.",
+		params:  []param{list("paths", "At least one").must()},
+		returns: "`<path>:` and the contents, or `<path>: Error - <message>`, with `---` between files.",
+		run: func(c *call) (Reply, error) {
+			if len(c.args["paths"].texts) == 0 {
+				return Reply{}, invalid("paths is empty. Name at least one file.")
+			}
+			var parts []string
+			room := c.MaxOutput
+			for _, name := range c.args["paths"].texts {
+				content, err := at(c, name, func(abs string) ([]byte, error) { return c.bytesWithin(abs, room) })
+				if err != nil {
+					parts = append(parts, name+": Error - "+officialMessage(err))
+					continue
+				}
+				parts, room = append(parts, name+":\n"+asUTF8(content)+"\n"), room-len(content)
+			}
+			return Reply{Text: strings.Join(parts, "\n---\n")}, c.ctx.Err()
+		},
+	}
+}
+
+// bytesWithin returns a whole file, if it fits in what is left of a reply.
+func (c *call) bytesWithin(abs string, room int) ([]byte, error) {
+	content, err := c.Workspace.ReadBytes(c.ctx, abs, 0, int64(room)+1)
+	if len(content) > room {
+		return nil, fault.New(fault.TooLarge, "the file does not fit in the reply, whose limit is %s. Read it alone or in parts, or ask the user to raise --max-output.", text.Size(int64(c.MaxOutput)))
+	}
+	return content, err
+}
+
+func readMediaFile() *Tool {
+	return &Tool{
+		Name: "read_media_file", Description: "Read an image or audio file, or any other file as an embedded resource, in base64.",
+		params:  []param{str("path", "").must()},
+		returns: "Image or audio content, going by the extension, or else an embedded resource.",
+		media:   true,
+		run: onPath(func(c *call, abs string) (Reply, error) {
+			info, err := c.Workspace.Stat(c.ctx, abs)
+			if err != nil {
+				return Reply{}, err
+			}
+			content, err := c.bytesWithin(abs, c.MaxOutput)
+			address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(info.Path), "/")}
+			return Reply{Text: address.String(), Image: content, ImageType: mediaType(info.Path)}, err
+		}),
+	}
+}
+
+// mediaType does not use package mime, whose answers depend on the system.
+func mediaType(path string) string {
+	types := map[string]string{
+		".bmp": "image/bmp", ".gif": "image/gif", ".jpeg": "image/jpeg", ".jpg": "image/jpeg", ".png": "image/png", ".svg": "image/svg+xml", ".webp": "image/webp",
+		".flac": "audio/flac", ".mp3": "audio/mpeg", ".ogg": "audio/ogg", ".wav": "audio/wav",
+	}
+	return cmp.Or(types[strings.ToLower(filepath.Ext(strings.TrimPrefix(filepath.Base(path), ".")))], "application/octet-stream")
+}
