@@ -42,14 +42,16 @@ func compileOfficialGlob(given string) (pathTest, error) {
 		}
 		return "{" + choices + "}"
 	})
+	for _, pair := range []string{"[]", "{}"} {
+		if at := strings.LastIndexAny(spelled, pair); at >= 0 && spelled[at] == pair[0] && !strings.HasSuffix(spelled[:at], `\`) {
+			spelled = spelled[:at] + `\` + spelled[at:] // it is never closed, so it is part of a name
+		}
+	}
 	compiled, err := glob.Compile("/" + strings.ReplaceAll(spelled, "//", "/"))
-	switch {
-	case err == nil:
-		return func(rel string) bool { return compiled.Match(rel, path.Base(rel)) != negated }, nil
-	case strings.Count(pattern, "[") == strings.Count(pattern, "]") && strings.Count(pattern, "{") == strings.Count(pattern, "}"), strings.ContainsAny(pattern, "*?"):
+	if err != nil {
 		return nil, invalid("the glob %s cannot be used: %v.", shortQuote(given), err)
 	}
-	return func(rel string) bool { return (rel == pattern) != negated }, nil // a name with an open bracket
+	return func(rel string) bool { return compiled.Match(rel, path.Base(rel)) != negated }, nil
 }
 
 // treeWalk visits a folder's entries in order, each before what is inside it.
@@ -121,7 +123,7 @@ func directoryTree() *Tool {
 		run: onPath(func(c *call, abs string) (Reply, error) {
 			var excludes []string
 			for _, pattern := range c.args["excludePatterns"].texts {
-				if excludes = append(excludes, pattern); !strings.Contains(pattern, "*") && pattern != "" {
+				if excludes = append(excludes, pattern); !strings.Contains(pattern, "*") {
 					excludes = append(excludes, "**/"+pattern, "**/"+pattern+"/**")
 				}
 			}
