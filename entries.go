@@ -45,6 +45,9 @@ func (w *Workspace) transfer(ctx context.Context, verb string, req TransferReque
 	}
 	op := operation{label: verb, paths: []workspace.Path{to}}
 	if verb == "move" {
+		if end, err := paths.Resolve(req.Source); err == nil && end == to && end != from {
+			return nil, fault.New(fault.InvalidArgument, "%s is a link to %s, and cannot take the place of its own target. Name another destination, or delete the link.", from, to)
+		}
 		op.paths = append(op.paths, from)
 	}
 	op.plan = func(d *draft) error {

@@ -3,6 +3,7 @@ package filewright
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -70,7 +71,11 @@ func (w *Workspace) History(ctx context.Context, req HistoryRequest) (*Records, 
 		if id != "" && listed.ID != id {
 			continue
 		}
-		result, _ := txn.Recall(listed.Change, paths)
+		change, err := w.load(listed, id != "")
+		if err != nil {
+			return nil, err
+		}
+		result, _ := txn.Recall(change, paths)
 		if narrowResult(result, scopes); result.Empty() {
 			continue
 		}
@@ -80,7 +85,7 @@ func (w *Workspace) History(ctx context.Context, req HistoryRequest) (*Records, 
 		if page.More = len(page.Records) == cmp.Or(req.MaxResults, defaultHistoryResults); page.More {
 			break
 		}
-		record := Record{Change: *describe(result, nil, req.Diffs), Time: listed.ID.Time(), Operation: listed.Label, UndoneBy: string(listed.UndoneBy)}
+		record := Record{Change: *describe(result, nil, req.Diffs), Time: listed.ID.Time(), Operation: change.Label, UndoneBy: string(listed.UndoneBy)}
 		record.Undoes = string(listed.Undoes)
 		page.Records = append(page.Records, record)
 	}
@@ -88,6 +93,20 @@ func (w *Workspace) History(ctx context.Context, req HistoryRequest) (*Records, 
 		return nil, w.unknownChange(id)
 	}
 	return page, nil
+}
+
+// load reads a listed change. A damaged one is an error if it was asked for, and otherwise empty.
+func (w *Workspace) load(listed history.Listed, asked bool) (*history.Change, error) {
+	change, err := w.engine.Store.Load(listed)
+	switch {
+	case err == nil:
+		return change, nil
+	case !errors.Is(err, history.ErrDamaged):
+		return nil, fault.System(err, "read", "the history")
+	case asked:
+		return nil, fault.Wrap(err, fault.IO, "the record of change %s is damaged, so it cannot be shown or undone. Restore the files from elsewhere.", listed.ID)
+	}
+	return &history.Change{}, nil
 }
 
 // historyScopes returns what a path may mean: a link's own changes, and its target's.
@@ -158,30 +177,36 @@ func (w *Workspace) Undo(ctx context.Context, req UndoRequest) (*Change, error) 
 		w.undoing.Lock()
 		defer w.undoing.Unlock()
 	}
-	listed, err := w.changeToUndo(ctx, paths, req)
+	change, err := w.changeToUndo(ctx, paths, req)
 	if err != nil {
 		return nil, err
 	}
-	past, whole := txn.Recall(listed.Change, paths)
+	past, whole := txn.Recall(change, paths)
 	if !whole {
-		return nil, fault.New(fault.OutsideWorkspace, "change %s also touched paths that this workspace may not use, and is undone whole or not at all. Ask the user to undo it with all its roots.", listed.ID)
+		return nil, fault.New(fault.OutsideWorkspace, "change %s also touched paths that this workspace may not use, and is undone whole or not at all. Ask the user to undo it with all its roots.", change.ID)
 	}
-	op := operation{label: "undo", dryRun: req.DryRun, diffs: true, undoes: listed.ID}
+	op := operation{label: "undo", dryRun: req.DryRun, diffs: true, undoes: change.ID}
 	for _, n := range past.Nodes {
 		if !n.Carried {
 			op.paths = append(op.paths, n.Path)
 		}
 	}
+	if past.Move != nil {
+		op.paths = append(op.paths, past.Move.From, past.Move.To)
+	}
+	if roots := paths.Roots(); len(op.paths) == 0 && len(roots) > 0 {
+		op.paths = []workspace.Path{{Root: roots[0], Rel: "."}}
+	}
 	op.plan = func(d *draft) error { return d.tx.Revert(past) }
 	return w.apply(ctx, op)
 }
 
-func (w *Workspace) changeToUndo(ctx context.Context, paths *workspace.Workspace, req UndoRequest) (history.Listed, error) {
+func (w *Workspace) changeToUndo(ctx context.Context, paths *workspace.Workspace, req UndoRequest) (*history.Change, error) {
 	id, own := history.ID(strings.TrimSpace(req.ID)), w.memory.ownChanges()
 	oldest := id
 	switch {
 	case id != "" && !id.Valid():
-		return history.Listed{}, w.unknownChange(id)
+		return nil, w.unknownChange(id)
 	case id == "" && !req.Anyone && len(own) == 0:
 		oldest = history.NewID()
 	case id == "" && !req.Anyone:
@@ -189,25 +214,30 @@ func (w *Workspace) changeToUndo(ctx context.Context, paths *workspace.Workspace
 	}
 	for listed, err := range w.engine.Store.Changes(oldest) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return listed, fault.System(err, "read", "the history")
+			return nil, fault.System(err, "read", "the history")
 		}
 		_, isOwn := slices.BinarySearch(own, listed.ID)
 		if listed.ID != id && (id != "" || listed.Undoes != "" || listed.UndoneBy != "" || !isOwn && !req.Anyone) {
 			continue
 		}
-		if result, _ := txn.Recall(listed.Change, paths); result.Empty() {
+		change, err := w.load(listed, id != "" || isOwn)
+		if err != nil {
+			return nil, err
+		}
+		// An undo that found nothing to do has no paths at all, and can still be named.
+		if result, whole := txn.Recall(change, paths); result.Empty() && (id == "" || !whole) {
 			continue
 		}
 		if listed.UndoneBy != "" {
-			return listed, fault.New(fault.AlreadyApplied, "change %s has been undone already, by %s. To redo it, undo that one.", listed.ID, listed.UndoneBy)
+			return nil, fault.New(fault.AlreadyApplied, "change %s has been undone already, by %s. To redo it, undo that one.", listed.ID, listed.UndoneBy)
 		}
-		return listed, nil
+		return change, nil
 	}
 	if id != "" {
-		return history.Listed{}, w.unknownChange(id)
+		return nil, w.unknownChange(id)
 	}
 	if req.Anyone {
-		return history.Listed{}, fault.New(fault.NotFound, "no change is left to undo in this workspace.%s", w.noHistoryHint())
+		return nil, fault.New(fault.NotFound, "no change is left to undo in this workspace.%s", w.noHistoryHint())
 	}
-	return history.Listed{}, fault.New(fault.NotFound, "no change of this server's is left to undo. For an earlier one, take its id from the history.%s", w.noHistoryHint())
+	return nil, fault.New(fault.NotFound, "no change of this server's is left to undo. For an earlier one, take its id from the history.%s", w.noHistoryHint())
 }

@@ -106,9 +106,19 @@ func Lstat(path string) (Info, error) {
 // Open opens a regular file for reading. For another kind it returns that entry's Info and ErrNotRegular.
 func Open(path string) (*os.File, Info, error) { return openRegular(path, os.O_RDONLY) }
 
+// OpenSeen is Open for a path at which the caller has just found a regular file.
+func OpenSeen(path string) (*os.File, Info, error) {
+	return openAs(path, os.O_RDONLY, Info{Kind: File}, nil)
+}
+
 func openRegular(path string, flag int) (*os.File, Info, error) {
 	// Looking first spares a device the side effects of being opened.
 	info, err := lstat(path)
+	return openAs(path, flag, info, err)
+}
+
+// openAs goes on from the outcome of a look at path.
+func openAs(path string, flag int, info Info, err error) (*os.File, Info, error) {
 	var f *os.File
 	if err == nil && info.Kind == File {
 		if f, err = openFile(path, flag, 0); err == nil {

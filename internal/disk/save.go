@@ -96,6 +96,8 @@ func Overwrite(path string, content io.Reader, mode os.FileMode) (err error) {
 		if err := change("chmod", path, func() error { return file.Chmod(mode) }); err != nil {
 			return err
 		}
+	} else if mode&(os.ModeSetuid|os.ModeSetgid) != 0 {
+		_ = file.Chmod(mode) // writing clears these bits, and only the owner may set them again
 	}
 	return w.Sync()
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/filewright/filewright/internal/disk"
@@ -28,6 +29,7 @@ type Pending struct {
 	Phase Phase
 	store *Store
 	file  *disk.Writer // open until the first Sync
+	named bool         // the name is known to be durable
 }
 
 // Begin puts a change into the journal, in the phase Staging. It is durable after Sync.
@@ -41,7 +43,7 @@ func (s *Store) Begin(record *Record, contents []Content) (*Pending, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.blobs, err = writePack(p.file, record, contents); err != nil {
+	if p.blobs, p.size, err = writePack(p.file, record, contents); err != nil {
 		return nil, errors.Join(err, p.Discard())
 	}
 	return p, nil
@@ -58,7 +60,14 @@ func (p *Pending) File() string { return p.path }
 func (p *Pending) Sync() error { return errors.Join(p.file.Sync(), p.closeFile()) }
 
 // SyncName makes the record's name, and with it the phase, durable.
-func (p *Pending) SyncName() error { return disk.SyncDir(p.store.journalDir()) }
+func (p *Pending) SyncName() error {
+	if p.named {
+		return nil
+	}
+	err := disk.SyncDir(p.store.journalDir())
+	p.named = err == nil
+	return err
+}
 
 func (p *Pending) closeFile() error {
 	if p.file == nil {
@@ -74,7 +83,7 @@ func (p *Pending) Enter(phase Phase) error {
 	if err := disk.Rename(p.path, p.pathIn(phase)); err != nil {
 		return err
 	}
-	p.path, p.Phase = p.pathIn(phase), phase
+	p.path, p.Phase, p.named = p.pathIn(phase), phase, false
 	return p.SyncName()
 }
 
@@ -87,17 +96,18 @@ func (p *Pending) Publish() error {
 	if p.Transient {
 		return p.Discard()
 	}
-	target := p.store.changePath(p.ID)
+	target := p.store.changePath(p.ID, p.Undoes)
 	if err := inDir(filepath.Dir(target), func() error { return disk.RenameOver(p.path, target) }); err != nil {
 		return err
 	}
 	p.path = target
-	p.store.account(target)
+	p.store.account(p.size)
 	return nil
 }
 
 // Journal returns the changes in the journal, oldest first: those being made now, and those whose
 // process died. It leaves out a record that is not yet whole, whose writer has altered nothing.
+// Along with an error it returns those that it could read.
 func (s *Store) Journal() ([]*Pending, error) {
 	names, err := namesIn(s.journalDir())
 	if err != nil {
@@ -106,17 +116,15 @@ func (s *Store) Journal() ([]*Pending, error) {
 	var all []*Pending
 	for _, name := range names {
 		id, phase, _ := strings.Cut(name, ".")
-		if !ID(id).Valid() {
+		if !ID(id).Valid() || !slices.Contains([]Phase{Staging, Applying, Committed}, Phase(phase)) {
 			continue
 		}
-		change, err := readPack(filepath.Join(s.journalDir(), name))
-		switch {
-		case errors.Is(err, fs.ErrNotExist), errors.Is(err, errDamaged):
-		case err != nil:
-			return nil, err
-		default:
+		change, readErr := readPack(filepath.Join(s.journalDir(), name), ID(id))
+		if readErr == nil {
 			all = append(all, &Pending{Change: *change, Phase: Phase(phase), store: s})
+		} else if !errors.Is(readErr, fs.ErrNotExist) && !errors.Is(readErr, ErrDamaged) {
+			err = readErr
 		}
 	}
-	return all, nil
+	return all, err
 }

@@ -6,9 +6,8 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"os"
+	"io/fs"
 	"sync"
 
 	"github.com/klauspost/compress/s2"
@@ -24,8 +23,8 @@ const (
 	maxManifest = 1 << 30
 )
 
-// errDamaged means that a pack is unfinished or corrupt.
-var errDamaged = errors.New("the record is incomplete or damaged")
+// ErrDamaged means that a record is unfinished or corrupt, or has been pruned while in use.
+var ErrDamaged = errors.New("the record is incomplete or damaged")
 
 type manifest struct {
 	Record
@@ -74,8 +73,8 @@ func (w *packWriter) Write(p []byte) (int, error) {
 	return w.file.Write(p)
 }
 
-// writePack writes a whole pack and returns where it put the contents.
-func writePack(out io.Writer, record *Record, contents []Content) (map[Hash]blob, error) {
+// writePack writes a whole pack and returns where it put the contents, and its size.
+func writePack(out io.Writer, record *Record, contents []Content) (map[Hash]blob, int64, error) {
 	w := packWriters.Get().(*packWriter)
 	defer packWriters.Put(w)
 	w.file.Reset(out)
@@ -88,24 +87,24 @@ func writePack(out io.Writer, record *Record, contents []Content) (map[Hash]blob
 		}
 		source, err := c.Open()
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		start := w.size
 		if err := errors.Join(w.compress(source), source.Close()); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		m.Blobs[c.Hash] = blob{start, w.size - start, c.Size, c.Base, c.Prefix, c.Suffix}
 	}
 	encoded, err := json.Marshal(m)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	start := w.size
 	if err := w.compress(bytes.NewReader(encoded)); err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	_, err = w.Write(append(binary.LittleEndian.AppendUint64(nil, uint64(start)), magic...))
-	return m.Blobs, errors.Join(err, w.file.Flush())
+	return m.Blobs, w.size, errors.Join(err, w.file.Flush())
 }
 
 func (w *packWriter) compress(source io.Reader) error {
@@ -119,12 +118,16 @@ func (w *packWriter) compress(source io.Reader) error {
 type Change struct {
 	Record
 	path  string
+	size  int64
 	blobs map[Hash]blob
 }
 
-func readPack(path string) (*Change, error) {
+// readPack reads the record of the change id.
+func readPack(path string, id ID) (*Change, error) {
 	f, info, err := disk.Open(path)
-	if err != nil {
+	if errors.Is(err, disk.ErrNotRegular) {
+		return nil, ErrDamaged
+	} else if err != nil {
 		return nil, err
 	}
 	defer f.Close()
@@ -132,25 +135,28 @@ func readPack(path string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Change{Record: m.Record, path: path, blobs: m.Blobs}, nil
+	if m.ID != id {
+		return nil, ErrDamaged
+	}
+	return &Change{Record: m.Record, path: path, size: info.Size, blobs: m.Blobs}, nil
 }
 
 func readManifest(pack io.ReaderAt, size int64) (*manifest, error) {
 	end := size - int64(trailerSize)
 	var trailer [trailerSize]byte
 	if end < 0 {
-		return nil, errDamaged
+		return nil, ErrDamaged
 	}
 	if _, err := pack.ReadAt(trailer[:], end); err != nil {
 		return nil, err
 	}
 	start := int64(binary.LittleEndian.Uint64(trailer[:]))
 	if string(trailer[8:]) != magic || start < 0 || start > end {
-		return nil, errDamaged
+		return nil, ErrDamaged
 	}
 	m := &manifest{}
-	if json.NewDecoder(io.LimitReader(decompress(pack, start, end-start), maxManifest)).Decode(m) != nil || !m.ID.Valid() {
-		return nil, errDamaged
+	if json.NewDecoder(io.LimitReader(decompress(pack, start, end-start), maxManifest)).Decode(m) != nil || !m.wellFormed() {
+		return nil, ErrDamaged
 	}
 	return m, nil
 }
@@ -169,23 +175,41 @@ func (c *Change) Has(hash Hash) bool {
 func (c *Change) Open(hash Hash) (io.ReadCloser, error) {
 	f, _, err := disk.Open(c.path)
 	if err != nil {
-		return nil, err
+		return nil, asDamage(err)
 	}
 	content, err := c.content(f, hash)
 	if err != nil {
 		f.Close()
-		return nil, fmt.Errorf("change %s: %w", c.ID, err)
+		return nil, asDamage(err)
 	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{content, f}, nil
+	return blobReader{content, f}, nil
 }
 
-func (c *Change) content(pack *os.File, hash Hash) (io.Reader, error) {
+type blobReader struct {
+	content io.Reader
+	io.Closer
+}
+
+func (r blobReader) Read(p []byte) (int, error) {
+	n, err := r.content.Read(p)
+	if err != nil && err != io.EOF {
+		err = asDamage(err)
+	}
+	return n, err
+}
+
+// asDamage lets only a failure of the system stand for itself.
+func asDamage(err error) error {
+	if _, system := errors.AsType[*fs.PathError](err); system && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return ErrDamaged
+}
+
+func (c *Change) content(pack io.ReaderAt, hash Hash) (io.Reader, error) {
 	b, ok := c.blobs[hash]
 	if !ok {
-		return nil, errDamaged
+		return nil, ErrDamaged
 	}
 	stream := decompress(pack, b.Offset, b.Length)
 	if b.Base == "" {
@@ -193,7 +217,7 @@ func (c *Change) content(pack *os.File, hash Hash) (io.Reader, error) {
 	}
 	base, ok := c.blobs[b.Base]
 	if !ok || base.Base != "" {
-		return nil, errDamaged
+		return nil, ErrDamaged
 	}
 	suffix := decompress(pack, base.Offset, base.Length)
 	if _, err := io.CopyN(io.Discard, suffix, base.Size-b.Suffix); err != nil {

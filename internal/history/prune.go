@@ -28,13 +28,9 @@ func blocks(size int64) int64 { return (size + diskBlock - 1) / diskBlock }
 
 // account notes a new change, and starts pruning in the background when that is due. Its cost does not
 // depend on the length of the history. Errors are dropped: the change is safe, and the next one tries again.
-func (s *Store) account(pack string) {
-	info, err := os.Lstat(pack)
-	if err != nil {
-		return
-	}
+func (s *Store) account(size int64) {
 	if ledger, err := os.OpenFile(s.ledgerPath(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
-		_, _ = ledger.Write(make([]byte, blocks(info.Size())))
+		_, _ = ledger.Write(make([]byte, blocks(size)))
 		ledger.Close()
 	}
 	if s.pruneDue() && s.pruning.CompareAndSwap(false, true) {
@@ -63,15 +59,15 @@ func (s *Store) prune() error {
 		return err
 	}
 	room, oldest, newest := s.maxSize-s.maxSize/slackShare, FirstIDAt(time.Now().Add(-s.maxAge)), true
-	for id, err := range s.ids() {
+	for listed, err := range s.list("") {
 		if err != nil {
 			return err
 		}
-		path := s.changePath(id)
+		path := s.changePath(listed.ID, listed.Undoes)
 		if info, err := os.Lstat(path); err == nil {
 			room -= blocks(info.Size()) * diskBlock
 		}
-		if id < oldest || room < 0 && !newest {
+		if listed.ID < oldest || room < 0 && !newest {
 			_ = os.Remove(path) // another process may have been first
 		}
 		newest = false
@@ -91,9 +87,9 @@ func (s *Store) removeLeftovers() {
 	}
 	names, _ := namesIn(s.journalDir())
 	for _, name := range names {
-		if ID(name) < past && strings.HasSuffix(name, "."+string(Staging)) {
+		if id, staging := strings.CutSuffix(name, "."+string(Staging)); staging && ID(id) < past {
 			path := filepath.Join(s.journalDir(), name)
-			if _, err := readPack(path); errors.Is(err, errDamaged) {
+			if _, err := readPack(path, ID(id)); errors.Is(err, ErrDamaged) {
 				_ = disk.RemoveAll(path)
 			}
 		}

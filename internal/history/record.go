@@ -3,10 +3,13 @@
 package history
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -35,6 +38,32 @@ type Record struct {
 	Transient bool `json:"transient,omitempty"`
 }
 
+// wellFormed reports whether a record that was read back is safe to act on.
+func (r *Record) wellFormed() bool {
+	paths := slices.Clone(r.Locks)
+	if r.Move != nil {
+		paths = append(paths, r.Move.From, r.Move.To)
+	}
+	for _, e := range r.Entries {
+		if paths = append(paths, e.Path); !e.Before.wellFormed() || !e.After.wellFormed() {
+			return false
+		}
+	}
+	for _, s := range r.Steps {
+		switch paths = append(paths, s.Path); s.Action {
+		case Remove, Create, Replace:
+			paths = append(paths, s.Temp, cmp.Or(s.Backup, s.Temp))
+		case Overwrite:
+		default:
+			if s.Action != Rename || r.Move == nil {
+				return false
+			}
+		}
+	}
+	return r.ID.Valid() && (r.Undoes == "" || r.Undoes.Valid()) &&
+		!slices.ContainsFunc(paths, func(p Path) bool { return !filepath.IsAbs(string(p)) || filepath.Clean(string(p)) != string(p) })
+}
+
 // Move is the rename of a file, link or folder.
 type Move struct {
 	From Path      `json:"from"`
@@ -49,7 +78,7 @@ type Entry struct {
 	After  State `json:"after,omitzero"`
 	// From is the path whose content this one took over, in a move made by writing anew.
 	From Path `json:"from,omitempty"`
-	// Moved is set on both ends of such a move.
+	// Moved is set on a folder that comes or goes only for the sake of a move.
 	Moved bool `json:"moved,omitempty"`
 	// Carried is set if the path changed along with a folder above it.
 	Carried bool `json:"carried,omitempty"`
@@ -64,6 +93,10 @@ type State struct {
 	Hash Hash  `json:"sha256,omitempty"`
 	// Target is a link's.
 	Target Path `json:"target,omitempty"`
+}
+
+func (s State) wellFormed() bool {
+	return s.Size >= 0 && slices.Contains([]disk.Kind{disk.Absent, disk.File, disk.Dir, disk.Link, disk.Special}, s.Kind)
 }
 
 // Action is the kind of a Step.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -50,8 +51,13 @@ func (s *Store) LockDir() string { return filepath.Join(s.dir, "locks") }
 func (s *Store) journalDir() string { return filepath.Join(s.dir, "journal") }
 func (s *Store) changesDir() string { return filepath.Join(s.dir, "changes") }
 
-func (s *Store) changePath(id ID) string {
-	return filepath.Join(s.changesDir(), string(id[:shardDigits]), string(id))
+// changePath puts what an undo reverts into its name, so that a listing alone tells which changes stand.
+func (s *Store) changePath(id, undoes ID) string {
+	name := string(id)
+	if undoes != "" {
+		name += "-" + string(undoes)
+	}
+	return filepath.Join(s.changesDir(), string(id[:shardDigits]), name)
 }
 
 // inDir runs write, and once more after making dir if that was missing.
@@ -92,44 +98,29 @@ func (s *Store) CheckWritable() error {
 
 // Listed is a change in a listing of the history.
 type Listed struct {
-	*Change
+	ID, Undoes ID
 	// UndoneBy is the change that reverted this one and still stands, if there is one.
 	UndoneBy ID
 }
 
-// Changes yields the changes whose IDs are not before oldest, newest first. It passes over those that
-// have expired, are damaged, or are pruned meanwhile.
+// Changes yields the changes whose IDs are not before oldest and have not expired, newest first.
+// It reads no record.
 func (s *Store) Changes(oldest ID) iter.Seq2[Listed, error] {
-	oldest = max(oldest, FirstIDAt(time.Now().Add(-s.maxAge)))
-	return func(yield func(Listed, error) bool) {
-		undoneBy := map[ID]ID{}
-		for id, err := range s.ids() {
-			if err == nil && id < oldest {
-				return
-			}
-			var change *Change
-			if err == nil {
-				change, err = readPack(s.changePath(id))
-			}
-			if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) {
-				continue
-			} else if err != nil {
-				yield(Listed{}, err)
-				return
-			}
-			if change.Undoes != "" && undoneBy[id] == "" {
-				undoneBy[change.Undoes] = id
-			}
-			if !yield(Listed{change, undoneBy[id]}, nil) {
-				return
-			}
-		}
-	}
+	return s.list(max(oldest, FirstIDAt(time.Now().Add(-s.maxAge))))
 }
 
-// ids yields every stored ID, newest first.
-func (s *Store) ids() iter.Seq2[ID, error] {
-	return func(yield func(ID, error) bool) {
+// Load reads a listed change. The error is ErrDamaged also if it has been pruned since.
+func (s *Store) Load(listed Listed) (*Change, error) {
+	change, err := readPack(s.changePath(listed.ID, listed.Undoes), listed.ID)
+	if err != nil {
+		return nil, asDamage(err)
+	}
+	return change, nil
+}
+
+func (s *Store) list(oldest ID) iter.Seq2[Listed, error] {
+	return func(yield func(Listed, error) bool) {
+		undoneBy := map[ID]ID{}
 		shards, err := namesIn(s.changesDir())
 		for _, shard := range slices.Backward(shards) {
 			var names []string
@@ -137,13 +128,21 @@ func (s *Store) ids() iter.Seq2[ID, error] {
 				break
 			}
 			for _, name := range slices.Backward(names) {
-				if ID(name).Valid() && !yield(ID(name), nil) {
+				id, undoes, isUndo := strings.Cut(name, "-")
+				listed := Listed{ID(id), ID(undoes), undoneBy[ID(id)]}
+				if !listed.ID.Valid() || id[:shardDigits] != shard || isUndo && !listed.Undoes.Valid() {
+					continue
+				}
+				if isUndo && listed.UndoneBy == "" {
+					undoneBy[listed.Undoes] = listed.ID
+				}
+				if listed.ID < oldest || !yield(listed, nil) {
 					return
 				}
 			}
 		}
 		if err != nil {
-			yield("", err)
+			yield(Listed{}, err)
 		}
 	}
 }

@@ -18,22 +18,49 @@ func Merge(base, ours, theirs string) (string, *Clash) {
 	drift := 0 // how far offsets in ours are ahead of base
 	for len(mine) > 0 && len(other) > 0 {
 		a, b := mine[0], other[0]
+		reachA, reachB := reach(base, a), reach(base, b)
+		start, end := min(a.Start, b.Start), max(a.End, b.End)
+		side := func(e Edit) string { return base[start:e.Start] + e.New + base[e.End:end] }
 		switch {
-		case a == b:
-			other = other[1:]
-			fallthrough
-		case precedes(a, b):
+		case precedes(reachA, reachB):
 			merged, mine, drift = append(merged, a), mine[1:], drift+a.growth()
-		case precedes(b, a):
+		case precedes(reachB, reachA):
 			merged, other = append(merged, b), other[1:]
+		case side(a) == side(b) && startsAfter(mine[1:], end) && startsAfter(other[1:], end):
+			merged, mine, other, drift = append(merged, a), mine[1:], other[1:], drift+a.growth()
 		default:
-			start, end := min(a.Start, b.Start), max(a.End, b.End)
-			side := func(e Edit) string { return base[start:e.Start] + e.New + base[e.End:end] }
 			line := strings.Count(ours[:min(max(start+drift, 0), len(ours))], LF) + 1
 			return "", &Clash{Line: line, Base: base[start:end], Ours: side(a), Theirs: side(b)}
 		}
 	}
 	return Apply(base, append(append(merged, mine...), other...)), nil
+}
+
+func startsAfter(edits []Edit, offset int) bool { return len(edits) == 0 || edits[0].Start > offset }
+
+// reach widens an insertion or deletion to all the lines at which a diff could as well have put it.
+// Among equal lines, two sides that took out the same one may each name another.
+func reach(base string, e Edit) Edit {
+	block := e.New
+	if block == "" {
+		block = base[e.Start:e.End]
+	} else if e.Start != e.End {
+		return e
+	}
+	left, right := 0, 0
+	for left < e.Start && base[e.Start-1-left] == block[len(block)-1-left%len(block)] {
+		left++
+	}
+	for e.End+right < len(base) && base[e.End+right] == block[right%len(block)] {
+		right++
+	}
+	if from := e.Start - left; from == 0 {
+		e.Start = 0
+	} else if i := strings.Index(base[from-1:e.Start], LF); i >= 0 {
+		e.Start = from + i
+	}
+	e.End += strings.LastIndex(base[e.End:e.End+right], LF) + 1
+	return e
 }
 
 // precedes reports whether a can safely be made before b. Two insertions at one place have no order,

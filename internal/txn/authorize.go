@@ -13,12 +13,16 @@ func (tx *Tx) authorize() error {
 	if result.Move != nil && !tx.engine.Rights.Move {
 		return lacksRight("move", result.Move.From)
 	}
+	origins := map[*Node]bool{}
+	for _, n := range tx.nodes {
+		origins[n.From] = true
+	}
 	var before, after int64
 	for _, n := range result.Nodes {
 		if err := n.checkPolicy(); err != nil {
 			return err
 		}
-		if err := tx.checkRights(n); err != nil {
+		if err := tx.engine.Rights.check(n, origins[n]); err != nil {
 			return err
 		}
 		if err := n.checkPermissions(); err != nil {
@@ -49,36 +53,25 @@ func (n *Node) checkPolicy() error {
 	return n.Path.CheckWrite(access, false)
 }
 
-func (tx *Tx) checkRights(n *Node) error {
-	rights := tx.engine.Rights
-	existed, exists := n.Before.Kind != disk.Absent, n.After.Kind != disk.Absent
-	vacated := n.moved && (n.From == nil || tx.isOrigin(n))
+// check judges what becomes of a path's old entry, and where its new one comes from. movedAway tells
+// whether the old one lives on at another path.
+func (r Rights) check(n *Node, movedAway bool) error {
+	existed, exists, movedIn := n.Before.Kind != disk.Absent, n.After.Kind != disk.Absent, n.From != nil
+	replaced := n.swapped() || movedAway || movedIn
+	// A folder that only serves a move needs no right of its own.
+	deleted := existed && replaced && !movedAway && (!n.forMove || n.Before.Kind != disk.Dir)
+	created := exists && replaced && !movedIn && (!n.forMove || n.After.Kind != disk.Dir)
 	switch {
-	case n.moved && !rights.Move && (n.From != nil || existed):
+	case !r.Move && (movedAway || movedIn || n.forMove):
 		return lacksRight("move", n.Path)
-	case !rights.Edit && n.From != nil && !n.From.Before.same(n.After):
-		return lacksRight("edit", n.Path)
-	case !rights.Delete && existed && !vacated && (n.leaves() || n.From != nil):
+	case !r.Delete && deleted:
 		return lacksRight("delete", n.Path)
-	case !rights.Create && exists && n.From == nil && (n.arrives() || vacated) && (!n.moved || n.After.Kind != disk.Dir):
+	case !r.Create && created:
 		return lacksRight("create", n.Path)
-	case !rights.Edit && existed && exists && !n.moved && !n.swapped():
+	case !r.Edit && (!replaced || movedIn && differ(n.From.Before, n.After)):
 		return lacksRight("edit", n.Path)
 	}
 	return nil
-}
-
-// isOrigin reports whether n's old content lives on at another path.
-func (tx *Tx) isOrigin(n *Node) bool {
-	if n.Before.Kind == disk.Absent || tx.engine.Rights.Delete {
-		return false // it makes no difference, so spare the search
-	}
-	for _, other := range tx.nodes {
-		if other.From == n {
-			return true
-		}
-	}
-	return false
 }
 
 func lacksRight(verb string, p workspace.Path) error {

@@ -6,12 +6,14 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/text"
 )
 
 // run makes the change. The caller holds c.locks.
@@ -60,7 +62,7 @@ func (c *commit) runAtomic() error {
 		return err
 	}
 	if err := syncFolders(&c.record); err != nil {
-		c.note("The file is written, but its folder could not be synced, so a power cut may bring back the old one (%v).", errors.Unwrap(err))
+		c.note("The file is written, but its folder could not be synced, so a power cut may bring back the old one (%v).", cause(err))
 	}
 	mismatch := c.readBack()
 	if c.pending != nil {
@@ -93,21 +95,38 @@ func (c *commit) runJournalled() error {
 			break
 		}
 	}
-	committed := c.pending.Phase == history.Committed
-	clashes, settleErr := c.tx.engine.settle(c.pending)
+	committed, taken := c.pending.Phase == history.Committed, c.record.Steps[:c.begun]
+	clashes, settleErr := settle(c.pending, taken)
 	if settleErr != nil {
-		clashes, settleErr = c.tx.engine.settle(c.pending)
+		var more []history.Path
+		more, settleErr = settle(c.pending, taken)
+		clashes = append(clashes, more...)
 	}
+	// These errors do not wrap err, which may ask for a new attempt: the files are not as they were.
 	switch {
 	case committed:
 		if settleErr != nil {
-			c.note("The change is made, but some temporary files could not be removed (%v).", errors.Unwrap(settleErr))
+			c.note("The change is made, but tidying up after it failed (%v). The next call tries again.", cause(settleErr))
 		}
 		return nil
 	case c.pending.Phase == history.Applying:
-		return fault.Wrap(err, fault.IO, "the change failed half way (%v), and taking it back failed too (%v). The next call tries that again first.", err, settleErr)
+		return fault.New(fault.IO, "the change failed half way, and taking it back failed too (%v), so some files may be changed. "+
+			"The next call takes it back first. The failure was: %v", cause(settleErr), err)
 	case len(clashes) > 0:
-		return fault.Wrap(err, fault.Stale, "another program wrote to %s while the change was being made. That path is left as it is; the others are unchanged. Read it before you go on.", filepath.Base(clashes[0]))
+		kept := "in the history, as change " + string(c.record.ID)
+		if c.record.Transient {
+			kept = "beside it, in " + rescueFolder(c.record.ID)
+		}
+		return fault.New(fault.Stale, "another program wrote to %s while the change was being made, so that path is left as it is and the others are unchanged. "+
+			"Any old content is %s. Read it before you go on.", text.QuoteName(filepath.Base(string(clashes[0]))), kept)
+	}
+	return err
+}
+
+// cause drops the path from a failed call's error, since that names a temporary file.
+func cause(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err
 	}
 	return err
 }
@@ -117,13 +136,15 @@ func (c *commit) note(format string, args ...any) {
 }
 
 func (c *commit) journalError(err error) error {
-	if err == nil {
-		return nil
-	}
-	if errors.Is(err, errOtherContent) {
-		return errAgain
-	}
 	cure := "Ask the user to set --state-dir to a folder that can be written"
+	switch {
+	case err == nil || errors.Is(err, errAgain):
+		return err
+	case errors.Is(err, history.ErrDamaged):
+		return damagedCopy("a file")
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		cure = "Free some disk space, or ask the user to set --state-dir to a folder with room"
+	}
 	if isAtomic(&c.record) {
 		cure += ", or to set --no-history"
 	}
@@ -132,10 +153,7 @@ func (c *commit) journalError(err error) error {
 
 // explain asks for a new plan if the failure shows that the files moved on.
 func (c *commit) explain(err error, verb string, n *Node) error {
-	if errors.Is(err, errOtherContent) && c.record.Undoes != "" {
-		return fault.Wrap(err, fault.IO, "the history's copy of %s is damaged, so nothing was changed. Restore it from elsewhere.", n.Path)
-	}
-	if errors.Is(err, errOtherContent) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) || errors.Is(err, disk.ErrNotRegular) {
 		return errAgain
 	}
 	return explain(err, verb, n.Path)
@@ -160,30 +178,38 @@ func (c *commit) stepError(s *step, err error) error {
 		return errAgain
 	}
 	return fault.Wrap(err, fault.Denied, "%s cannot be replaced safely (%v): it is mounted on its own, in use, or in a folder that is not writable. "+
-		"Ask the user to add --in-place, which writes into it.", s.node.Path, errors.Unwrap(err))
+		"Ask the user to add --in-place, which writes into it.", s.node.Path, cause(err))
 }
 
-// apply takes the steps. Editors ignore our locks, so it first looks at the old files once more.
+// apply takes the steps.
 func (c *commit) apply() error {
 	if err := c.tx.ctx.Err(); err != nil {
 		return fault.From(err)
 	}
-	for _, n := range c.result.Nodes {
-		if same, err := n.undisturbed(); err != nil {
-			return c.explain(err, "read", n)
-		} else if !same {
-			return errAgain
-		}
-	}
 	for _, s := range c.steps {
-		if err := c.stepError(s, c.take(s)); err != nil {
+		if err := c.take(s); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// take takes one step. Editors ignore our locks, so it looks at what the step destroys once more, as
+// late as it can: at a removed entry when that is already out of their reach.
 func (c *commit) take(s *step) error {
+	if s.Action == history.Replace || s.Action == history.Overwrite {
+		if err := c.checkUndisturbed(s, s.Path); err != nil {
+			return err
+		}
+	}
+	c.begun++
+	if err := c.alter(s); err != nil || s.Action != history.Remove {
+		return c.stepError(s, err)
+	}
+	return c.checkUndisturbed(s, s.Temp)
+}
+
+func (c *commit) alter(s *step) error {
 	path, temp := string(s.Path), string(s.Temp)
 	switch s.Action {
 	case history.Remove:
@@ -195,31 +221,47 @@ func (c *commit) take(s *step) error {
 	case history.Rename:
 		return disk.Rename(string(c.record.Move.From), path)
 	}
-	content, err := s.node.After.reader()
+	c.note("%s was written in place.", s.node.Path)
+	// The record's copy serves, since an earlier step may have altered the file that the content came from.
+	return overwrite(path, stored(&c.pending.Change, s.node.After.State))
+}
+
+func overwrite(path string, v *Version) error {
+	content, err := v.reader()
 	if err != nil {
 		return err
 	}
 	defer content.Close()
-	c.note("%s was written in place.", s.node.Path)
-	return disk.Overwrite(path, content, s.node.After.Meta.Mode)
+	return disk.Overwrite(path, content, v.Meta.Mode)
 }
 
-// undisturbed reports whether the path still is as the plan saw it. For a new path the rename tells.
-func (n *Node) undisturbed() (bool, error) {
-	if n.Before.Kind == disk.Absent {
-		return true, nil
+// checkUndisturbed asks for a new plan unless the step's old entry, now at top, is as the plan saw it.
+func (c *commit) checkUndisturbed(s *step, top history.Path) error {
+	for n, path := range s.nodes(top) {
+		if same, err := c.undisturbed(n, path); err != nil {
+			return c.explain(err, "read", n)
+		} else if !same {
+			return errAgain
+		}
 	}
-	now, err := disk.Lstat(n.abs)
+	return nil
+}
+
+func (c *commit) undisturbed(n *Node, path string) (bool, error) {
+	now, err := disk.Lstat(path)
 	switch {
-	case err != nil || now.Kind != n.info.Kind || now.Mode != n.info.Mode:
+	case err != nil || now.Kind != n.info.Kind || now.Mode != n.info.Mode || now.Owner != n.info.Owner:
 		return false, err
 	case now.Kind == disk.Dir:
-		names, err := disk.ReadDir(n.abs)
-		return slices.Equal(withoutTemps(names), withoutTemps(n.names)), err
+		names, err := disk.ReadDir(path)
+		return !slices.ContainsFunc(withoutTemps(names), func(name string) bool {
+			child := c.tx.nodes[filepath.Join(n.abs, name)]
+			return child == nil || !child.leaves()
+		}), err
 	case now.Kind == disk.File && n.Before.KnownHash() == "":
 		return now.Size == n.info.Size && now.ModTime.Equal(n.info.ModTime), nil
 	}
-	return n.Before.standsAt(n.abs)
+	return n.Before.matches(path, now)
 }
 
 // readBack compares each new file with what was meant. A file that we may not read is passed over.

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/filewright/filewright/internal/disk"
@@ -98,8 +99,10 @@ func (e *Engine) Run(ctx context.Context, req Request) (*Result, error) {
 	for _, p := range req.Paths {
 		known.locks = append(known.locks, nearestFolder(p))
 	}
+	slices.Sort(known.locks)
+	known.locks = slices.Compact(known.locks)
 	limit := maxAttempts
-	for attempt := 1; attempt <= limit; attempt++ {
+	for attempt := 1; attempt <= limit+len(known.inPlace); attempt++ {
 		if attempt == 2 && req.Review != nil {
 			// Plans that were overtaken go one at a time, or each round would waste all reviews but one.
 			select {
@@ -136,7 +139,10 @@ func (e *Engine) attempt(ctx context.Context, req Request, known *lessons) (resu
 	if req.DryRun || result.Empty() && req.Undoes == "" {
 		return result, nil
 	}
-	c := newCommit(tx, req, result)
+	c, err := newCommit(tx, req, result)
+	if err != nil {
+		return nil, err
+	}
 	if locks == nil {
 		if locks, err = e.lockSettled(ctx, c.locks); err != nil {
 			return nil, err

@@ -15,9 +15,6 @@ import (
 	"github.com/filewright/filewright/internal/workspace"
 )
 
-// errOtherContent means that a stream did not give the bytes that its hash stands for.
-var errOtherContent = errors.New("the content does not match its hash")
-
 // Node is one path before and after a change.
 type Node struct {
 	Path          workspace.Path
@@ -30,15 +27,21 @@ type Node struct {
 	abs   string
 	info  disk.Info
 	names []string // of a folder that is to go, as it was listed
-	// moved is set on both ends of a move, and on the folders made for it.
-	moved bool
+	// planned are the entries that the plan has put into a folder.
+	planned []*Node
+	// forMove is set on a folder that comes or goes only for the sake of a move.
+	forMove bool
+	// gaveContent is set once the old content has been moved to another path.
+	gaveContent bool
 	// reverts is set if the change takes back a write of Filewright's own that nobody has touched since.
 	reverts bool
 }
 
 // Changed reports whether the path differs after the change.
-func (n *Node) Changed() bool {
-	return !n.Before.same(n.After) || n.Before.Kind == disk.File && n.Before.Meta.Mode != n.After.Meta.Mode
+func (n *Node) Changed() bool { return differ(n.Before, n.After) }
+
+func differ(a, b *Version) bool {
+	return !a.same(b) || a.Kind == disk.File && a.Meta.Mode != b.Meta.Mode
 }
 
 // leaves and arrives tell whether an entry goes from, or comes to, the path. One file that takes
@@ -54,7 +57,9 @@ type Version struct {
 	history.State
 	text   string
 	loaded bool
-	open   func() (io.ReadCloser, error) // nil if the content is loaded, or was not kept
+	open   func() (io.ReadCloser, error) // nil if the content is loaded
+	// recalled is set if the content is in the history.
+	recalled bool
 }
 
 func textVersion(content string, meta disk.Meta) *Version {
@@ -89,7 +94,7 @@ func (v *Version) fillHash() error {
 	if v.Kind != disk.File || v.KnownHash() != "" {
 		return nil
 	}
-	content, err := v.open()
+	content, err := v.reader()
 	if err != nil {
 		return err
 	}
@@ -112,42 +117,51 @@ func (v *Version) Text(limit int64) (string, bool) {
 	if v.loaded {
 		return v.text, true
 	}
-	content, err := v.reader()
-	if err != nil {
-		return "", false
-	}
-	defer content.Close()
-	all, err := readAll(content, v.Size)
+	all, err := v.readAll()
 	return all, err == nil
 }
 
-// reader returns a file's content. If the hash is known, reading fails rather than give other bytes.
+func (v *Version) readAll() (string, error) {
+	content, err := v.reader()
+	if err != nil {
+		return "", err
+	}
+	defer content.Close()
+	return readAll(content, v.Size)
+}
+
+// reader returns a file's content. If the hash is known, reading fails rather than give other bytes:
+// with errAgain for a file on disk, and with history.ErrDamaged for a recalled one.
 func (v *Version) reader() (io.ReadCloser, error) {
 	if v.loaded {
 		return io.NopCloser(strings.NewReader(v.text)), nil
 	}
-	if v.open == nil {
-		return nil, fs.ErrNotExist
+	mismatch := errAgain
+	if v.recalled {
+		mismatch = history.ErrDamaged
 	}
 	content, err := v.open()
-	if err != nil || v.Hash == "" {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, disk.ErrNotRegular) {
+		return nil, mismatch
+	} else if err != nil || v.Hash == "" && !v.recalled {
 		return content, err
 	}
-	return &checkedReader{io.LimitReader(content, v.Size), content, sha256.New(), v.Hash}, nil
+	return &checkedReader{io.LimitReader(content, v.Size), content, sha256.New(), v.Hash, mismatch}, nil
 }
 
 type checkedReader struct {
 	content io.Reader
 	io.Closer
-	sum  hash.Hash
-	want history.Hash
+	sum      hash.Hash
+	want     history.Hash
+	mismatch error
 }
 
 func (r *checkedReader) Read(p []byte) (int, error) {
 	n, err := r.content.Read(p)
 	r.sum.Write(p[:n])
 	if err == io.EOF && history.HashFromSum(r.sum.Sum(nil)) != r.want {
-		err = errOtherContent
+		err = r.mismatch
 	}
 	return n, err
 }
@@ -155,16 +169,24 @@ func (r *checkedReader) Read(p []byte) (int, error) {
 // standsAt reports whether the entry at path is of this kind and content.
 func (v *Version) standsAt(path string) (bool, error) {
 	info, err := lookAt(path)
-	switch {
-	case err != nil || info.Kind != v.Kind:
+	if err != nil {
 		return false, err
+	}
+	return v.matches(path, info)
+}
+
+// matches is standsAt for an entry that has just been looked at.
+func (v *Version) matches(path string, info disk.Info) (bool, error) {
+	switch {
+	case info.Kind != v.Kind:
+		return false, nil
 	case v.Kind == disk.Link:
 		target, err := disk.Readlink(path)
 		return target == string(v.Target), err
 	case v.Kind != disk.File:
 		return true, nil
 	}
-	f, info, err := disk.Open(path)
+	f, info, err := disk.OpenSeen(path)
 	if err != nil {
 		return false, err
 	}
@@ -205,7 +227,7 @@ func streamEquals(content io.Reader, want string) (bool, error) {
 
 func readAll(content io.Reader, size int64) (string, error) {
 	var all strings.Builder
-	all.Grow(int(size))
+	all.Grow(int(min(size, 1<<30))) // a recalled size may be wrong
 	_, err := io.CopyBuffer(&all, struct{ io.Reader }{content}, make([]byte, min(size+1, 128<<10)))
 	return all.String(), err
 }
@@ -237,10 +259,19 @@ func notAFile(p workspace.Path, kind disk.Kind) error {
 
 // explain turns a failed call on p into a coded error.
 func explain(err error, verb string, p workspace.Path) error {
-	if errors.Is(err, disk.ErrLink) {
+	switch {
+	case errors.Is(err, errAgain):
+		return errAgain
+	case errors.Is(err, disk.ErrLink):
 		return linkAppeared(p.String())
+	case errors.Is(err, history.ErrDamaged):
+		return damagedCopy(p.String())
 	}
 	return p.Explain(err, verb)
+}
+
+func damagedCopy(name string) error {
+	return fault.Wrap(history.ErrDamaged, fault.IO, "the history's copy of %s is damaged or has just been pruned, so nothing was changed. Restore it from elsewhere.", name)
 }
 
 func linkAppeared(name string) error {

@@ -26,13 +26,21 @@ type staged struct {
 // stage puts all that is new under temporary names, synced.
 func (c *commit) stage() error {
 	var entries []*staged
+	swept := map[history.Path]bool{}
 	for _, s := range c.steps {
-		if err := c.prepare(s); err != nil {
+		// A writer that was killed without a journal may have left this name.
+		if litter := soleTemp(s.Path); !swept[litter] {
+			if err := disk.RemoveAll(string(litter)); err != nil {
+				return c.stepError(s, err)
+			}
+			swept[litter] = true
+		}
+		if err := c.setAside(s); err != nil {
 			return c.stepError(s, err)
 		}
 		if s.Action == history.Create || s.Action == history.Replace {
-			for _, n := range append([]*Node{s.node}, s.inner...) {
-				entries = append(entries, &staged{step: s, node: n, path: string(s.Temp) + n.abs[len(s.node.abs):]})
+			for n, path := range s.nodes(s.Temp) {
+				entries = append(entries, &staged{step: s, node: n, path: path})
 			}
 		}
 	}
@@ -67,11 +75,8 @@ func (c *commit) stage() error {
 	return nil
 }
 
-// prepare removes what a killed writer left in the step's folder, and sets the old file aside.
-func (c *commit) prepare(s *step) error {
-	if err := disk.RemoveAll(string(soleTemp(s.Path))); err != nil {
-		return err
-	}
+// setAside gives a file that is to be replaced a second name, by which a rollback brings it back.
+func (c *commit) setAside(s *step) error {
 	if s.Action == history.Replace && s.node.info.Links > 1 {
 		c.note("%s had %d hard links; only this name has the new content (--in-place keeps them together).", s.node.Path, s.node.info.Links)
 	}

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/filewright/filewright/internal/disk"
+	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/workspace"
 )
@@ -21,8 +23,19 @@ const maxInnerLocks = 4096
 type step struct {
 	history.Step
 	node *Node // nil for the move
-	// inner are the nodes that arrive inside a new folder, parents first.
+	// inner are the nodes that arrive or leave inside a folder, parents first.
 	inner []*Node
+}
+
+// nodes yields the step's node and the inner ones, each with its path while the step's entry is at top.
+func (s *step) nodes(top history.Path) iter.Seq2[*Node, string] {
+	return func(yield func(*Node, string) bool) {
+		for _, n := range append([]*Node{s.node}, s.inner...) {
+			if !yield(n, string(top)+n.abs[len(s.node.abs):]) {
+				return
+			}
+		}
+	}
 }
 
 // commit carries one planned change onto the disk.
@@ -33,35 +46,31 @@ type commit struct {
 	steps   []*step
 	locks   []string
 	pending *history.Pending // nil while nothing is journalled
+	begun   int              // how many steps have been tried
 }
 
 // newCommit turns the changed nodes into steps. A folder comes or goes in one rename, with all in it.
-func newCommit(tx *Tx, req Request, result *Result) *commit {
+func newCommit(tx *Tx, req Request, result *Result) (*commit, error) {
 	c := &commit{tx: tx, result: result}
 	c.record = history.Record{Label: req.Label, Undoes: req.Undoes, Transient: !tx.engine.KeepHistory}
 	var innerFolders []string
-	gone, creating := map[string]bool{}, map[string]*step{}
+	leaving, arriving, overwritten := map[string]*step{}, map[string]*step{}, map[disk.ID]*Node{}
 	for _, n := range result.Nodes {
-		parent := filepath.Dir(n.abs)
-		if gone[n.abs] = n.leaves(); n.leaves() {
-			if !gone[parent] {
-				c.add(history.Remove, n)
-			}
-			if n.Before.Kind == disk.Dir {
+		if n.leaves() {
+			if c.join(leaving, history.Remove, n); n.Before.Kind == disk.Dir {
 				innerFolders = append(innerFolders, n.abs)
 			}
 		}
-		switch {
-		case n.arrives() && creating[parent] != nil:
-			creating[n.abs] = creating[parent]
-			creating[parent].inner = append(creating[parent].inner, n)
+		switch twin := overwritten[n.info.ID]; {
 		case n.arrives():
-			creating[n.abs] = c.add(history.Create, n)
+			c.join(arriving, history.Create, n)
 		case n.leaves():
-		case tx.engine.InPlace && (n.info.Links > 1 || tx.known.inPlace[n.abs]):
-			c.add(history.Overwrite, n)
-		default:
+		case !c.inPlace(n):
 			c.add(history.Replace, n)
+		case twin == nil:
+			overwritten[n.info.ID] = c.add(history.Overwrite, n).node
+		case differ(twin.After, n.After):
+			return nil, fault.New(fault.InvalidArgument, "%s and %s are hard links to one file, and --in-place keeps them so. Change only one of them.", twin.Path, n.Path)
 		}
 	}
 	folders := map[string]bool{}
@@ -76,7 +85,28 @@ func newCommit(tx *Tx, req Request, result *Result) *commit {
 	}
 	slices.SortStableFunc(c.steps, func(a, b *step) int { return cmp.Compare(c.rank(a), c.rank(b)) })
 	c.locks = append(slices.Sorted(maps.Keys(folders)), innerFolders[:min(len(innerFolders), maxInnerLocks)]...)
-	return c
+	if len(c.steps) == 0 {
+		// An undo with nothing to do is recorded too, and only locks tell that a record has a writer.
+		c.locks = tx.known.locks
+	}
+	return c, nil
+}
+
+// inPlace reports whether a file's new content is written into it. A moved file is another file, so
+// it splits a hard link as a rename would.
+func (c *commit) inPlace(n *Node) bool {
+	return c.tx.engine.InPlace && (n.info.Links > 1 && n.From == nil || c.tx.known.inPlace[n.abs] || !disk.Writable(filepath.Dir(n.abs)))
+}
+
+// join adds a node to the step of the folder above it, or else gives it a step of its own.
+func (c *commit) join(steps map[string]*step, action history.Action, n *Node) {
+	s := steps[filepath.Dir(n.abs)]
+	if s != nil {
+		s.inner = append(s.inner, n)
+	} else {
+		s = c.add(action, n)
+	}
+	steps[n.abs] = s
 }
 
 func (c *commit) add(action history.Action, n *Node) *step {
@@ -126,7 +156,7 @@ func (c *commit) completeRecord() error {
 			}
 		}
 		n.After.KnownHash()
-		entry := history.Entry{Path: history.Path(n.abs), Before: n.Before.State, After: n.After.State, Moved: n.moved, Carried: n.Carried}
+		entry := history.Entry{Path: history.Path(n.abs), Before: n.Before.State, After: n.After.State, Moved: n.forMove, Carried: n.Carried}
 		if n.From != nil {
 			entry.From = history.Path(n.From.abs)
 		}
@@ -135,9 +165,10 @@ func (c *commit) completeRecord() error {
 	for _, s := range c.steps {
 		r.Steps = append(r.Steps, s.Step)
 	}
+	atomic := isAtomic(r)
 	for i, s := range c.steps {
 		switch {
-		case isAtomic(r):
+		case atomic:
 			s.Temp = soleTemp(s.Path)
 		case s.Action != history.Overwrite && s.Action != history.Rename:
 			s.Temp = history.Path(fmt.Sprintf("%s-%s-%d", soleTemp(s.Path), r.ID, i))

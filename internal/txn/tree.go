@@ -1,6 +1,7 @@
 package txn
 
 import (
+	"cmp"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -31,7 +32,7 @@ func withoutTemps(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasPrefix(name, workspace.TempPrefix) })
 }
 
-// Children returns the entries that are left of a folder on disk at this point of the plan.
+// Children returns the entries of a folder at this point of the plan.
 func (tx *Tx) Children(dir *Node) ([]*Node, error) {
 	if dir.names == nil && dir.Before.Kind == disk.Dir {
 		var err error
@@ -39,17 +40,16 @@ func (tx *Tx) Children(dir *Node) ([]*Node, error) {
 			return nil, explain(err, "list", dir.Path)
 		}
 	}
-	var children []*Node
+	children := slices.Clone(dir.planned)
 	for _, name := range withoutTemps(dir.names) {
 		child, err := tx.Look(dir.Path.Join(name))
 		if err != nil {
-			return nil, err
+			return nil, cmp.Or(checkCarried(dir.Path, dir.Path.Join(name)), err)
 		}
-		if child.After.Kind != disk.Absent {
-			children = append(children, child)
-		}
+		children = append(children, child)
 	}
-	return children, nil
+	slices.SortFunc(children, func(a, b *Node) int { return cmp.Compare(a.abs, b.abs) })
+	return slices.DeleteFunc(slices.Compact(children), func(n *Node) bool { return n.After.Kind == disk.Absent }), nil
 }
 
 // walk visits what is inside a folder, parents first. It stops at anything that the caller may not know of.
@@ -86,6 +86,14 @@ func checkCarried(folder, p workspace.Path) error {
 	return nil
 }
 
+// checkStillSecret keeps a secret from being carried to a place that --unprotect lays open.
+func checkStillSecret(from, to workspace.Path, isDir bool) error {
+	if err := from.CheckRead(isDir); err != nil && to.CheckRead(isDir) == nil {
+		return fault.New(fault.Protected, "%s may hold secrets, and would lose its protection at %s. Choose another destination, or ask the user to change --unprotect.", from, to)
+	}
+	return nil
+}
+
 // subtree returns a node and all that is inside it, parents first.
 func (tx *Tx) subtree(top *Node) ([]*Node, error) {
 	nodes := []*Node{top}
@@ -106,7 +114,7 @@ func (tx *Tx) Remove(top *Node) error {
 		return err
 	}
 	for _, n := range nodes {
-		if n.info.Kind == disk.Dir && n.info.ID.Device != top.info.ID.Device {
+		if n.info.Kind == disk.Dir && n.info.ID.Device != top.info.ID.Device || n != top && disk.IsMountPoint(n.abs) {
 			return fault.New(fault.Denied, "%s is a mount point, so the folder that holds it cannot be deleted. Ask the user to unmount it.", n.Path)
 		}
 		if n.After.Kind == disk.Special {
@@ -125,7 +133,7 @@ func (tx *Tx) drop(n *Node) error {
 	if err := n.loadMeta(); err != nil && tx.engine.KeepHistory {
 		return err
 	}
-	n.After = &Version{}
+	n.After, n.From = &Version{}, nil
 	return nil
 }
 
@@ -146,7 +154,7 @@ func (tx *Tx) Relocate(from *Node, to workspace.Path) error {
 		return err
 	}
 	for _, n := range sources {
-		n.moved = true
+		n.forMove = n.After.Kind == disk.Dir
 	}
 	return tx.Remove(from)
 }
@@ -175,21 +183,33 @@ func (tx *Tx) replicate(from *Node, to workspace.Path, moving bool) ([]*Node, er
 }
 
 func (tx *Tx) replicateOne(source, target *Node, moving bool) error {
-	if err := source.loadMeta(); err != nil {
+	if err := cmp.Or(checkStillSecret(source.Path, target.Path, source.After.Kind == disk.Dir), source.loadMeta()); err != nil {
 		return err
 	}
 	if err := source.After.fillHash(); err != nil {
 		return explain(err, "read", source.Path)
 	}
 	v := *source.After
-	if moving {
-		if target.moved, target.From = true, source.From; source.From == nil && source.Before.Kind != disk.Absent {
-			target.From = source
-		}
-	} else {
+	if !moving {
 		v.Meta = disk.Meta{Mode: v.Meta.Mode & fs.ModePerm, Masked: v.Meta.Masked}
+	} else if origin := source.origin(); origin != target {
+		target.From = origin
+		source.gaveContent = source.gaveContent || origin == source
+	} else {
+		target.gaveContent = false // it has come home
+	}
+	if old := target.Before; old.Kind == disk.Dir && v.Kind == disk.Dir && !v.Meta.Masked && old.Meta.Mode.Perm() != v.Meta.Mode.Perm() {
+		tx.Note("The folder %s keeps its own mode, %04o; its source has %04o.", target.Path, old.Meta.Mode.Perm(), v.Meta.Mode.Perm())
 	}
 	return tx.put(target, &v)
+}
+
+// origin returns the node that had n's present content before the change, or nil if that is new.
+func (n *Node) origin() *Node {
+	if n.From == nil && n.Before.Kind == n.After.Kind && !n.gaveContent {
+		return n
+	}
+	return n.From
 }
 
 // Move renames an entry to a path that is free, or differs from its own in letter case only.
@@ -235,7 +255,7 @@ func (tx *Tx) survey(move *Move) error {
 			rel := queue[0] + "/" + name
 			info, err := disk.Lstat(dir.Join(name).Abs())
 			if err != nil {
-				return explain(err, "look at", dir.Join(name))
+				return cmp.Or(checkCarried(move.From, dir.Join(name)), explain(err, "look at", dir.Join(name)))
 			}
 			if err := move.checkCarried(rel, info.Kind == disk.Dir); err != nil {
 				return err
@@ -257,5 +277,5 @@ func (m *Move) checkCarried(rel string, isDir bool) error {
 			return err
 		}
 	}
-	return nil
+	return checkStillSecret(m.From.Join(rel), m.To.Join(rel), isDir)
 }

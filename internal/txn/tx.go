@@ -96,7 +96,7 @@ func (tx *Tx) Look(p workspace.Path) (*Node, error) {
 	}
 	if n.Before.Kind != disk.Absent {
 		// Where letter case does not count, two spellings must be one node, or one's write would undo the other's.
-		if twin := tx.byID[n.info.ID]; twin != nil && n.info.Links == 1 && strings.EqualFold(twin.abs, abs) {
+		if twin := tx.byID[n.info.ID]; twin != nil && (n.info.Links == 1 || n.info.Kind == disk.Dir) && strings.EqualFold(twin.abs, abs) {
 			return twin, nil
 		}
 		tx.byID[n.info.ID] = n
@@ -115,7 +115,7 @@ func (n *Node) snapshot() (err error) {
 	case disk.File:
 		n.Before.Size = n.info.Size
 		n.Before.open = func() (io.ReadCloser, error) {
-			f, _, err := disk.Open(n.abs)
+			f, _, err := disk.OpenSeen(n.abs)
 			return f, err
 		}
 	case disk.Link:
@@ -245,9 +245,14 @@ func (n *Node) SetExecutable(executable bool) {
 // put places a version at a node, making the folders above it.
 func (tx *Tx) put(n *Node, v *Version) error {
 	if n.After.Kind == disk.Absent {
-		if err := tx.makeFolders(n.Path.Parent(), n.moved); err != nil {
+		if err := tx.makeFolders(n.Path.Parent(), n.forMove || n.From != nil); err != nil {
 			return err
 		}
+		parent, err := tx.Look(n.Path.Parent())
+		if err != nil {
+			return err
+		}
+		parent.planned = append(parent.planned, n)
 	}
 	n.After = v
 	return nil
@@ -266,6 +271,6 @@ func (tx *Tx) makeFolders(p workspace.Path, forMove bool) error {
 	case p.Rel == ".":
 		return fault.New(fault.NotFound, "the root %s is gone. Ask the user to restore it.", text.QuoteName(p.Abs()))
 	}
-	n.moved = forMove
+	n.forMove = forMove
 	return tx.put(n, &Version{State: history.State{Kind: disk.Dir, Meta: disk.Meta{Mode: 0o777, Masked: true}}})
 }

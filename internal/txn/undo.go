@@ -3,6 +3,7 @@ package txn
 import (
 	"cmp"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -14,13 +15,9 @@ import (
 	"github.com/filewright/filewright/internal/workspace"
 )
 
-// stored returns a state of a recorded change, with its content if the change kept that.
+// stored returns a state of a recorded change. Reading fails if the change did not keep its content.
 func stored(change *history.Change, state history.State) *Version {
-	v := &Version{State: state}
-	if change.Has(state.Hash) {
-		v.open = func() (io.ReadCloser, error) { return change.Open(state.Hash) }
-	}
-	return v
+	return &Version{State: state, recalled: true, open: func() (io.ReadCloser, error) { return change.Open(state.Hash) }}
 }
 
 // Recall returns as much of a recorded change as ws lets the caller know, and whether that is all of it.
@@ -41,7 +38,7 @@ func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, wh
 	nodes := map[history.Path]*Node{}
 	for _, entry := range change.Entries {
 		if p, ok := visible(entry.Path); ok {
-			n := &Node{Path: p, abs: string(entry.Path), Before: stored(change, entry.Before), After: stored(change, entry.After), Carried: entry.Carried, moved: entry.Moved}
+			n := &Node{Path: p, abs: string(entry.Path), Before: stored(change, entry.Before), After: stored(change, entry.After), Carried: entry.Carried, forMove: entry.Moved}
 			nodes[entry.Path] = n
 			result.Nodes = append(result.Nodes, n)
 		}
@@ -120,7 +117,7 @@ func (u *undo) revert(past []*Node) error {
 		if err != nil {
 			return err
 		}
-		n.Carried, n.moved = then.Carried, then.moved
+		n.Carried, n.forMove = then.Carried, then.forMove
 		if err := n.After.fillHash(); err != nil {
 			return explain(err, "read", n.Path)
 		}
@@ -198,14 +195,22 @@ func (u *undo) bringBack(then, n *Node) error {
 		}
 		restored = *merged
 	}
-	// Metadata that was set since stays. The time is new, or build tools would miss the change.
-	restored.Meta = n.After.Meta
-	if n.After.Meta.Mode == then.After.Meta.Mode {
-		restored.Meta.Mode = want.Meta.Mode
-	}
-	restored.Meta.ModTime = time.Time{}
+	restored.Meta = revertMeta(n.After.Meta, then.After.Meta, want.Meta)
 	n.After = &restored
 	return nil
+}
+
+// revertMeta takes back what a change did to a file's metadata, and keeps what was set since.
+// The time is new, or build tools would miss the change.
+func revertMeta(now, after, before disk.Meta) disk.Meta {
+	meta := disk.Meta{Mode: now.Mode, Owner: now.Owner, Xattrs: now.Xattrs}
+	if now.Mode == after.Mode || after.Masked {
+		meta.Mode = before.Mode
+	}
+	if !reflect.DeepEqual(after.Owner, before.Owner) || !reflect.DeepEqual(after.Xattrs, before.Xattrs) {
+		meta.Owner, meta.Xattrs = before.Owner, before.Xattrs // another file had taken this one's place
+	}
+	return meta
 }
 
 // merge makes the change from base to want in the file as it is now.
