@@ -192,7 +192,7 @@ type blobReader struct {
 
 func (r blobReader) Read(p []byte) (int, error) {
 	n, err := r.content.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = asDamage(err)
 	}
 	return n, err

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"syscall"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
@@ -201,10 +202,10 @@ func (v *Version) matches(path string, info disk.Info) (bool, error) {
 	return found == v.Hash, err
 }
 
-// lookAt takes a path that now leads through a link for a missing one.
+// lookAt takes a path that now leads through a link, or that no entry could have, for a missing one.
 func lookAt(path string) (disk.Info, error) {
 	info, err := disk.Lstat(path)
-	if errors.Is(err, disk.ErrLink) {
+	if errors.Is(err, disk.ErrLink) || errors.Is(err, syscall.ENAMETOOLONG) {
 		return disk.Info{}, nil
 	}
 	return info, err

@@ -99,15 +99,13 @@ func (e *Engine) recoverOne(ctx context.Context, seen *history.Pending, patience
 	}
 	p, phase := journal[i], journal[i].Phase
 	clashes, err := settle(p, p.Steps)
-	if err != nil && p.Phase != history.Applying {
-		// Litter that will not go at a second try must not keep the folder from being used.
-		if err := sweep(&p.Record); err != nil {
-			e.Log.Warn("temporary files of an interrupted change are left", "change", p.ID, "error", err)
-		}
+	if p.Phase != history.Applying && disk.IsUnreplaceable(err) {
+		// Litter that will never go must not keep the folder from being used.
+		e.Log.Warn("temporary files of an interrupted change are left", "change", p.ID, "error", err)
 		err = retire(p)
 	}
 	if err != nil {
-		return fault.Wrap(err, fault.IO, "an interrupted change to these files must be taken back first, and that fails: %v. "+
+		return fault.Wrap(err, fault.IO, "an interrupted change to these files must be settled first, and that fails: %v. "+
 			"Ask the user to remove the cause, or to give the change up by deleting %s.", err, text.QuoteName(p.File()))
 	}
 	e.Log.Info("recovered an interrupted change", "change", p.ID, "phase", phase)

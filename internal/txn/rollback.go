@@ -172,8 +172,12 @@ func (r rollback) rewrite(s history.Step) (bool, error) {
 	}
 	defer f.Close()
 	now, err := readAll(io.LimitReader(f, int64(max(len(before), len(after))+1)), info.Size)
-	if err != nil || now == before && info.Mode == entry.Before.Meta.Mode {
-		return true, err
+	if err != nil {
+		return false, err
+	}
+	if now == before && info.Mode == entry.Before.Meta.Mode {
+		_ = f.Sync() // an earlier rollback may have died before its sync; not every system syncs a reader
+		return true, nil
 	}
 	if len(now) < min(len(before), len(after)) {
 		return false, nil

@@ -114,8 +114,8 @@ func (tx *Tx) Remove(top *Node) error {
 		return err
 	}
 	for _, n := range nodes {
-		if n.info.Kind == disk.Dir && n.info.ID.Device != top.info.ID.Device || n != top && disk.IsMountPoint(n.abs) {
-			return fault.New(fault.Denied, "%s is a mount point, so the folder that holds it cannot be deleted. Ask the user to unmount it.", n.Path)
+		if n.info.Kind == disk.Dir && n.info.ID.Device != top.info.ID.Device || disk.IsMountPoint(n.abs) {
+			return fault.New(fault.Denied, "%s is a mount point, so neither it nor a folder that holds it can be deleted. Ask the user to unmount it.", n.Path)
 		}
 		if n.After.Kind == disk.Special {
 			tx.Note("%s is a FIFO, socket or device; undo will not bring it back.", n.Path)

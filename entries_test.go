@@ -1,0 +1,164 @@
+//go:build unix
+
+package filewright_test
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/fixture"
+)
+
+func TestEntryRefusals(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"a": "a", "b": "b", "locked": "l", "link": "-> a", "d/e/f": "f", "t/x": "x", "pipes/x": "x"})
+	fixture.Must(t, errors.Join(os.Chmod(dir+"/locked", 0o444), syscall.Mkfifo(dir+"/pipes/fifo", 0o644)))
+	w := open(t, dir, filewright.Options{})
+	gently := func(source, destination string) action {
+		return func(w *filewright.Workspace) (*filewright.Change, error) {
+			return w.Move(t.Context(), filewright.TransferRequest{Source: source, Destination: destination})
+		}
+	}
+	gently("a", "b").refused(t, w, filewright.Exists, "overwrite")
+	gently("d", "t").refused(t, w, filewright.Exists, "t/d")
+	moving("a", "t").refused(t, w, filewright.Exists, "t/a")
+	moving("a", "new/").refused(t, w, filewright.InvalidArgument, "new/a")
+	moving("d", "a").refused(t, w, filewright.Exists, "not a folder")
+	moving("a", "b/c").refused(t, w, filewright.Exists, "not a folder")
+	moving("d/e", "d").refused(t, w, filewright.Exists)
+	moving("d", "d/e/g").refused(t, w, filewright.InvalidArgument, "into itself")
+	moving("a", "./a").refused(t, w, filewright.InvalidArgument)
+	moving("link", "a").refused(t, w, filewright.InvalidArgument, "its own target")
+	moving("a", "locked").refused(t, w, filewright.Denied, "read-only")
+	moving(".", "x").refused(t, w, filewright.Denied, "root")
+	moving("a", "../a").refused(t, w, filewright.OutsideWorkspace)
+	moving("a", strings.Repeat("n", 300)).refused(t, w, filewright.InvalidArgument, "shorter")
+	copying("a", "n/"+strings.Repeat("n", 300)).refused(t, w, filewright.InvalidArgument, "shorter")
+	moving("a", "n/"+strings.Repeat("n", 300)).refused(t, w, filewright.InvalidArgument, "shorter")
+	moving("missing", "x").refused(t, w, filewright.NotFound)
+	copying("link", "a").refused(t, w, filewright.InvalidArgument)
+	copying("pipes", "p").refused(t, w, filewright.NotText, "pipes/fifo")
+	deleting(".").refused(t, w, filewright.Denied, "root")
+	makingDir("a/b").refused(t, w, filewright.Exists)
+	action(func(w *filewright.Workspace) (*filewright.Change, error) {
+		return w.Delete(t.Context(), filewright.DeleteRequest{Path: "d"})
+	}).refused(t, w, filewright.InvalidArgument, "recursive")
+	if change := makingDir("d/e").must(t, w); len(change.Files) > 0 || len(allRecords(t, w)) > 0 {
+		t.Fatal("a change was recorded")
+	}
+	expectNote(t, deleting("pipes").must(t, w), "undo will not bring it back")
+}
+
+func TestLinksAreDeletedAndMovedButCopiedThrough(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"d/f": "f", "toDir": "-> d", "toFile": "-> d/f", "out": "-> ../elsewhere"})
+	w := open(t, dir, filewright.Options{})
+	for _, act := range []action{copying("toFile", "copy"), moving("toFile", "moved"), deleting("toDir/"), deleting("out")} {
+		act.must(t, w)
+	}
+	fixture.Expect(t, dir, fixture.Tree{"d/f": "f", "copy": "f", "moved": "-> d/f"})
+}
+
+func TestPolicyHoldsInsideFolders(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"repo/sub/.git/HEAD": "ref", "hides/in/payroll.csv": "1", "plain/f": "f", "outer/ro/f": "f", "holds/state/": "", "keys/a.pem": "k"})
+	w := openAll(t, []string{dir, dir + "/outer/ro:ro"}, filewright.Options{
+		Deny: []string{"payroll.*", "guarded/f"}, Unprotect: []string{"open/**"}, StateDir: dir + "/holds/state",
+	})
+	for folder, code := range map[string]filewright.Code{"repo": filewright.Protected, "hides": filewright.Denied, "holds": filewright.Protected} {
+		for _, act := range []action{moving(folder, "new"), copying(folder, "new"), deleting(folder), moving("plain", folder), copying("plain", folder)} {
+			if message := act.refused(t, w, code); strings.Contains(message, "payroll") {
+				t.Errorf("a hidden path is named: %s", message)
+			}
+		}
+	}
+	for _, act := range []action{
+		moving("outer", "new"), deleting("outer"), moving("plain", "outer/ro/new"), copying("plain", "outer/ro/new"), makingDir("outer/ro/new"),
+		moving("plain", "guarded"), copying("plain", "guarded"),
+	} {
+		act.refused(t, w, filewright.Denied)
+	}
+	for _, act := range []action{moving("keys", "open/keys"), copying("keys", "open/keys"), moving("plain", ".ssh"), copying("plain", "plain2/.git")} {
+		act.refused(t, w, filewright.Protected)
+	}
+	copying("outer/ro", "writable").must(t, w)
+}
+
+func TestSecretsTravelWithTheirFolderAndNeverShow(t *testing.T) {
+	start := fixture.Tree{"app/.env": "hunter2\n", "app/.ssh/config": "hunter2\n", "app/main.go": "package main\n"}
+	dir := fixture.Dir(t, start)
+	w := open(t, dir, filewright.Options{})
+	for _, act := range []action{moving("app/.env", "x"), copying("app/.env", "x"), deleting("app/.env"), moving("app/.ssh", "x"), copying("app/.ssh", "x"), copying("app/main.go", "app/.env")} {
+		act.refused(t, w, filewright.Protected, "--unprotect")
+	}
+	var shown strings.Builder
+	steps := []action{copying("app", "copy"), moving("app", "far"), deleting("copy"), undoing(""), undoing(""), undoing("")}
+	intercepting(acrossDevices(noFault), func() {
+		for _, act := range steps {
+			shown.WriteString(act.must(t, w).Diff())
+		}
+	})
+	fixture.Expect(t, dir, start)
+	for _, record := range allRecords(t, w) {
+		shown.WriteString(record.Diff())
+	}
+	if strings.Contains(shown.String(), "hunter2") || !strings.Contains(shown.String(), "package main") {
+		t.Fatalf("wrong diffs:\n%s", &shown)
+	}
+}
+
+func TestEachChangeNeedsExactlyItsRights(t *testing.T) {
+	relay := patching(v4a("*** Delete File: b", "*** Update File: a", "*** Move to: b", "*** Update File: b", "*** Move to: z"))
+	for _, c := range []struct {
+		name, needs     string
+		earlier, change action
+	}{
+		{"move into new folders", "move", nil, moving("d", "n/m")},
+		{"move across devices", "move", nil, moving("d", "n/far")},
+		{"move over a file", "move delete", nil, moving("a", "b")},
+		{"copy", "create", nil, copying("d", "n/m")},
+		{"copy over a file", "edit", nil, copying("a", "b")},
+		{"delete", "delete", nil, deleting("d")},
+		{"make a folder", "create", nil, makingDir("n")},
+		{"move through a deleted file", "move delete", nil, relay},
+		{"move and then delete", "delete", nil, patching(v4a("*** Update File: a", "*** Move to: z", "*** Delete File: z"))},
+		{"move and edit", "move edit", nil, patching(v4a("*** Update File: a", "*** Move to: z", "@@", "-a old", "+new"))},
+		{"move and add again", "move create", nil, patching(v4a("*** Update File: a", "*** Move to: z", "*** Add File: a", "+new"))},
+		{"undo a move", "move", moving("d", "n/m"), undoing("")},
+		{"undo a move across devices", "move", moving("d", "n/far"), undoing("")},
+		{"undo a copy", "delete", copying("d", "n"), undoing("")},
+		{"undo a delete", "create", deleting("d"), undoing("")},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			at := shape{}.setUp(t)
+			if c.earlier != nil {
+				_, err := at.run(c.earlier, noFault)
+				fixture.Must(t, err)
+			}
+			with := func(has func(right string) bool) error {
+				o := &at.options
+				o.AllowCreate, o.AllowEdit, o.AllowMove, o.AllowDelete = has("create"), has("edit"), has("move"), has("delete")
+				_, err := at.run(c.change, noFault)
+				return err
+			}
+			for missing := range strings.FieldsSeq(c.needs) {
+				expectCode(t, with(func(right string) bool { return right != missing }), filewright.Denied, "--allow-"+missing)
+			}
+			fixture.Must(t, with(func(right string) bool { return strings.Contains(c.needs, right) }))
+		})
+	}
+}
+
+func TestOddNamesSurviveTheHistory(t *testing.T) {
+	start := fixture.Tree{"d/new\nline": "1", `d/"quoted"`: "2", "d/-rf": "3", "d/\x1b[0m": "4", `d/back\slash`: "5", "d/" + strings.Repeat("n", 255): "6", "d/link": `-> "odd` + "\xff"}
+	dir := fixture.Dir(t, start)
+	if os.WriteFile(dir+"/d/latin\xe9", []byte("7"), 0o644) == nil { // APFS refuses the name
+		start["d/latin\xe9"] = "7"
+	}
+	w := open(t, dir, filewright.Options{})
+	for _, act := range []action{copying("d", "copy"), moving("d", "tab\there"), deleting("tab\there"), undoing(""), undoing(""), undoing("")} {
+		act.must(t, w)
+	}
+	fixture.Expect(t, dir, start)
+}
