@@ -25,7 +25,7 @@ const (
 	Formatting = Tolerance(match.Formatting)
 	// Exact forgives nothing more.
 	Exact = Tolerance(match.Exact)
-	// Fuzzy also forgives similar code in lines that the edit leaves alone.
+	// Fuzzy also forgives code that is only similar, and merges the edit with what the file has.
 	Fuzzy = Tolerance(match.Similar)
 )
 

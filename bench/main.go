@@ -14,7 +14,7 @@ import (
 )
 
 func main() {
-	only := flag.String("only", "server,checks,changes,search", "the groups to run")
+	only := flag.String("only", "server,checks,misses,changes,search", "the groups to run")
 	tree := flag.String("tree", "", "the unpacked Linux source, for the group search")
 	flag.Parse()
 	missed, err := run(strings.Split(*only, ","), *tree)
@@ -49,7 +49,7 @@ func run(only []string, tree string) (missed int, err error) {
 	groups := []struct {
 		name string
 		run  func() error
-	}{{"server", b.server}, {"checks", b.checks}, {"changes", b.changes}, {"search", b.search}}
+	}{{"server", b.server}, {"checks", b.checks}, {"misses", b.misses}, {"changes", b.changes}, {"search", b.search}}
 	for _, group := range groups {
 		if slices.Contains(only, group.name) {
 			if err := group.run(); err != nil {
