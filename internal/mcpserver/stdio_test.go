@@ -208,7 +208,7 @@ func FuzzIDFinder(f *testing.F) {
 			return
 		}
 		want := string(fields["id"])
-		if want != "" && strings.Contains("[{tfn", want[:1]) {
+		if want != "" && strings.ContainsAny(want[:1], "[{tfn") {
 			want = ""
 		}
 		if string(finder.id()) != want {
