@@ -57,3 +57,9 @@ func (f *idFinder) endMember() {
 
 // id returns the id, a string or a number, or nil if none was found.
 func (f *idFinder) id() json.RawMessage { return f.found }
+
+func idIn(message []byte) json.RawMessage {
+	finder := &idFinder{}
+	finder.feed(message)
+	return finder.id()
+}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -16,6 +15,9 @@ import (
 
 	"github.com/filewright/filewright/internal/text"
 )
+
+// pipeBytes is what a pipe holds on Linux.
+const pipeBytes = 64 << 10
 
 // lineTransport is MCP's stdio transport. Unlike the SDK's, it answers a line that it cannot use and
 // goes on, and it reports the end of input only once every call has been answered.
@@ -29,6 +31,7 @@ func (t *lineTransport) Connect(context.Context) (mcp.Connection, error) {
 	c := &lineConn{
 		lineTransport: t, incoming: make(chan jsonrpc.Message), inputEnded: make(chan struct{}), closed: make(chan struct{}),
 		progress: make(chan struct{}, 1), owed: map[jsonrpc.ID]*batch{}, awaited: map[jsonrpc.ID]bool{},
+		buffer: bufio.NewWriterSize(t.out, pipeBytes),
 	}
 	go c.readLines()
 	return c, nil
@@ -42,6 +45,7 @@ type lineConn struct {
 	closeOnce  sync.Once
 	progress   chan struct{} // signals a change of owed or awaited
 	writing    sync.Mutex
+	buffer     *bufio.Writer
 
 	mu      sync.Mutex
 	owed    map[jsonrpc.ID]*batch // the client's calls that have no answer yet; nil for one that came alone
@@ -103,7 +107,7 @@ func (c *lineConn) drain(ctx context.Context) (jsonrpc.Message, error) {
 }
 
 func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
-	data, err := encode(message)
+	parts, err := encode(message)
 	if err != nil {
 		return err
 	}
@@ -120,7 +124,7 @@ func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 			c.awaited[request.ID] = true
 			c.mu.Unlock()
 		}
-		return c.writeLine(data)
+		return c.writeLine(parts...)
 	}
 	// The lock covers the write: the id must be free by the time the client sees the answer, and the
 	// server must not end before it does.
@@ -130,25 +134,13 @@ func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 	group := c.owed[response.ID]
 	delete(c.owed, response.ID)
 	if group != nil {
-		data = group.add(data)
+		parts = [][]byte{group.add(bytes.Join(parts, nil))}
 	}
 	c.mu.Unlock()
-	if data == nil {
+	if parts[0] == nil {
 		return nil
 	}
-	_, err = c.out.Write(append(data, '\n'))
-	return err
-}
-
-// encode is jsonrpc.EncodeMessage without another pass over a result, which the SDK has just encoded.
-func encode(message jsonrpc.Message) ([]byte, error) {
-	response, ok := message.(*jsonrpc.Response)
-	if !ok || response.Error != nil || len(response.Result) == 0 {
-		return jsonrpc.EncodeMessage(message)
-	}
-	id, err := json.Marshal(response.ID.Raw())
-	line := slices.Concat([]byte(`{"jsonrpc":"2.0","id":`), id, []byte(`,"result":`), response.Result, []byte("}\n"))
-	return line[:len(line)-1], err // the line's end is added later, and has its room
+	return c.flushLine(parts)
 }
 
 // add returns the whole batch's answer once this is the last part, and otherwise nil.
@@ -162,16 +154,24 @@ func (b *batch) add(answer []byte) []byte {
 	return fmt.Appendf(nil, "[%s]", bytes.Join(b.answers, []byte(",")))
 }
 
-func (c *lineConn) writeLine(data []byte) error {
+func (c *lineConn) writeLine(parts ...[]byte) error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	_, err := c.out.Write(append(data, '\n'))
-	return err
+	return c.flushLine(parts)
+}
+
+// flushLine needs the writing lock.
+func (c *lineConn) flushLine(parts [][]byte) error {
+	for _, part := range parts {
+		_, _ = c.buffer.Write(part) // Flush returns the error
+	}
+	_ = c.buffer.WriteByte('\n')
+	return c.buffer.Flush()
 }
 
 func (c *lineConn) readLines() {
 	defer close(c.inputEnded)
-	reader := bufio.NewReaderSize(c.in, 64<<10)
+	reader := bufio.NewReaderSize(c.in, pipeBytes)
 	for {
 		line, oversized, err := readLine(reader)
 		select {
@@ -217,15 +217,13 @@ func readLine(reader *bufio.Reader) (line []byte, oversized *idFinder, err error
 
 // accept hands one message to the SDK, or returns the answer that refuses it.
 func (c *lineConn) accept(data []byte, group *batch) []byte {
-	message, err := jsonrpc.DecodeMessage(data)
 	// The SDK's decoder stops at the end of the first value, and would drop what follows it.
-	if valid := json.Valid(data); err != nil || !valid {
-		finder := &idFinder{}
-		finder.feed(data)
-		if !valid {
-			return refusal(finder.id(), jsonrpc.CodeParseError, "invalid_argument: the line is not one JSON value, or is nested too deeply. Send one message a line.")
-		}
-		return refusal(finder.id(), jsonrpc.CodeInvalidRequest, "invalid_argument: the line is not a JSON-RPC 2.0 message: %s.", text.Clip(err.Error(), 200))
+	if !json.Valid(data) {
+		return refusal(idIn(data), jsonrpc.CodeParseError, "invalid_argument: the line is not one JSON value, or is nested too deeply. Send one message a line.")
+	}
+	message, err := decode(data)
+	if err != nil {
+		return refusal(idIn(data), jsonrpc.CodeInvalidRequest, "invalid_argument: the line is not a JSON-RPC 2.0 message: %s.", text.Clip(err.Error(), 200))
 	}
 	if !c.track(message, group) {
 		return refusal(nil, jsonrpc.CodeInvalidRequest, "invalid_argument: a call with the same id is under way. Use a new id for each call.")
@@ -273,14 +271,4 @@ func (c *lineConn) acceptBatch(line []byte) []byte {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return group.add(nil)
-}
-
-// refusal encodes an error response. With no id it has null, which the SDK's encoder would leave out.
-func refusal(id json.RawMessage, code int64, format string, args ...any) []byte {
-	data, _ := json.Marshal(struct { // the id has been checked, and the rest always encodes
-		Version string          `json:"jsonrpc"`
-		ID      json.RawMessage `json:"id"`
-		Error   jsonrpc.Error   `json:"error"`
-	}{"2.0", id, jsonrpc.Error{Code: code, Message: fmt.Sprintf(format, args...)}})
-	return data
 }

@@ -6,9 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/filewright/filewright/internal/fixture"
 )
@@ -213,6 +216,22 @@ func FuzzIDFinder(f *testing.F) {
 		}
 		if string(finder.id()) != want {
 			t.Fatalf("got %q, want %q", finder.id(), want)
+		}
+	})
+}
+
+// FuzzDecode wants the SDK's own reading of every message that it takes.
+func FuzzDecode(f *testing.F) {
+	for _, seed := range []string{writeLine(1), `{"jsonrpc":"2.0","id":"a","result":{}}`, `{"jsonrpc":"2.0","Method":"x","method":"y","params":null}`} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if !json.Valid(data) {
+			return
+		}
+		got, _ := decode(data)
+		if want, err := jsonrpc.DecodeMessage(data); err == nil && !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %+v, want %+v", got, want)
 		}
 	})
 }
