@@ -170,6 +170,8 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		e.server.refuse(w, http.StatusRequestTimeout, "io: the request did not arrive within %v. Send it again, or in parts.", e.limits.requestTime)
 	case err != nil:
 		e.server.refuse(w, http.StatusBadRequest, "io: the request's body broke off. Send it again.")
+	case bytes.HasPrefix(bytes.TrimSpace(body.Bytes()), []byte("[")) && splitBatch(body.Bytes()) == nil:
+		e.server.refuse(w, http.StatusBadRequest, badBatchMessage, maxRunningCalls)
 	default:
 		handler := e.plain
 		if bytes.Contains(body.Bytes(), []byte(`"progressToken"`)) {

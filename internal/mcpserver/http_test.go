@@ -131,6 +131,8 @@ func TestTokenHostAndOrigin(t *testing.T) {
 		"status 204", "Access-Control-Allow-Origin:[https://app.example]", "Access-Control-Allow-Headers:[authorization]")
 	expectParts(t, s.do(t.Context(), "GET", "/mcp", nil), "status 405")
 	expectParts(t, s.post("{"), "status 400")
+	expectParts(t, s.post("["+ping+","+callLine(2, "history", "{}")+"]"), "status 200", `"id":1`, `"id":2`)
+	expectParts(t, s.post("["+strings.Repeat(ping+",", maxRunningCalls)+ping+"]"), "status 400", "a batch must be")
 }
 
 func TestBodyAndRequestLimits(t *testing.T) {

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,6 +27,7 @@ type clientRoots struct {
 	outdated atomic.Bool
 	mu       sync.Mutex // held while the client is asked, so that calls wait for the answer
 	answered time.Time
+	last     []string
 }
 
 func offersRoots(capabilities *mcp.ClientCapabilities) bool {
@@ -67,8 +69,11 @@ func (r *clientRoots) take(result *mcp.ListRootsResult) {
 			uris = append(uris, root.URI)
 		}
 	}
-	r.apply(uris)
-	r.answered = time.Now()
+	// A stateless client is asked again and again, and new roots cost the workspace what it has cached.
+	if r.answered.IsZero() || !slices.Equal(uris, r.last) {
+		r.apply(uris)
+	}
+	r.answered, r.last = time.Now(), uris
 }
 
 // ensure makes the roots current before a call. It returns a result if the client must answer first.

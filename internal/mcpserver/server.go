@@ -22,6 +22,7 @@ const (
 	// MaxMessageBytes bounds one message from a client.
 	MaxMessageBytes  = 64 << 20
 	oversizedMessage = "too_large: the message is over the limit of %s. Send the content in parts, for example with ifExists=append."
+	badBatchMessage  = "invalid_argument: a batch must be a JSON array of 1 to %d messages."
 	// maxRunningCalls bounds the tools that run at once; further calls wait their turn.
 	maxRunningCalls = 256
 	// firstStatelessRevision has no handshake, and asks the client for things by having it call again.

@@ -256,9 +256,9 @@ func (c *lineConn) track(message jsonrpc.Message, group *batch) bool {
 }
 
 func (c *lineConn) acceptBatch(line []byte) []byte {
-	var items []json.RawMessage
-	if json.Unmarshal(line, &items) != nil || len(items) == 0 || len(items) > maxRunningCalls {
-		return refusal(nil, jsonrpc.CodeInvalidRequest, "invalid_argument: a batch must be a JSON array of 1 to %d messages.", maxRunningCalls)
+	items := splitBatch(line)
+	if items == nil {
+		return refusal(nil, jsonrpc.CodeInvalidRequest, badBatchMessage, maxRunningCalls)
 	}
 	group := &batch{missing: 1} // for this loop, so that the answer cannot go out before it ends
 	for _, item := range items {

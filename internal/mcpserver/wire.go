@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 
@@ -23,6 +24,23 @@ func decode(data []byte) (jsonrpc.Message, error) {
 		return jsonrpc.DecodeMessage(data)
 	}
 	return &jsonrpc.Request{ID: id, Method: wire.Method, Params: wire.Params}, nil
+}
+
+// splitBatch returns nil for what is no batch, or too long a one. It stops at the limit, because a line
+// can hold millions of items.
+func splitBatch(data []byte) (items []json.RawMessage) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if start, _ := decoder.Token(); start != json.Delim('[') || !json.Valid(data) {
+		return nil
+	}
+	for decoder.More() {
+		var item json.RawMessage
+		if decoder.Decode(&item) != nil || len(items) == maxRunningCalls {
+			return nil
+		}
+		items = append(items, item)
+	}
+	return items
 }
 
 // encode is jsonrpc.EncodeMessage in parts, without another pass over a result that the SDK has just encoded.

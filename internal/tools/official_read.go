@@ -15,7 +15,7 @@ import (
 )
 
 // firstWindow is how much of a file is read in search of its first or last lines. It grows until they fit.
-const firstWindow = 16 << 10
+const firstWindow = 1 << 10
 
 func officialRead(name, description string) *Tool {
 	return &Tool{
