@@ -155,8 +155,8 @@ func TestRecoveryKeepsWhatWasWrittenAfterTheCrash(t *testing.T) {
 	})
 }
 
-// An editor saves a file at each moment of a change. Only the instant before its own rename or write,
-// after the last look at it, is not covered.
+// An editor saves a file at each moment of a change. Only where a change keeps no backup of the
+// file is the instant between the last look and its own rename or write not covered.
 func TestChangeKeepsWhatIsWrittenMeanwhile(t *testing.T) {
 	const line = "someone's work\n"
 	victims := map[string]string{"one file": "a", "several files": "d/c", "several files without history": "b", "in place": "b",
@@ -166,8 +166,8 @@ func TestChangeKeepsWhatIsWrittenMeanwhile(t *testing.T) {
 		for moment := 1; moment <= calls; moment++ {
 			at, written := s.setUp(t), false
 			victim := filepath.Join(at.dir, victims[s.name])
-			_, err := at.run(at.change, func(call int, op, path string) error {
-				if call != moment || path == victim && op != "rename" {
+			_, err := at.run(at.change, func(call int, _, path string) error {
+				if call != moment || path == victim && (s.name == "one file" || s.options.InPlace) {
 					return nil
 				}
 				if f, err := os.OpenFile(victim, os.O_WRONLY|os.O_APPEND, 0); err == nil {

@@ -3,6 +3,7 @@
 package filewright_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"strings"
@@ -161,4 +162,16 @@ func TestOddNamesSurviveTheHistory(t *testing.T) {
 		act.must(t, w)
 	}
 	fixture.Expect(t, dir, start)
+}
+
+func TestWhatAppearsWhileTheUserIsAskedIsNotCarriedOff(t *testing.T) {
+	for _, act := range []action{moving("d", "e"), deleting("d")} {
+		dir := fixture.Dir(t, fixture.Tree{"d/sub/f": "f"})
+		w := open(t, dir, filewright.Options{Deny: []string{"payroll"}, Confirm: func(context.Context, *filewright.Change) error {
+			return os.WriteFile(dir+"/d/sub/payroll", []byte("p"), 0o644)
+		}})
+		_, err := act(w)
+		expectCode(t, err, filewright.Stale)
+		fixture.Expect(t, dir, fixture.Tree{"d/sub/f": "f", "d/sub/payroll": "p"})
+	}
 }

@@ -82,11 +82,7 @@ func TestOppositeOrdersNeverDeadlock(t *testing.T) {
 	if got := strings.Count(all, "-"); got != servers*calls {
 		t.Fatalf("%d edits are left", got)
 	}
-	undo := process(t, "--state-dir", state, "--root", dir, "undo", "--since", "1h")
-	undo.Stderr = nil
-	if out, err := undo.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	fixture.Must(t, process(t, "--state-dir", state, "--root", dir, "undo", "--since", "1h").Run())
 	fixture.Expect(t, dir, fixture.Tree{"a/f": "end\n", "b/f": "end\n", "c/f": "end\n"})
 }
 

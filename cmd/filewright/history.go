@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -110,18 +109,32 @@ change here, whoever made it, and each undo steps further back. Undoing an undo 
 	return command
 }
 
+// stillStanding returns what must be undone to take back all the records, in that order. A change and its
+// undo cancel out, and a change that was redone counts from then.
+func stillStanding(records []filewright.Record) (standing []filewright.Record) {
+	byID, listed := map[string]filewright.Record{}, map[string]bool{}
+	for _, record := range records {
+		byID[record.ID] = record
+	}
+	for _, record := range records {
+		first := record
+		for first.Undoes < first.ID && byID[first.Undoes].ID != "" {
+			first = byID[first.Undoes]
+		}
+		if record.UndoneBy == "" && first.UndoneBy == "" && !listed[first.ID] {
+			standing, listed[first.ID] = append(standing, first), true
+		}
+	}
+	return standing
+}
+
 // undoSince reverts each change on its own, and stops at the first that cannot be.
 func (sh *shell) undoSince(since time.Time, dryRun bool) error {
 	page, err := sh.env.Workspace.History(sh.ctx, filewright.HistoryRequest{Since: since, MaxResults: math.MaxInt})
 	if err != nil {
 		return err
 	}
-	recent := map[string]bool{}
-	for _, record := range page.Records {
-		recent[record.ID] = true
-	}
-	// A change and its undo cancel out.
-	standing := slices.DeleteFunc(page.Records, func(r filewright.Record) bool { return r.UndoneBy != "" || recent[r.Undoes] })
+	standing := stillStanding(page.Records)
 	if len(standing) == 0 {
 		sh.stderr.notes("No change since then is left to undo.")
 		return exitError(exitRefused)

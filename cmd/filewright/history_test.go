@@ -64,3 +64,14 @@ func TestHistoryPagesThroughALongDiff(t *testing.T) {
 		t.Fatalf("the pages show %d hunks", seen)
 	}
 }
+
+func TestUndoSinceTakesARedoneChangeInItsNewTurn(t *testing.T) {
+	dir, state := fixture.Dir(t, fixture.Tree{"a": "old\n"}), fixture.Dir(t, nil)
+	s := serve(t, "--state-dir", state, dir)
+	s.ok("move_file", object{"source": "a", "destination": "b"})
+	undo := s.ok("undo", nil)
+	s.ok("edit_file", edit("a", "old", "new"))
+	s.ok("undo", object{"id": changeID(t, undo)})
+	fixture.Must(t, process(t, "--state-dir", state, "--root", dir, "undo", "--since", "1h").Run())
+	fixture.Expect(t, dir, fixture.Tree{"a": "old\n"})
+}

@@ -185,6 +185,16 @@ func NewID() ID {
 	}
 }
 
+// NewIDAfter is NewID for an undo, which must sort after what it reverts even if the clock was set back.
+// earlier may be empty.
+func NewIDAfter(earlier ID) ID {
+	id := NewID()
+	if id <= earlier {
+		return FirstIDAt(earlier.Time().Add(time.Microsecond)) + id[timeDigits:]
+	}
+	return id
+}
+
 // FirstIDAt returns a bound that sorts before the IDs made at or after t, and after all others.
 func FirstIDAt(t time.Time) ID {
 	return ID(fmt.Sprintf("%0*s", timeDigits, strconv.FormatInt(max(t.UnixMicro(), 0), 32)))

@@ -82,6 +82,13 @@ func TestPruningBySizeKeepsTheNewest(t *testing.T) {
 	}
 }
 
+func TestAnUndoSortsAfterAChangeFromTheFuture(t *testing.T) {
+	earlier := idAgo(-time.Hour)
+	if id := NewIDAfter(earlier); id <= earlier || !id.Valid() {
+		t.Fatalf("%s does not follow %s", id, earlier)
+	}
+}
+
 // packWith returns a pack of the given streams and manifest.
 func packWith(streams, manifest []byte) []byte {
 	pack := bytes.NewBuffer(slices.Clone(streams))

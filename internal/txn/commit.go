@@ -87,6 +87,7 @@ func (c *commit) runJournalled() error {
 		c.apply,
 		c.syncFolders,
 		c.readBack,
+		c.checkBackups,
 		func() error { return c.journalError(c.pending.Enter(history.Committed)) },
 	}
 	var err error
@@ -233,51 +234,6 @@ func overwrite(path string, v *Version) error {
 	}
 	defer content.Close()
 	return disk.Overwrite(path, content, v.Meta.Mode)
-}
-
-// checkUndisturbed asks for a new plan unless the step's old entry, now at top, is as the plan saw it.
-func (c *commit) checkUndisturbed(s *step, top history.Path) error {
-	for n, path := range s.nodes(top) {
-		if same, err := c.undisturbed(n, path); err != nil {
-			return c.explain(err, "read", n)
-		} else if !same {
-			return errAgain
-		}
-	}
-	return nil
-}
-
-func (c *commit) undisturbed(n *Node, path string) (bool, error) {
-	now, err := disk.Lstat(path)
-	switch {
-	case err != nil || now.Kind != n.info.Kind || now.Mode != n.info.Mode || now.Owner != n.info.Owner:
-		return false, err
-	case now.Kind == disk.Dir:
-		names, err := disk.ReadDir(path)
-		return !slices.ContainsFunc(withoutTemps(names), func(name string) bool {
-			child := c.tx.nodes[filepath.Join(n.abs, name)]
-			return child == nil || !child.leaves()
-		}), err
-	case now.Kind == disk.File && n.Before.KnownHash() == "":
-		return now.Size == n.info.Size && now.ModTime.Equal(n.info.ModTime), nil
-	}
-	return n.Before.matches(path, now)
-}
-
-// readBack compares each new file with what was meant. A file that we may not read is passed over.
-func (c *commit) readBack() error {
-	for _, n := range c.result.Nodes {
-		if n.After.Kind != disk.File {
-			continue
-		}
-		same, err := n.After.standsAt(n.abs)
-		if err != nil && !errors.Is(err, fs.ErrPermission) {
-			return explain(err, "read back", n.Path)
-		} else if err == nil && !same {
-			return fault.New(fault.IO, "%s did not read back as it was written. Check the disk.", n.Path)
-		}
-	}
-	return nil
 }
 
 func (c *commit) syncFolders() error {

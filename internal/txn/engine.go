@@ -153,6 +153,9 @@ func (e *Engine) attempt(ctx context.Context, req Request, known *lessons) (resu
 		known.locks = c.locks
 		return nil, errAgain
 	}
+	if req.Review != nil && result.Move != nil && !tx.moveStillHolds() {
+		return nil, errAgain
+	}
 	if err := c.run(); err != nil {
 		return nil, err
 	}

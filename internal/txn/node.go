@@ -212,7 +212,7 @@ func lookAt(path string) (disk.Info, error) {
 }
 
 func streamEquals(content io.Reader, want string) (bool, error) {
-	buffer := make([]byte, min(len(want)+1, 64<<10))
+	buffer := make([]byte, min(len(want)+1, oneRead))
 	for {
 		n, err := content.Read(buffer)
 		if n > len(want) || string(buffer[:n]) != want[:n] {

@@ -145,7 +145,7 @@ func soleTemp(path history.Path) history.Path {
 // completeRecord runs under the locks, so that the IDs of one file's changes are in their order.
 func (c *commit) completeRecord() error {
 	r := &c.record
-	r.ID = history.NewID()
+	r.ID = history.NewIDAfter(r.Undoes)
 	for _, dir := range c.locks {
 		r.Locks = append(r.Locks, history.Path(dir))
 	}

@@ -239,6 +239,15 @@ func (tx *Tx) Move(from *Node, to workspace.Path) error {
 	return nil
 }
 
+// moveStillHolds reports whether a move that was planned without locks would be planned the same now.
+func (tx *Tx) moveStillHolds() bool {
+	now := &Move{From: tx.move.From, To: tx.move.To}
+	if info, err := disk.Lstat(now.From.Abs()); err != nil || info.Kind != tx.move.Kind {
+		return false
+	}
+	return tx.move.Kind != disk.Dir || tx.survey(now) == nil && slices.Equal(now.folders, tx.move.folders)
+}
+
 // survey checks the policy for all that a move carries, at both ends, and lists the folders, outermost first.
 func (tx *Tx) survey(move *Move) error {
 	for queue := []string{"."}; len(queue) > 0; queue = queue[1:] {
