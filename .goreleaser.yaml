@@ -1,0 +1,70 @@
+# Builds the archives and Debian packages into dist/, and publishes nothing. See docs/platforms.md.
+version: 2
+project_name: filewright
+
+before:
+  hooks:
+    - packaging/completions
+
+builds:
+  - main: ./cmd/filewright
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    # With the v, as `go install` reports it.
+    ldflags: ["-s -w -X main.version=v{{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+snapshot:
+  # It sorts after the last release and before the next, for dpkg too.
+  version_template: "{{ incpatch .Version }}-snapshot+{{ .ShortCommit }}{{ if .IsGitDirty }}.dirty{{ end }}"
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    wrap_in_directory: true
+    files:
+      - LICENSE
+      - README*
+      - docs/*
+      - src: .cache/completions/*
+        dst: completions
+
+nfpms:
+  - formats: [deb]
+    file_name_template: "{{ .ConventionalFileName }}"
+    maintainer: The Filewright authors
+    section: devel
+    priority: optional
+    license: MIT
+    description: |-
+      file tools for AI coding agents, as an MCP server and from the shell
+      Filewright reads, finds, searches and edits files inside allowed folders.
+      An edit lands exactly where it was meant, or nothing changes, and every
+      change can be undone.
+    mtime: "{{ .CommitDate }}"
+    contents:
+      - src: LICENSE
+        dst: /usr/share/doc/filewright/copyright
+      - src: README*
+        dst: /usr/share/doc/filewright/
+      - src: docs/*
+        dst: /usr/share/doc/filewright/docs/
+      - src: .cache/completions/filewright.bash
+        dst: /usr/share/bash-completion/completions/filewright
+      - src: .cache/completions/filewright.zsh
+        dst: /usr/share/zsh/vendor-completions/_filewright
+      - src: .cache/completions/filewright.fish
+        dst: /usr/share/fish/vendor_completions.d/filewright.fish
+
+checksum:
+  name_template: checksums.txt
+
+changelog:
+  disable: true
+
+release:
+  disable: true
