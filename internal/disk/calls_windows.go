@@ -1,34 +1,51 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"golang.org/x/sys/windows"
 )
 
-const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
+const (
+	shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
+	// openItself opens folders too, and a link rather than its target.
+	openItself = windows.FILE_FLAG_BACKUP_SEMANTICS | windows.FILE_FLAG_OPEN_REPARSE_POINT
+)
 
-// extended returns the form of a clean, absolute path that has no length limit.
-func extended(path string) (*uint16, error) {
-	if share, ok := strings.CutPrefix(path, `\\`); ok {
-		return windows.UTF16PtrFromString(`\\?\UNC\` + share)
+// Extended returns a clean, absolute path in the form for system calls that has no length limit.
+func Extended(path string) (*uint16, error) { return windows.UTF16PtrFromString(withPrefix(path)) }
+
+func withPrefix(path string) string {
+	if strings.HasPrefix(path, `\\?\`) {
+		return path
+	} else if share, ok := strings.CutPrefix(path, `\\`); ok {
+		return `\\?\UNC\` + share
 	}
-	return windows.UTF16PtrFromString(`\\?\` + path)
+	return `\\?\` + path
 }
 
 // openHandle opens the entry itself, never the target of a link.
 func openHandle(path string, access, share, disposition uint32) (*os.File, error) {
-	name, err := extended(path)
+	return openWithFlags(path, access, share, disposition, openItself)
+}
+
+func openWithFlags(path string, access, share, disposition, flags uint32) (*os.File, error) {
+	name, err := Extended(path)
 	if err != nil {
 		return nil, err
 	}
-	handle, err := windows.CreateFile(name, access, share, nil, disposition, windows.FILE_FLAG_BACKUP_SEMANTICS|windows.FILE_FLAG_OPEN_REPARSE_POINT, 0)
+	var handle windows.Handle
+	// A folder that is being renamed cannot be pinned, and a file that is being saved may not be shared.
+	err = whileInUse(isSharingViolation, func() (err error) {
+		handle, err = windows.CreateFile(name, access, share, nil, disposition, flags, 0)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -45,22 +62,38 @@ func pinned(path string, call func() error) error {
 	return pinned(parent, func() error {
 		dir, err := openHandle(parent, windows.FILE_TRAVERSE|windows.FILE_READ_ATTRIBUTES, shareAll&^windows.FILE_SHARE_DELETE, windows.OPEN_EXISTING)
 		if errors.Is(err, fs.ErrPermission) {
-			return call() // a folder that is closed to us is not one that our caller can swap
+			// A folder that is closed to us is not one that our caller can swap, but paths pass through it.
+			if info, err := os.Lstat(parent); err == nil && !info.IsDir() {
+				return ErrLink
+			}
+			return call()
 		} else if err != nil {
 			return err
 		}
 		defer dir.Close()
-		info, err := fstat(dir)
-		switch {
-		case err != nil:
+		if err := checkFolder(dir); err != nil {
 			return err
-		case info.Kind == Link:
-			return ErrLink
-		case info.Kind != Dir:
-			return windows.ERROR_PATH_NOT_FOUND
 		}
 		return call()
 	})
+}
+
+// checkFolder fails unless the open entry is a folder. It runs for each element of each path, so the
+// usual case takes one call.
+func checkFolder(f *os.File) error {
+	const mask = windows.FILE_ATTRIBUTE_DIRECTORY | windows.FILE_ATTRIBUTE_REPARSE_POINT
+	if attributes, err := attributesOf(f); err != nil || attributes&mask == windows.FILE_ATTRIBUTE_DIRECTORY {
+		return err
+	}
+	switch info, err := fstat(f); {
+	case err != nil:
+		return err
+	case info.Kind == Link:
+		return ErrLink
+	case info.Kind != Dir:
+		return windows.ERROR_PATH_NOT_FOUND
+	}
+	return nil
 }
 
 func openPinned(path string, access, disposition uint32) (f *os.File, err error) {
@@ -76,9 +109,39 @@ func openFile(path string, flag int, _ fs.FileMode) (*os.File, error) {
 	case flag&os.O_CREATE != 0:
 		return openPinned(path, windows.GENERIC_READ|windows.GENERIC_WRITE, windows.CREATE_NEW)
 	case flag&os.O_WRONLY != 0:
-		return openPinned(path, windows.GENERIC_READ|windows.GENERIC_WRITE, windows.OPEN_EXISTING)
+		return openContent(path, windows.GENERIC_READ|windows.GENERIC_WRITE)
 	}
-	return openPinned(path, windows.GENERIC_READ, windows.OPEN_EXISTING)
+	return openContent(path, windows.GENERIC_READ)
+}
+
+// openContent opens a file for its bytes. A deduplicated file or a cloud placeholder is a reparse point
+// but no link, and has its bytes only when it is opened the ordinary way.
+func openContent(path string, access uint32) (*os.File, error) {
+	f, err := openPinned(path, access, windows.OPEN_EXISTING)
+	if err != nil {
+		return nil, err
+	}
+	var itself Info
+	attributes, err := attributesOf(f)
+	if err == nil && attributes&windows.FILE_ATTRIBUTE_REPARSE_POINT != 0 {
+		itself, err = fstat(f)
+	}
+	if err == nil && itself.Kind != File {
+		return f, nil
+	}
+	defer f.Close()
+	if err != nil {
+		return nil, err
+	}
+	content, err := openWithFlags(path, access, shareAll, windows.OPEN_EXISTING, 0)
+	if err != nil {
+		return nil, err
+	}
+	if opened, err := fstat(content); err != nil || opened.ID != itself.ID {
+		content.Close()
+		return nil, cmp.Or(err, ErrLink)
+	}
+	return content, nil
 }
 
 func openDir(path string) (*os.File, error) {
@@ -86,17 +149,11 @@ func openDir(path string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	info, err := fstat(dir)
-	switch {
-	case err == nil && info.Kind == Dir:
-		return dir, nil
-	case err == nil && info.Kind == Link:
-		err = ErrLink
-	case err == nil:
-		err = windows.ERROR_PATH_NOT_FOUND
+	if err := checkFolder(dir); err != nil {
+		dir.Close()
+		return nil, err
 	}
-	dir.Close()
-	return nil, err
+	return dir, nil
 }
 
 // openUnnamed reports that Windows has no files without a name.
@@ -114,7 +171,7 @@ func IsCrossDevice(err error) bool { return errors.Is(err, windows.ERROR_NOT_SAM
 // IsUnreplaceable reports whether a failure to stage or rename means that the file can only be
 // written in place: another program holds it open, or its folder is closed to this process.
 func IsUnreplaceable(err error) bool {
-	return errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, fs.ErrPermission)
+	return isSharingViolation(err) || errors.Is(err, fs.ErrPermission)
 }
 
 // Writable reports whether the system would let this process write to the entry.
@@ -183,31 +240,9 @@ func symlink(target, path string, _ *Owner) error {
 func hardLink(from, to string) error { return pinned(to, func() error { return os.Link(from, to) }) }
 
 func remove(path string, _ bool) error {
-	return pinned(path, func() error { return whileInUse(func() error { return os.Remove(path) }) })
-}
-
-func rename(from, to string, replace bool) error {
-	fromName, fromErr := extended(from)
-	toName, toErr := extended(to)
-	if err := errors.Join(fromErr, toErr); err != nil {
-		return err
-	}
-	flags := uint32(windows.MOVEFILE_WRITE_THROUGH)
-	if replace {
-		flags |= windows.MOVEFILE_REPLACE_EXISTING
-	}
-	move := func() error { return whileInUse(func() error { return windows.MoveFileEx(fromName, toName, flags) }) }
-	return pinned(from, func() error { return pinned(to, move) })
-}
-
-// whileInUse repeats a call for about a second while a reader, indexer or scanner has the entry open.
-func whileInUse(call func() error) error {
-	for pause := time.Millisecond; ; pause *= 2 {
-		if err := call(); !IsUnreplaceable(err) || pause > time.Second/2 {
-			return err
-		}
-		time.Sleep(pause)
-	}
+	return pinned(path, func() error {
+		return whileInUse(IsUnreplaceable, func() error { return os.Remove(path) })
+	})
 }
 
 // syncDir has nothing to do: renames are written through.

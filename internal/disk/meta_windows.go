@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
@@ -13,22 +15,46 @@ import (
 const (
 	securityName   = "windows.security" // the DACL, in SDDL
 	attributesName = "windows.attributes"
+	encryptionName = "windows.encryption" // cannot be carried, so that its loss is reported
 	keptAttributes = windows.FILE_ATTRIBUTE_HIDDEN | windows.FILE_ATTRIBUTE_SYSTEM | windows.FILE_ATTRIBUTE_NOT_CONTENT_INDEXED
 )
 
-func readXattrs(path string) ([]Xattr, error) {
-	f, err := openPinned(path, windows.READ_CONTROL|windows.FILE_READ_ATTRIBUTES, windows.OPEN_EXISTING)
+func attributesOf(f *os.File) (uint32, error) {
+	var basic struct { // FILE_BASIC_INFO
+		_             [4]int64
+		attributes, _ uint32
+	}
+	err := windows.GetFileInformationByHandleEx(windows.Handle(f.Fd()), windows.FileBasicInfo, (*byte)(unsafe.Pointer(&basic)), uint32(unsafe.Sizeof(basic)))
+	return basic.attributes, err
+}
+
+func readXattrs(path string) (xattrs []Xattr, err error) {
+	err = pinned(path, func() error {
+		f, err := openHandle(path, windows.READ_CONTROL|windows.FILE_READ_ATTRIBUTES, shareAll, windows.OPEN_EXISTING)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		xattrs, err = xattrsOf(f)
+		return err
+	})
+	return xattrs, err
+}
+
+func xattrsOf(f *os.File) ([]Xattr, error) {
+	attributes, err := attributesOf(f)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	var xattrs []Xattr
-	var data windows.ByHandleFileInformation
-	if err := windows.GetFileInformationByHandle(windows.Handle(f.Fd()), &data); err != nil {
+	xattrs, err := readStreams(f)
+	if err != nil {
 		return nil, err
 	}
-	if kept := data.FileAttributes & keptAttributes; kept != 0 {
+	if kept := attributes & keptAttributes; kept != 0 {
 		xattrs = append(xattrs, Xattr{attributesName, binary.LittleEndian.AppendUint32(nil, kept)})
+	}
+	if attributes&windows.FILE_ATTRIBUTE_ENCRYPTED != 0 {
+		xattrs = append(xattrs, Xattr{Name: encryptionName})
 	}
 	// FAT and some shares have no security descriptors.
 	if security, err := windows.GetSecurityInfo(windows.Handle(f.Fd()), windows.SE_FILE_OBJECT, windows.DACL_SECURITY_INFORMATION); err == nil && security != nil {
@@ -37,36 +63,50 @@ func readXattrs(path string) ([]Xattr, error) {
 	return xattrs, nil
 }
 
+// setMeta goes in the order that loses nothing: a read-only file takes no streams, and the DACL may
+// take away the right to set the rest.
 func setMeta(f *os.File, meta Meta) (lost []string, err error) {
 	path := f.Name()
-	err = pinned(path, func() error {
-		if !meta.ModTime.IsZero() {
-			_ = os.Chtimes(path, meta.ModTime, meta.ModTime) // nothing depends on the time
-		}
+	set := func(dacl bool) {
 		for _, x := range meta.Xattrs {
-			if setXattr(path, x) != nil {
+			if (x.Name == securityName) == dacl && setXattr(f, x) != nil {
 				lost = append(lost, "attribute "+x.Name)
 			}
 		}
-		if err := os.Chmod(path, meta.Mode); !errors.Is(err, fs.ErrPermission) {
+	}
+	err = pinned(path, func() error {
+		set(false)
+		if !meta.ModTime.IsZero() {
+			_ = os.Chtimes(path, meta.ModTime, meta.ModTime) // nothing depends on the time
+		}
+		if err := os.Chmod(path, meta.Mode); errors.Is(err, fs.ErrPermission) {
+			lost = append(lost, "mode")
+		} else if err != nil {
 			return err
 		}
-		lost = append(lost, "mode")
+		set(true)
 		return nil
 	})
 	return lost, err
 }
 
-func setXattr(path string, x Xattr) error {
-	switch {
+func setXattr(f *os.File, x Xattr) error {
+	switch stream, isStream := strings.CutPrefix(x.Name, streamPrefix); {
+	case isStream:
+		return writeStream(f.Name(), stream, x.Value)
 	case x.Name == securityName:
-		return setDACL(path, string(x.Value))
+		return setDACL(f.Name(), string(x.Value))
 	case x.Name == attributesName && len(x.Value) == 4:
-		name, err := extended(path)
+		name, err := Extended(f.Name())
 		if err != nil {
 			return err
 		}
 		return windows.SetFileAttributes(name, binary.LittleEndian.Uint32(x.Value)|windows.FILE_ATTRIBUTE_ARCHIVE)
+	case x.Name == encryptionName:
+		// A new file in an encrypted folder is encrypted already.
+		if attributes, err := attributesOf(f); err != nil || attributes&windows.FILE_ATTRIBUTE_ENCRYPTED != 0 {
+			return err
+		}
 	}
 	return errors.ErrUnsupported
 }

@@ -20,12 +20,19 @@ func fold(name string) string {
 	if text.IsASCII(name) {
 		return strings.ToLower(name)
 	}
-	return strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) {
-			return -1 // HFS+ ignores zero-width characters
+	var key strings.Builder
+	for _, r := range norm.NFC.String(name) {
+		switch r = unicode.ToLower(unicode.ToUpper(r)); {
+		case unicode.Is(unicode.Cf, r): // HFS+ ignores zero-width characters
+		case r == 'ß': // full case folding turns this, and the Latin ligatures, into ASCII
+			key.WriteString("ss")
+		case 'ﬀ' <= r && r <= 'ﬆ':
+			key.WriteString(norm.NFKC.String(string(r)))
+		default:
+			key.WriteRune(r)
 		}
-		return unicode.ToLower(unicode.ToUpper(r))
-	}, norm.NFC.String(name))
+	}
+	return key.String()
 }
 
 // globSet matches folded paths. A glob without a slash matches a name at any depth; one with a slash
@@ -109,7 +116,7 @@ func RealPath(name string) string {
 	if err != nil {
 		return name
 	}
-	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
+	if resolved, err := realPath(abs); err == nil {
 		return resolved
 	}
 	if parent := filepath.Dir(abs); parent != abs {

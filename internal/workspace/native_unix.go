@@ -7,8 +7,7 @@ import "io/fs"
 // checkNative refuses names that the system would read as something other than a file. Unix has none.
 func checkNative(string) error { return nil }
 
-// trueSpelling returns abs as the file system spells it. Unix has no short names, and the policy
-// ignores letter case.
-func trueSpelling(abs string, _ int) string { return abs }
+// withoutPrefix drops the prefix that marks a long path. Unix has none.
+func withoutPrefix(name string) string { return name }
 
 func mayBeLink(info fs.FileInfo) bool { return info.Mode()&fs.ModeSymlink != 0 }

@@ -2,13 +2,16 @@ package workspace
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
 )
+
+// maxNameUnits is the longest name of a file or folder, in UTF-16 units.
+const maxNameUnits = 255
 
 // checkNative refuses names that Windows would read as a device, a stream or another name.
 func checkNative(name string) error {
@@ -27,6 +30,10 @@ func checkNative(name string) error {
 		case element == "" || element == "." || element == "..":
 		case strings.Contains(element, ":"):
 			return refuse("names a stream")
+		case strings.ContainsFunc(element, isForbidden):
+			return refuse(`has a control character or one of < > " | ? *, which no name on Windows may have`)
+		case len(utf16.Encode([]rune(element))) > maxNameUnits:
+			return refuse("has a name of more than 255 characters")
 		case strings.HasSuffix(element, "."), strings.HasSuffix(element, " "):
 			return refuse("has a name that ends in a dot or a space, which Windows drops")
 		case !filepath.IsLocal(element):
@@ -36,26 +43,19 @@ func checkNative(name string) error {
 	return nil
 }
 
-// trueSpelling returns abs with the letter case and the long names that the file system has.
-// Its last missing elements do not exist.
-func trueSpelling(abs string, missing int) string {
-	// The last element may be a link that is not to be followed.
-	if info, err := os.Lstat(ancestor(abs, missing)); err == nil && mayBeLink(info) {
-		missing++
-	}
-	existing := ancestor(abs, missing)
-	spelled, err := filepath.EvalSymlinks(existing)
-	if err != nil {
-		return abs
-	}
-	return filepath.Join(spelled, abs[len(existing):])
-}
+// isForbidden includes the wildcards, with which a name could stand for another.
+func isForbidden(r rune) bool { return r < ' ' || strings.ContainsRune(`<>"|?*`, r) }
 
-func ancestor(abs string, levels int) string {
-	for range levels {
-		abs = filepath.Dir(abs)
+// withoutPrefix drops the \\?\ that marks a long path on a drive or a share.
+func withoutPrefix(name string) string {
+	const prefix, sharePrefix = `\\?\`, `\\?\UNC\`
+	if len(name) > len(sharePrefix) && strings.EqualFold(name[:len(sharePrefix)], sharePrefix) {
+		return `\\` + name[len(sharePrefix):]
 	}
-	return abs
+	if rest, ok := strings.CutPrefix(name, prefix); ok && hasDrive(rest) {
+		return rest
+	}
+	return name
 }
 
 // mayBeLink includes junctions, which package os reports as irregular files.

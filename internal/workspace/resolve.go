@@ -20,6 +20,7 @@ const maxLinks = 40
 func (w *Workspace) Resolve(name string) (Path, error) { return w.resolve(name, true) }
 
 // ResolveEntry is Resolve for an operation on a link itself: it does not follow the last element.
+// That also keeps the caller's letter case, so that a move can change it.
 func (w *Workspace) ResolveEntry(name string) (Path, error) { return w.resolve(name, false) }
 
 func (w *Workspace) resolve(given string, followLast bool) (Path, error) {
@@ -74,8 +75,12 @@ type trail struct {
 func (t *trail) arrive(name string, followLast bool) (Path, error) {
 	t.isDir = true
 	err := t.follow(name, followLast)
+	asked := filepath.Base(t.at)
 	if err == nil {
-		t.at = trueSpelling(t.at, t.missing)
+		err = t.respell()
+	}
+	if stored := filepath.Base(t.at); !followLast && asked != stored && strings.EqualFold(asked, stored) && !t.ws.policy.holdsRoot(t.at) {
+		t.at = filepath.Join(filepath.Dir(t.at), asked)
 	}
 	p, inside := t.ws.Locate(t.at)
 	if !inside {
@@ -91,6 +96,15 @@ func (t *trail) arrive(name string, followLast bool) (Path, error) {
 	return p, nil
 }
 
+// respell gives t.at the spelling by which the roots and the policy know it.
+func (t *trail) respell() error {
+	spelled, err := trueSpelling(t.at, t.missing)
+	if err == nil {
+		t.at = alignWith(t.ws.policy.roots, spelled)
+	}
+	return err
+}
+
 func (t *trail) outside() error {
 	how := "is"
 	if t.links > 0 {
@@ -102,7 +116,13 @@ func (t *trail) outside() error {
 func (t *trail) follow(name string, followLast bool) error {
 	if volume := filepath.VolumeName(name); filepath.IsAbs(name) {
 		t.at, t.missing, t.isDir = filepath.Clean(volume+string(filepath.Separator)), 0, true
+		if !t.ws.policy.mayVisit(volume) {
+			return t.outside()
+		}
 		name = name[len(volume):]
+	} else if name != "" && os.IsPathSeparator(name[0]) {
+		// On Windows a link's target may start at the top of the link's own drive.
+		t.at = filepath.VolumeName(t.at) + string(filepath.Separator)
 	}
 	elements := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == filepath.Separator })
 	for i, element := range elements {
@@ -128,10 +148,9 @@ func (t *trail) step(element string, followLink bool) error {
 		return nil
 	}
 	parent := t.at
-	_, inside := t.ws.Locate(parent)
 	t.at = filepath.Join(parent, element)
 	info, err := os.Lstat(t.at)
-	if errors.Is(err, fs.ErrNotExist) && inside {
+	if errors.Is(err, fs.ErrNotExist) && t.isInside(parent) {
 		if twin, ok := lookalike(parent, element); ok {
 			t.at = filepath.Join(parent, twin)
 			info, err = os.Lstat(t.at)
@@ -146,16 +165,24 @@ func (t *trail) step(element string, followLink bool) error {
 	}
 	t.isDir = info.IsDir()
 	if followLink && mayBeLink(info) {
-		return t.cross(parent)
+		return t.cross()
 	}
 	return nil
 }
 
-// cross follows the link at t.at, which is in parent.
-func (t *trail) cross(parent string) error {
+func (t *trail) isInside(dir string) bool {
+	_, inside := t.ws.Locate(alignWith(t.ws.policy.roots, dir))
+	return inside
+}
+
+// cross follows the link at t.at.
+func (t *trail) cross() error {
 	target, err := os.Readlink(t.at)
 	if err != nil {
 		return nil // no link after all, or no longer: opening it will tell
+	}
+	if err := t.respell(); err != nil {
+		return err
 	}
 	if link, inside := t.ws.Locate(t.at); inside {
 		if err := link.checkVisible(t.given); err != nil {
@@ -168,7 +195,7 @@ func (t *trail) cross(parent string) error {
 	if t.links++; t.links > maxLinks {
 		return fault.New(fault.InvalidArgument, "%s leads through more than %d links, probably a loop. Use the path of a real file.", text.QuoteName(t.given), maxLinks)
 	}
-	t.at, t.isDir = parent, true
+	t.at, t.isDir = filepath.Dir(t.at), true
 	return t.follow(target, true)
 }
 

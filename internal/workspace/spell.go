@@ -44,7 +44,7 @@ func spell(name string) (string, error) {
 	case strings.ContainsRune(name, 0):
 		return "", fault.New(fault.InvalidArgument, "the path %s holds a NUL character. Remove it.", text.QuoteName(name))
 	}
-	return name, nil
+	return withoutPrefix(name), nil
 }
 
 func hasFileScheme(name string) bool {

@@ -43,6 +43,8 @@ type Root struct {
 	Dir      string
 	ReadOnly bool
 	ws       *Workspace
+	// givenVolume is the drive or share by which the user named the root. It need not be that of Dir.
+	givenVolume string
 }
 
 // Open checks the roots and compiles the policy. With no roots, every path is outside the workspace.
@@ -53,11 +55,13 @@ func Open(config Config) (*Workspace, error) {
 		if err != nil {
 			return nil, err
 		}
+		dir = alignWith(w.roots, dir)
 		if i := slices.IndexFunc(w.roots, func(r *Root) bool { return r.Dir == dir }); i >= 0 {
 			w.roots[i].ReadOnly = w.roots[i].ReadOnly || readOnly
 			continue
 		}
-		w.roots = append(w.roots, &Root{Dir: dir, ReadOnly: readOnly, ws: w})
+		given, _ := spell(strings.TrimSuffix(spec, ":ro")) // ParseRoot has done the same
+		w.roots = append(w.roots, &Root{Dir: dir, ReadOnly: readOnly, ws: w, givenVolume: filepath.VolumeName(given)})
 	}
 	var err error
 	w.policy, err = newPolicy(config, w.roots)
@@ -74,7 +78,7 @@ func ParseRoot(spec string) (dir string, readOnly bool, err error) {
 	}
 	var info fs.FileInfo
 	if dir, err = filepath.Abs(dir); err == nil {
-		if dir, err = filepath.EvalSymlinks(dir); err == nil {
+		if dir, err = realPath(dir); err == nil {
 			info, err = os.Stat(dir)
 		}
 	}
@@ -142,7 +146,7 @@ func (r *Root) Open() (*os.Root, error) {
 		return nil, fault.System(err, "open the root", text.QuoteName(r.Dir))
 	}
 	opened, statErr := handle.Stat(".")
-	resolved, resolveErr := filepath.EvalSymlinks(r.Dir)
+	resolved, resolveErr := realPath(r.Dir)
 	named, lstatErr := os.Lstat(r.Dir)
 	if errors.Join(statErr, resolveErr, lstatErr) != nil || resolved != r.Dir || !os.SameFile(opened, named) {
 		handle.Close()
