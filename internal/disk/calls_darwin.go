@@ -1,11 +1,13 @@
 package disk
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io/fs"
 	"os"
-	"runtime"
+	"slices"
+	"strings"
 	"syscall"
 	"unsafe"
 
@@ -20,7 +22,18 @@ func openWithoutLinks(path string, flags int, perm uint32) (int, error) {
 }
 
 func renameExclusive(fromDir int, from string, toDir int, to string) error {
-	return unix.RenameatxNp(fromDir, from, toDir, to, unix.RENAME_EXCL)
+	err := unix.RenameatxNp(fromDir, from, toDir, to, unix.RENAME_EXCL)
+	if (errors.Is(err, unix.EEXIST) || isUnsupported(err)) && strings.EqualFold(from, to) && isOneEntry(fromDir, from, toDir, to) {
+		// Only the letter case changes, and not every file system allows that under the flag.
+		return unix.Renameat(fromDir, from, toDir, to)
+	}
+	return err
+}
+
+func isOneEntry(fromDir int, from string, toDir int, to string) bool {
+	var a, b unix.Stat_t
+	return unix.Fstatat(fromDir, from, &a, unix.AT_SYMLINK_NOFOLLOW) == nil && unix.Fstatat(toDir, to, &b, unix.AT_SYMLINK_NOFOLLOW) == nil &&
+		a.Dev == b.Dev && a.Ino == b.Ino && (a.Nlink == 1 || a.Mode&unix.S_IFMT == unix.S_IFDIR)
 }
 
 // openUnnamed reports that macOS has no files without a name.
@@ -32,43 +45,69 @@ func nameUnnamed(*os.File, string) error { return errors.ErrUnsupported }
 // written as ATTR_CMN_EXTENDED_SECURITY, whose value is a kauth_filesec.
 const aclName = "com.apple.system.Security"
 
-// attrReferenceSize is the size of an attrreference_t: an offset from itself, and a length.
-const attrReferenceSize = 8
+// Sizes from sys/attr.h and sys/kauth.h.
+const (
+	attrReferenceSize = 8  // an attrreference_t: an offset from itself, and a length
+	filesecSize       = 44 // a kauth_filesec before its entries: magic, two GUIDs, count and flags
+	aceSize           = 24 // a kauth_ace: a GUID, flags and rights
+)
 
 func isACL(name string) bool { return name == aclName }
 
 func securityCall(trap uintptr, fd int, buffer []byte) error {
 	list := unix.Attrlist{Bitmapcount: unix.ATTR_BIT_MAP_COUNT, Commonattr: unix.ATTR_CMN_EXTENDED_SECURITY}
-	_, _, errno := syscall.Syscall6(trap, uintptr(fd), uintptr(unsafe.Pointer(&list)), uintptr(unsafe.Pointer(&buffer[0])), uintptr(len(buffer)), 0, 0)
-	runtime.KeepAlive(buffer)
-	if errno != 0 {
-		return errno
-	}
-	return nil
+	return retry(func() error {
+		_, _, errno := syscall.Syscall6(trap, uintptr(fd), uintptr(unsafe.Pointer(&list)), uintptr(unsafe.Pointer(&buffer[0])), uintptr(len(buffer)), 0, 0)
+		if errno != 0 {
+			return errno
+		}
+		return nil
+	})
 }
 
+// readACL never fails. An ACL that cannot be read comes without a value, and setXattr reports it as lost.
 func readACL(fd int) ([]Xattr, error) {
-	const lengthSize, largestACL = 4, 4096 // 128 entries of 24 bytes, and headers
+	const lengthSize, largestACL = 4, 4096 // 128 entries, and headers
 	buffer := make([]byte, largestACL)
-	if err := securityCall(syscall.SYS_FGETATTRLIST, fd, buffer); isRefusal(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
+	err := securityCall(syscall.SYS_FGETATTRLIST, fd, buffer)
 	start := lengthSize + int(binary.NativeEndian.Uint32(buffer[lengthSize:]))
 	end := start + int(binary.NativeEndian.Uint32(buffer[lengthSize+4:]))
-	if end == start || end > len(buffer) {
+	switch {
+	case isUnsupported(err), err == nil && end == start:
 		return nil, nil
+	case err == nil && end <= len(buffer):
+		return []Xattr{{aclName, buffer[start:end]}}, nil
 	}
-	return []Xattr{{aclName, buffer[start:end]}}, nil
+	return []Xattr{{Name: aclName}}, nil
 }
 
+// setXattr turns every failure with an ACL into a refusal, which costs the ACL and not the write.
 func setXattr(fd int, x Xattr) error {
 	if !isACL(x.Name) {
 		return unix.Fsetxattr(fd, x.Name, x.Value, 0)
 	}
-	reference := binary.NativeEndian.AppendUint32(binary.NativeEndian.AppendUint32(nil, attrReferenceSize), uint32(len(x.Value)))
-	return securityCall(syscall.SYS_FSETATTRLIST, fd, append(reference, x.Value...))
+	if len(x.Value) < filesecSize {
+		return errors.ErrUnsupported
+	}
+	filesec := allowingDeletion(x.Value)
+	reference := binary.NativeEndian.AppendUint32(binary.NativeEndian.AppendUint32(nil, attrReferenceSize), uint32(len(filesec)))
+	if securityCall(syscall.SYS_FSETATTRLIST, fd, append(reference, filesec...)) != nil || !bytes.Equal(filesec, x.Value) {
+		return errors.ErrUnsupported
+	}
+	return nil
+}
+
+// allowingDeletion returns a kauth_filesec whose entries do not deny "delete". A temporary file with
+// such an entry could be neither renamed nor removed, and would stand in the way of every later write.
+func allowingDeletion(filesec []byte) []byte {
+	const flagsAt, rightsAt, kindMask, deny, deleteRight = 16, 20, 0xf, 2, 1 << 4
+	filesec = bytes.Clone(filesec)
+	for entry := range slices.Chunk(filesec[filesecSize:], aceSize) {
+		if len(entry) == aceSize && binary.NativeEndian.Uint32(entry[flagsAt:])&kindMask == deny {
+			binary.NativeEndian.PutUint32(entry[rightsAt:], binary.NativeEndian.Uint32(entry[rightsAt:])&^deleteRight)
+		}
+	}
+	return filesec
 }
 
 // dropInheritedACL removes the entries that a new file took from its folder, by setting a
