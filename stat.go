@@ -125,7 +125,7 @@ func (w *Workspace) ReadBytes(ctx context.Context, path string, offset, limit in
 	return data[:n], nil
 }
 
-// WriteBytes is Write for content that is stored as it is, whatever encoding and line endings the file had.
+// WriteBytes is Write for content that is not converted to the encoding and line endings that the file had.
 func (w *Workspace) WriteBytes(ctx context.Context, path string, content []byte) (*Change, error) {
 	paths, err := w.writable(ctx)
 	if err != nil {
@@ -135,7 +135,7 @@ func (w *Workspace) WriteBytes(ctx context.Context, path string, content []byte)
 	if err != nil {
 		return nil, err
 	}
-	return w.apply(ctx, operation{label: "write", paths: []workspace.Path{p}, plan: func(d *draft) error {
+	return w.apply(ctx, operation{label: "write", authored: true, paths: []workspace.Path{p}, plan: func(d *draft) error {
 		n, err := d.tx.Look(p)
 		if err == nil {
 			_, err = w.oldContent(d, n, WriteRequest{})

@@ -25,7 +25,7 @@ func TestConfirmThroughAClient(t *testing.T) {
 			kind, revision, _ := strings.Cut(way, " ")
 			connect := func(client *mcp.Client) *session {
 				if kind == "http" {
-					return dial(t, client, overHTTP(serveHTTP(t, "--confirm", dir), ""), revision)
+					return dial(t, client, overHTTP(serveHTTP(t, "--confirm", dir)), revision)
 				}
 				return dial(t, client, overStdio(t, "--confirm", dir), revision)
 			}
@@ -70,7 +70,7 @@ func TestConfirmThroughAClient(t *testing.T) {
 
 func TestConfirmOverHTTPNeedsAStatelessRevision(t *testing.T) {
 	dir := fixture.Dir(t, nil)
-	s := dial(t, asked(func(string) string { return "accept" }), overHTTP(serveHTTP(t, "--confirm", dir), ""), handshakeRevision)
+	s := dial(t, asked(func(string) string { return "accept" }), overHTTP(serveHTTP(t, "--confirm", dir)), handshakeRevision)
 	expectContains(t, s.call("write_file", object{"path": "f", "content": ""}), "denied: ", statelessRevision)
 	fixture.Expect(t, dir, nil)
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -23,11 +24,11 @@ func fetch(t *testing.T, method, url, token, body string, headers ...string) str
 	t.Helper()
 	req, err := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body))
 	fixture.Must(t, err)
-	req.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+	req.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
 	for pair := range slices.Chunk(headers, 2) {
 		req.Header.Set(pair[0], pair[1])
 	}
-	response, err := (&bearer{token, http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: 1 << 40}}).RoundTrip(req)
+	response, err := (&http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: time.Minute}).RoundTrip(req)
 	fixture.Must(t, err)
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)
@@ -42,7 +43,7 @@ func TestHTTPSpeaksEveryRevisionAndKeepsNoClientState(t *testing.T) {
 	url := listening(t, command)
 	for _, revision := range mcp.SupportedProtocolVersions() {
 		fixture.Tree{"f": "read"}.Write(t, dir)
-		s := dial(t, sdkClient(mcp.ClientOptions{}, elsewhere), overHTTP(url, ""), revision)
+		s := dial(t, sdkClient(mcp.ClientOptions{}, elsewhere), overHTTP(url), revision)
 		if list, err := s.ListTools(t.Context(), nil); err != nil || len(list.Tools) < 10 || s.ID() != "" {
 			t.Fatalf("%s: session %q, %v, %v", revision, s.ID(), list, err)
 		}
@@ -90,7 +91,7 @@ func TestFiftyClientsThroughTwoReplicasLoseNothing(t *testing.T) {
 	var all sync.WaitGroup
 	for client := range clients {
 		revision := []string{handshakeRevision, statelessRevision}[client/2%2]
-		sessions := []*session{dial(t, sdkClient(mcp.ClientOptions{}), overHTTP(replicas[0], ""), revision), dial(t, sdkClient(mcp.ClientOptions{}), overHTTP(replicas[1], ""), revision)}
+		sessions := []*session{dial(t, sdkClient(mcp.ClientOptions{}), overHTTP(replicas[0]), revision), dial(t, sdkClient(mcp.ClientOptions{}), overHTTP(replicas[1]), revision)}
 		all.Go(func() {
 			for round := range rounds {
 				old, next := fmt.Sprintf("client %d: %d\n", client, round), fmt.Sprintf("client %d: %d\n", client, round+1)
@@ -105,7 +106,7 @@ func TestFiftyClientsThroughTwoReplicasLoseNothing(t *testing.T) {
 	all.Wait()
 	fixture.Expect(t, dir, fixture.Tree{"a": after, "sub/b": after})
 
-	one, other := dial(t, sdkClient(mcp.ClientOptions{}), overHTTP(replicas[0], ""), statelessRevision), dial(t, sdkClient(mcp.ClientOptions{}), overHTTP(replicas[1], ""), handshakeRevision)
+	one, other := dial(t, sdkClient(mcp.ClientOptions{}), overHTTP(replicas[0]), statelessRevision), dial(t, sdkClient(mcp.ClientOptions{}), overHTTP(replicas[1]), handshakeRevision)
 	if got := strings.Count(one.call("history", object{"maxResults": 1000}), "M sub/b"); got != clients*rounds {
 		t.Errorf("the history has %d changes", got)
 	}

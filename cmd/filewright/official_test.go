@@ -155,3 +155,11 @@ func TestOfficialClientRootsReplaceTheDirectories(t *testing.T) {
 		}
 	}
 }
+
+func TestOfficialWritesGetSyntaxChecks(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"a.json": "{}\n"})
+	serveOfficial(t, "--syntax", "refuse", dir).refused("syntax", "write_file", object{"path": "a.json", "content": "{"})
+	s := serveOfficial(t, dir)
+	expectContains(t, s.ok("edit_file", edit("a.json", "}", "")).Note, "syntax error")
+	expectContains(t, s.ok("write_file", object{"path": "b.json", "content": "{"}).Note, "syntax error")
+}

@@ -105,20 +105,8 @@ func serveHTTP(t *testing.T, args ...string) string {
 	return listening(t, process(t, slices.Concat([]string{"serve", "--http", "0"}, args)...))
 }
 
-// bearer sends a token, and uses no proxy.
-type bearer struct {
-	token string
-	http.Transport
-}
-
-func (b *bearer) RoundTrip(req *http.Request) (*http.Response, error) {
-	req = req.Clone(req.Context())
-	req.Header.Set("Authorization", "Bearer "+b.token)
-	return b.Transport.RoundTrip(req)
-}
-
-func overHTTP(url, token string) mcp.Transport {
-	return &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: &bearer{token: token}}}
+func overHTTP(url string) mcp.Transport {
+	return &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: &http.Transport{}}}
 }
 
 func overStdio(t *testing.T, args ...string) mcp.Transport {

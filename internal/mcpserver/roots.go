@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,7 +26,6 @@ type clientRoots struct {
 	outdated atomic.Bool
 	mu       sync.Mutex // held while the client is asked, so that calls wait for the answer
 	answered time.Time
-	last     []string
 }
 
 func offersRoots(capabilities *mcp.ClientCapabilities) bool {
@@ -69,11 +67,8 @@ func (r *clientRoots) take(result *mcp.ListRootsResult) {
 			uris = append(uris, root.URI)
 		}
 	}
-	// A stateless client is asked again and again, and new roots cost the workspace what it has cached.
-	if r.answered.IsZero() || !slices.Equal(uris, r.last) {
-		r.apply(uris)
-	}
-	r.answered, r.last = time.Now(), uris
+	r.apply(uris)
+	r.answered = time.Now()
 }
 
 // ensure makes the roots current before a call. It returns a result if the client must answer first.

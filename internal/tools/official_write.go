@@ -19,7 +19,7 @@ func doneReply(change *filewright.Change, err error, message string) (Reply, err
 	if err != nil {
 		return Reply{}, err
 	}
-	return Reply{Text: message, Notes: change.Notes, Tier: change.Tier}, nil
+	return Reply{Text: message, Notes: remarks(change), Tier: change.Tier}, nil
 }
 
 // needParent refuses a new path whose folder is missing, which the library would make.
