@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -161,5 +162,27 @@ func TestRandomUndosKeepOutsideEdits(t *testing.T) {
 				}
 			}
 		}
+	})
+}
+
+// Changes that race each other must still form one sequence, which the history gives in its order.
+func TestRacingChangesAreUndoneExactly(t *testing.T) {
+	eachGame(t, func(t *testing.T, g *game) {
+		start := treeWithModes(t, g.dir)
+		for range 10 {
+			var racing sync.WaitGroup
+			for _, act := range []action{g.action(), g.action(), g.action(), g.action(), g.action(), g.action()} {
+				racing.Go(func() {
+					if _, err := act(g.w); filewright.CodeOf(err) == filewright.IO || filewright.CodeOf(err) == filewright.Busy {
+						t.Error(err)
+					}
+				})
+			}
+			racing.Wait()
+		}
+		for _, record := range allRecords(t, g.w) {
+			undoing(record.ID).must(t, g.w)
+		}
+		expectTreeWithModes(t, g.dir, start)
 	})
 }
