@@ -175,3 +175,22 @@ func TestWhatAppearsWhileTheUserIsAskedIsNotCarriedOff(t *testing.T) {
 		fixture.Expect(t, dir, fixture.Tree{"d/sub/f": "f", "d/sub/payroll": "p"})
 	}
 }
+
+func TestAFolderIsReplacedWholly(t *testing.T) {
+	for i, act := range []action{copying("d", "far"), moving("d", "far")} {
+		dir := fixture.Dir(t, fixture.Tree{"d/sub/same": "same", "d/f": "new", "far/sub/same": "same", "far/f": "old", "far/extra": "x"})
+		fixture.Must(t, errors.Join(os.Chmod(dir+"/d", 0o700), os.Chmod(dir+"/d/sub", 0o710), os.Chmod(dir+"/far/f", 0o444)))
+		start, source, w := treeWithModes(t, dir), treeWithModes(t, dir+"/d"), open(t, dir, filewright.Options{})
+		hook := noFault
+		if i == 1 {
+			hook = acrossDevices(noFault)
+		}
+		intercepting(hook, func() { act.must(t, w) })
+		expectTreeWithModes(t, dir+"/far", source)
+		if mode := fixture.Modes(t, dir)["far"]; mode != "drwx------" {
+			t.Fatalf("the folder has the mode %s", mode)
+		}
+		undoing("").must(t, w)
+		expectTreeWithModes(t, dir, start)
+	}
+}

@@ -82,6 +82,8 @@ type Entry struct {
 	Moved bool `json:"moved,omitempty"`
 	// Carried is set if the path changed along with a folder above it.
 	Carried bool `json:"carried,omitempty"`
+	// Renewed is set on a folder that was replaced by another, and on all that is in both.
+	Renewed bool `json:"renewed,omitempty"`
 }
 
 // State is what stands at a path.

@@ -81,7 +81,7 @@ func lacksRight(verb string, p workspace.Path) error {
 // checkPermissions refuses what a rename would get away with, but a plain write or delete would not.
 func (n *Node) checkPermissions() error {
 	switch {
-	case n.Before.Kind == disk.File && n.After.Kind == disk.File && !n.reverts:
+	case n.Before.Kind == disk.File && n.After.Kind == disk.File && !n.reverts && !n.renewed:
 		return n.CheckWritable()
 	case n.Before.Kind == disk.Dir && len(n.names) > 0 && !n.info.Owned() && !disk.Writable(n.abs):
 		return fault.New(fault.Denied, "the folder %s belongs to another user, so it cannot be emptied. Ask the user to delete it.", n.Path)

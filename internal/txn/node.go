@@ -34,23 +34,25 @@ type Node struct {
 	forMove bool
 	// gaveContent is set once the old content has been moved to another path.
 	gaveContent bool
+	// renewed is set on a folder that goes and comes again as another, and on all that is in both.
+	renewed bool
 	// reverts is set if the change takes back a write of Filewright's own that nobody has touched since.
 	reverts bool
 }
 
 // Changed reports whether the path differs after the change.
-func (n *Node) Changed() bool { return differ(n.Before, n.After) }
+func (n *Node) Changed() bool { return n.renewed || differ(n.Before, n.After) }
 
 func differ(a, b *Version) bool {
 	return !a.same(b) || a.Kind == disk.File && a.Meta.Mode != b.Meta.Mode
 }
 
 // leaves and arrives tell whether an entry goes from, or comes to, the path. One file that takes
-// another's place does neither.
+// another's place does neither, unless its folder does.
 func (n *Node) leaves() bool  { return n.Before.Kind != disk.Absent && n.swapped() }
 func (n *Node) arrives() bool { return n.After.Kind != disk.Absent && n.swapped() }
 func (n *Node) swapped() bool {
-	return n.Before.Kind != n.After.Kind || n.Before.Target != n.After.Target
+	return n.renewed || n.Before.Kind != n.After.Kind || n.Before.Target != n.After.Target
 }
 
 // Version is what stands at a path at one time. A file's content is in memory, on disk or in the history.

@@ -156,7 +156,7 @@ func (c *commit) completeRecord() error {
 			}
 		}
 		n.After.KnownHash()
-		entry := history.Entry{Path: history.Path(n.abs), Before: n.Before.State, After: n.After.State, Moved: n.forMove, Carried: n.Carried}
+		entry := history.Entry{Path: history.Path(n.abs), Before: n.Before.State, After: n.After.State, Moved: n.forMove, Carried: n.Carried, Renewed: n.renewed}
 		if n.From != nil {
 			entry.From = history.Path(n.From.abs)
 		}

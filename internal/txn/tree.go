@@ -198,9 +198,6 @@ func (tx *Tx) replicateOne(source, target *Node, moving bool) error {
 	} else {
 		target.gaveContent = false // it has come home
 	}
-	if old := target.Before; old.Kind == disk.Dir && v.Kind == disk.Dir && !v.Meta.Masked && old.Meta.Mode.Perm() != v.Meta.Mode.Perm() {
-		tx.Note("The folder %s keeps its own mode, %04o; its source has %04o.", target.Path, old.Meta.Mode.Perm(), v.Meta.Mode.Perm())
-	}
 	return tx.put(target, &v)
 }
 

@@ -253,6 +253,7 @@ func (tx *Tx) put(n *Node, v *Version) error {
 			return err
 		}
 		parent.planned = append(parent.planned, n)
+		n.renewed = n.Before.Kind == v.Kind && (v.Kind == disk.Dir || parent.renewed)
 	}
 	n.After = v
 	return nil

@@ -38,7 +38,7 @@ func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, wh
 	nodes := map[history.Path]*Node{}
 	for _, entry := range change.Entries {
 		if p, ok := visible(entry.Path); ok {
-			n := &Node{Path: p, abs: string(entry.Path), Before: stored(change, entry.Before), After: stored(change, entry.After), Carried: entry.Carried, forMove: entry.Moved}
+			n := &Node{Path: p, abs: string(entry.Path), Before: stored(change, entry.Before), After: stored(change, entry.After), Carried: entry.Carried, forMove: entry.Moved, renewed: entry.Renewed}
 			nodes[entry.Path] = n
 			result.Nodes = append(result.Nodes, n)
 		}
@@ -144,7 +144,7 @@ func (u *undo) revert(past []*Node) error {
 
 func (u *undo) takeAway(then, n *Node) error {
 	switch {
-	case n.After.Kind == disk.Absent || n.After.same(then.Before):
+	case n.After.Kind == disk.Absent || n.After.same(then.Before) && !n.After.same(then.After):
 		return nil
 	case n.After.Kind == disk.Dir && then.After.Kind == disk.Dir:
 		left, err := u.tx.Children(n)
