@@ -2,6 +2,7 @@ package search
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ type pathGlob struct {
 // compileGlob names the argument in its errors.
 func compileGlob(argument, pattern string) (pathGlob, error) {
 	var g pathGlob
-	source := pattern
+	source := withSlashes(pattern)
 	if rest, ok := strings.CutPrefix(source, "./"); ok {
 		source = "/" + rest
 	}
@@ -70,10 +71,20 @@ func (g *pathGlob) matchesPath(path string, e walk.Entry) bool {
 
 // withinRoot turns an absolute glob that starts with the root into one that is anchored at the root.
 func withinRoot(s *start, pattern string) string {
-	if rest, ok := strings.CutPrefix(pattern, filepath.ToSlash(s.Root.Dir)+"/"); ok {
-		return "/" + rest
+	root, slashed := filepath.ToSlash(s.Root.Dir)+"/", withSlashes(pattern)
+	if head := slashed[:min(len(root), len(slashed))]; head == root || runtime.GOOS == "windows" && strings.EqualFold(head, root) {
+		return "/" + slashed[len(root):]
 	}
 	return pattern
+}
+
+// withSlashes takes a glob's backslashes for separators on Windows, unless it escapes a closing
+// bracket or brace: no name starts with one, while app\[id]\*.tsx is a likely path.
+func withSlashes(pattern string) string {
+	if strings.Contains(pattern, `\]`) || strings.Contains(pattern, `\}`) {
+		return pattern
+	}
+	return filepath.ToSlash(pattern)
 }
 
 // filter picks entries by a list of globs, of which the last that matches decides.

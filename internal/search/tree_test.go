@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/fixture"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -42,9 +43,8 @@ func (tr *tree) write(name, content string) {
 	tr.t.Helper()
 	must(tr.t, os.MkdirAll(filepath.Dir(tr.abs(name)), 0o755))
 	if target, isLink := strings.CutPrefix(content, "-> "); isLink {
-		if err := os.Symlink(target, tr.abs(name)); err != nil {
-			tr.t.Skipf("no links here: %v", err)
-		}
+		fixture.NeedLinks(tr.t)
+		must(tr.t, os.Symlink(target, tr.abs(name)))
 	} else if strings.HasSuffix(name, "/") {
 		must(tr.t, os.MkdirAll(tr.abs(name), 0o755))
 	} else {
