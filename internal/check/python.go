@@ -48,6 +48,12 @@ func newPythonWorker(roots []string) pythonWorker {
 // findPython returns the interpreter to use. Unless the developer tools are installed, the python3
 // that comes with macOS only opens a dialog that offers them.
 func findPython(roots []string) (string, error) {
+	if runtime.GOOS == "windows" {
+		// The usual installer makes no python3, and that name is left to a stub that offers the Store.
+		if path, err := child.Find(roots, "python"); err == nil {
+			return path, nil
+		}
+	}
 	path, err := child.Find(roots, "python3")
 	if runtime.GOOS != "darwin" || path != "/usr/bin/python3" {
 		return path, err

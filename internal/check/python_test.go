@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/filewright/filewright/internal/fixture"
 )
 
 // fakePython speaks the worker's protocol as Python 3.11. It does what the source says, and
@@ -37,12 +39,13 @@ func fakePython() {
 
 func withFakePython(t *testing.T) (c *Checker, check func(src string) Report) {
 	self, _ := os.Executable()
-	dir, name := t.TempDir(), "python3"
+	dir := t.TempDir()
 	if runtime.GOOS == "windows" {
-		name += ".exe"
-	}
-	if err := os.Symlink(self, filepath.Join(dir, name)); err != nil {
-		t.Skip("no links here:", err)
+		program, err := os.ReadFile(self)
+		fixture.Must(t, err)
+		fixture.Must(t, os.WriteFile(filepath.Join(dir, "python.exe"), program, 0o755))
+	} else {
+		fixture.Must(t, os.Symlink(self, filepath.Join(dir, "python3")))
 	}
 	t.Setenv("PATH", dir)
 	c, root := newChecker(t)

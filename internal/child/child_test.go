@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/filewright/filewright/internal/fixture"
 )
 
 // TestMain lets the test binary play an outside program: "fake ROLE [ADDRESS]".
@@ -150,6 +152,7 @@ func TestEnvironment(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
+	fixture.NeedLinks(t)
 	base, tool := t.TempDir(), "tool"
 	if runtime.GOOS == "windows" {
 		tool += ".exe"
@@ -169,9 +172,7 @@ func TestFind(t *testing.T) {
 		"alias": "root", "bin-alias": "root/bin", "safe-alias": "safe", "root/out": "../safe",
 		"linked/" + tool: "../root/bin/" + tool, "through/" + tool: "../root/out/" + tool,
 	} {
-		if err := os.Symlink(filepath.FromSlash(target), at(link)); err != nil {
-			t.Skip("no links here:", err)
-		}
+		fixture.Must(t, os.Symlink(filepath.FromSlash(target), at(link)))
 	}
 	t.Chdir(at("safe"))
 	for dir, want := range map[string]bool{

@@ -255,12 +255,16 @@ func openLockFile(path, lockDir string) (*os.File, ID, error) {
 	if err != nil {
 		return nil, ID{}, err
 	}
-	if err := os.MkdirAll(lockDir, 0o700); err != nil {
-		return nil, ID{}, fmt.Errorf("%w (choose another place with --state-dir)", errors.Unwrap(err))
-	}
 	id := lockID(info.ID)
-	f, err := os.OpenFile(filepath.Join(lockDir, fmt.Sprintf("%03x", id.Inode)), os.O_RDWR|os.O_CREATE, 0o600)
-	return f, id, err
+	var f *os.File
+	if err = os.MkdirAll(lockDir, 0o700); err == nil {
+		f, err = os.OpenFile(filepath.Join(lockDir, fmt.Sprintf("%03x", id.Inode)), os.O_RDWR|os.O_CREATE, 0o600)
+	}
+	if err != nil {
+		// Not wrapped: "path not found" would be taken for news of the folder that is to be locked.
+		return nil, ID{}, errors.New("the state folder takes no lock file (" + err.Error() + "). Ask the user to set --state-dir to a folder that can be written")
+	}
+	return f, id, nil
 }
 
 // lockID returns the identity of the lock that covers a folder.

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
+
+	"github.com/filewright/filewright/internal/fixture"
 )
 
 // fakeWorkspace has a fake server. Each says when it is done, so there is no quiet time to wait out.
@@ -44,7 +44,7 @@ func (w workspace) expectRunning(want int) {
 		if err != nil {
 			continue
 		}
-		if process, err := os.FindProcess(pid); err == nil && (runtime.GOOS == "windows" || process.Signal(syscall.Signal(0)) == nil) {
+		if fixture.IsRunning(pid) {
 			running++
 		}
 	}
