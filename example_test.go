@@ -3,7 +3,6 @@ package filewright_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 
@@ -14,15 +13,15 @@ import (
 func project() (w *filewright.Workspace, cleanUp func()) {
 	dir, err := os.MkdirTemp("", "example")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	w, err = filewright.Open([]string{dir}, filewright.Options{StateDir: filepath.Join(dir, ".state")})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	_, err = w.Write(context.Background(), filewright.WriteRequest{Path: "app.ini", Content: "[inlet]\nport = 80\n[outlet]\nport = 80\n"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	return w, func() {
 		w.Close()
@@ -41,7 +40,7 @@ func ExampleWorkspace_Edit() {
 	req.Edits[0].Line = 4
 	change, err := w.Edit(context.Background(), req)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Print(change.Diff())
 	// Output:
@@ -62,7 +61,7 @@ func ExampleWorkspace_Read() {
 
 	page, err := w.Read(context.Background(), filewright.ReadRequest{Path: "app.ini", Tail: 2})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	for _, line := range page.Lines {
 		fmt.Println(line.Number, line.Text)
@@ -78,7 +77,7 @@ func ExampleWorkspace_Grep() {
 
 	matches, err := w.Grep(context.Background(), filewright.GrepRequest{Query: filewright.Query{Pattern: `^\[\w+]`, Globs: []string{"*.ini"}}})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	for _, file := range matches.Files {
 		for _, line := range file.Lines {
@@ -101,11 +100,11 @@ func ExampleWorkspace_Undo() {
 +port = 80
 *** End Patch`})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	undone, err := w.Undo(ctx, filewright.UndoRequest{ID: change.ID})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	for _, file := range undone.Files {
 		fmt.Println(file.Action, file.Path)

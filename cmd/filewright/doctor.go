@@ -19,7 +19,7 @@ import (
 )
 
 func (a *app) doctorCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use: "doctor [DIR...]", Short: "Show the roots, the policy, the state directory and the programs found",
 		Long:    "Show what a server with the same folders and settings would use. The status is 1 if a root or the state directory is unusable.",
 		Example: "  filewright doctor\n  filewright doctor ~/project --deny '*.csv' --lsp",
@@ -37,6 +37,8 @@ func (a *app) doctorCommand() *cobra.Command {
 			return nil
 		},
 	}
+	a.settings.defineServe(command)
+	return command
 }
 
 type doctor struct {
@@ -84,7 +86,7 @@ func (d *doctor) roots(dirs []string) (usable []string) {
 
 func (d *doctor) policy() error {
 	s, o := &d.settings, d.settings.options
-	set, err := s.toolSet()
+	set, err := s.servedTools()
 	if err != nil {
 		return err
 	}
@@ -109,7 +111,7 @@ func (d *doctor) policy() error {
 	d.row("denied", "", listOrNone(o.Deny))
 	d.row("protected", "", ".git, secrets and the config file"+either(o.Unprotect != nil, ", but for "+listOrNone(o.Unprotect), ""))
 	d.row("links", "", either(o.NoFollowSymlinks, "refused", "followed inside the roots"))
-	d.row("several matches", "", s.onAmbiguous)
+	d.row("several matches", "", either(d.servedOptions().FirstMatch, "first", "refuse"))
 	d.row("limits", "", fmt.Sprintf("%s a reply, %s a file", text.Size(s.maxOutput), text.Size(o.MaxFileSize)))
 	return nil
 }

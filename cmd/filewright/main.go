@@ -88,7 +88,7 @@ The exit status is 0 for done, 1 for refused or nothing found, and 2 for a usage
 	}
 	a.settings.define(root)
 	root.AddCommand(a.serveCommand(), a.readCommand(), a.editCommand(), a.patchCommand(), a.findCommand(), a.grepCommand(), a.replaceCommand(),
-		a.logCommand(), a.undoCommand(), a.callCommand(), a.doctorCommand(), versionCommand())
+		a.logCommand(), a.undoCommand(), a.callCommand(), a.setupCommand(), a.doctorCommand(), versionCommand())
 	return root
 }
 
