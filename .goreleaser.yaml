@@ -4,7 +4,7 @@ project_name: filewright
 
 before:
   hooks:
-    - packaging/completions
+    - packaging/prepare
 
 builds:
   - main: ./cmd/filewright
@@ -28,7 +28,9 @@ archives:
     wrap_in_directory: true
     files:
       - LICENSE
-      - README*
+      - src: .cache/THIRD_PARTY_LICENSES
+        strip_parent: true
+      - README.md
       - docs/*
       - src: .cache/completions/*
         dst: completions
@@ -49,8 +51,10 @@ nfpms:
     contents:
       - src: LICENSE
         dst: /usr/share/doc/filewright/copyright
-      - src: README*
-        dst: /usr/share/doc/filewright/
+      - src: .cache/THIRD_PARTY_LICENSES
+        dst: /usr/share/doc/filewright/THIRD_PARTY_LICENSES
+      - src: README.md
+        dst: /usr/share/doc/filewright/README.md
       - src: docs/*
         dst: /usr/share/doc/filewright/docs/
       - src: .cache/completions/filewright.bash

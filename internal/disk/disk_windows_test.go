@@ -17,14 +17,14 @@ import (
 	"github.com/filewright/filewright/internal/fixture"
 )
 
-// replaceKeepingMeta saves a file as the write pipeline does.
-func replaceKeepingMeta(t *testing.T, path, content string) {
+// replaceKeepingMeta saves "new" in a file as the write pipeline does.
+func replaceKeepingMeta(t *testing.T, path string) {
 	t.Helper()
 	info, err := Lstat(path)
 	fixture.Must(t, err)
 	meta, err := ReadMeta(path, info)
 	fixture.Must(t, err)
-	lost, err := Save(path+".new", strings.NewReader(content), meta)
+	lost, err := Save(path+".new", strings.NewReader("new"), meta)
 	if err != nil || len(lost) > 0 {
 		t.Fatalf("lost %q, error %v", lost, err)
 	}
@@ -37,7 +37,7 @@ func TestWindowsWaitsForAReader(t *testing.T) {
 	reader, err := os.Open(path) // which does not allow deletion
 	fixture.Must(t, err)
 	time.AfterFunc(100*time.Millisecond, func() { reader.Close() })
-	replaceKeepingMeta(t, path, "new")
+	replaceKeepingMeta(t, path)
 	fixture.Expect(t, dir, fixture.Tree{"a": "new"})
 }
 
@@ -58,7 +58,7 @@ func TestWindowsReplacesAFileThatWeAreReading(t *testing.T) {
 	reader, _, err = Open(path)
 	fixture.Must(t, err)
 	defer reader.Close()
-	replaceKeepingMeta(t, path, "new")
+	replaceKeepingMeta(t, path)
 	if old, err := io.ReadAll(reader); err != nil || string(old) != "old" {
 		t.Errorf("the reader got %q, %v", old, err)
 	}
@@ -74,7 +74,7 @@ func TestWindowsKeepsAttributesOnALongPath(t *testing.T) {
 	fixture.Must(t, windows.SetFileAttributes(wide, windows.FILE_ATTRIBUTE_HIDDEN|windows.FILE_ATTRIBUTE_ARCHIVE))
 	before, err := windows.GetFileAttributes(wide)
 	fixture.Must(t, err)
-	replaceKeepingMeta(t, path, "new")
+	replaceKeepingMeta(t, path)
 	if after, err := windows.GetFileAttributes(wide); err != nil || after != before {
 		t.Errorf("the attributes were %#x and are %#x (%v)", before, after, err)
 	}
@@ -88,7 +88,7 @@ func TestWindowsKeepsStreams(t *testing.T) {
 	if os.WriteFile(path+":Zone.Identifier", []byte(mark), 0o666) != nil || len(fixture.Read(t, dir)) > 1 {
 		t.Skip("this system has no alternate data streams")
 	}
-	replaceKeepingMeta(t, path, "new")
+	replaceKeepingMeta(t, path)
 	if kept, err := os.ReadFile(path + ":Zone.Identifier"); string(kept) != mark {
 		t.Errorf("the stream holds %q (%v)", kept, err)
 	}
