@@ -85,7 +85,7 @@ func writeStream(path, name string, content []byte) error {
 	if name == "" || strings.ContainsAny(name, `\/:`) {
 		return windows.ERROR_INVALID_NAME
 	}
-	stream, err := openHandle(path+":"+name, windows.GENERIC_WRITE, shareAll, windows.CREATE_ALWAYS)
+	stream, err := openHandle(path+":"+name, windows.GENERIC_WRITE, shareAll, windows.CREATE_NEW)
 	if err != nil {
 		return err
 	}
