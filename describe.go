@@ -99,7 +99,7 @@ func deltas(result *txn.Result) []delta {
 		case moved && n.Carried:
 		case moved:
 			all = append(all, delta{n.From.Path, n.Path, n.From.Before, n.After, n})
-		case n.After.Kind != disk.Absent:
+		case n.After.Kind != disk.Absent && (before == absent || !n.Equal()):
 			all = append(all, delta{n.Path, n.Path, before, n.After, n})
 		}
 	}
@@ -161,12 +161,12 @@ func (d delta) renderDiff(file *FileChange, known *textChange, gitHeader, withHu
 	case Deleted:
 		newName = "/dev/null"
 	}
-	sameContent := d.before.Kind == d.after.Kind && d.before.Target == d.after.Target && d.before.KnownHash() == d.after.KnownHash()
-	if known == nil && withHunks && !sameContent {
+	same := d.before.Kind == d.after.Kind && d.before.Target == d.after.Target && d.before.KnownHash() == d.after.KnownHash()
+	if known == nil && withHunks && !same {
 		known = decodeChange(d.before, d.after)
 	}
 	switch {
-	case sameContent:
+	case same:
 	case known == nil || !withHunks:
 		fmt.Fprintf(&diff, "Files %s and %s differ\n", oldName, newName)
 	default:

@@ -145,14 +145,18 @@ func groupEdits(paths *workspace.Workspace, req EditRequest) ([]*fileEdits, erro
 			byName[name] = byPath[p]
 		}
 		file := byName[name]
-		if name == req.Path {
-			file.expectedHash = req.ExpectedHash
-		}
 		placed := match.Edit{Old: edit.Old, New: edit.New, ReplaceAll: edit.ReplaceAll, Line: edit.Line, Tolerance: match.Tolerance(edit.Tolerance)}
 		if len(req.Edits) > 1 {
 			placed.Number = i + 1
 		}
 		file.edits, file.indexes = append(file.edits, placed), append(file.indexes, i)
+	}
+	if req.ExpectedHash != "" {
+		p, err := paths.Resolve(req.Path)
+		if err != nil || byPath[p] == nil {
+			return nil, fault.New(fault.InvalidArgument, "the expected hash is that of the request's path, and no edit goes to that file. Name the file there.")
+		}
+		byPath[p].expectedHash = req.ExpectedHash
 	}
 	return files, nil
 }

@@ -1,9 +1,14 @@
 package filewright
 
-import "github.com/filewright/filewright/internal/fault"
+import (
+	"errors"
+
+	"github.com/filewright/filewright/internal/fault"
+)
 
 // Error is a refusal or failure, with two fields: Code, of type [Code], and Message, a string that
 // names the cause and says what to do next. Its text is the code, a colon and the message.
+// For errors.Is, a missing or taken path is fs.ErrNotExist or fs.ErrExist.
 type Error = fault.Error
 
 // Code names a kind of failure. Later versions may add codes.
@@ -30,12 +35,12 @@ const (
 	IO               Code = fault.IO               // the system failed, or the context ended
 )
 
-// CodeOf returns the code of an error from this package, and "" for nil.
+// CodeOf returns the code of an error from this package, and "" for any other error and for nil.
 func CodeOf(err error) Code {
-	if err == nil {
-		return ""
+	if coded, ok := errors.AsType[*Error](err); ok {
+		return coded.Code
 	}
-	return fault.From(err).Code
+	return ""
 }
 
 // EditError is the error of an [EditRequest] in which some edits found no place.

@@ -5,7 +5,8 @@
 // safe among the goroutines and processes of one host.
 //
 // A path is relative to a root, absolute, or starts with "~/" or "file://". Paths in results can be
-// passed back as they are. Every error is or wraps an [*Error]; after one, nothing has changed.
+// passed back as they are. Every error is or wraps an [*Error], but for one that [Options].Confirm
+// returns. After an error nothing has changed, unless its text says otherwise.
 //
 // Confinement covers the paths that callers name. It does not cover hard links or mounts that someone
 // has placed inside a root, nor the formatters and language servers that [Options] can turn on.
@@ -46,7 +47,7 @@ type Root struct {
 }
 
 // Open returns a workspace of the given folders. The suffix ":ro" makes one read-only. If a process
-// died in the middle of a change to them, Open takes that change back.
+// died in the middle of a change to them, Open finishes that change or takes it back.
 func Open(roots []string, options Options) (*Workspace, error) {
 	options, err := options.complete()
 	if err != nil {
@@ -105,7 +106,7 @@ func (w *Workspace) Roots() []Root {
 	return roots
 }
 
-// Close stops the workspace's background work. Call it once no other call is under way.
+// Close stops the workspace's background work. Call it once no other call is under way, and make none after it.
 func (w *Workspace) Close() error {
 	w.engine.Store.Close()
 	w.checks.Load().close()

@@ -57,7 +57,7 @@ func (w *Workspace) look(ctx context.Context, path string) (p workspace.Path, in
 }
 
 // ReadDir describes a folder's own entries, sorted by name. Ignore files do not apply, links are not
-// followed, and hidden paths are left out.
+// followed, and denied paths are left out.
 func (w *Workspace) ReadDir(ctx context.Context, path string) ([]Info, error) {
 	p, info, err := w.look(ctx, path)
 	if err != nil {
@@ -123,26 +123,4 @@ func (w *Workspace) ReadBytes(ctx context.Context, path string, offset, limit in
 		w.memory.showed(p.Abs(), sum)
 	}
 	return data[:n], nil
-}
-
-// WriteBytes is Write for content that is not converted to the encoding and line endings that the file had.
-func (w *Workspace) WriteBytes(ctx context.Context, path string, content []byte) (*Change, error) {
-	paths, err := w.writable(ctx)
-	if err != nil {
-		return nil, err
-	}
-	p, err := paths.Resolve(path)
-	if err != nil {
-		return nil, err
-	}
-	return w.apply(ctx, operation{label: "write", authored: true, paths: []workspace.Path{p}, plan: func(d *draft) error {
-		n, err := d.tx.Look(p)
-		if err == nil {
-			_, err = w.oldContent(d, n, WriteRequest{})
-		}
-		if err == nil {
-			_, err = d.tx.Write(p, string(content))
-		}
-		return err
-	}})
 }

@@ -58,25 +58,25 @@ func TestReadBytesTakesPartsOfAFileOverTheLimit(t *testing.T) {
 	expectCode(t, err, filewright.InvalidArgument)
 }
 
-func TestWriteBytesIsExactGuardedAndUndone(t *testing.T) {
+func TestRawWriteIsExactGuardedAndUndone(t *testing.T) {
 	const utf16 = "\xff\xfea\x00\r\x00\n\x00"
 	dir := fixture.Dir(t, fixture.Tree{"f": "first"})
 	w := open(t, dir, filewright.Options{GuardOverwrites: true})
 	_, err := w.ReadBytes(t.Context(), "f", 0, 0)
 	fixture.Must(t, err)
 	fixture.Tree{"f": utf16}.Write(t, dir)
-	_, err = w.WriteBytes(t.Context(), "f", nil)
+	_, err = w.Write(t.Context(), filewright.WriteRequest{Path: "f", Raw: true})
 	expectCode(t, err, filewright.Stale)
 
 	_, err = w.ReadBytes(t.Context(), "f", 0, 0)
 	fixture.Must(t, err)
-	change, err := w.WriteBytes(t.Context(), "f", []byte("a\nb\r\n\xff"))
+	change, err := w.Write(t.Context(), filewright.WriteRequest{Path: "f", Content: "a\nb\r\n\xff", Raw: true})
 	fixture.Must(t, err)
 	fixture.Expect(t, dir, fixture.Tree{"f": "a\nb\r\n\xff"})
 	_, err = w.Undo(t.Context(), filewright.UndoRequest{ID: change.ID})
 	fixture.Must(t, err)
 	fixture.Expect(t, dir, fixture.Tree{"f": utf16})
 
-	_, err = w.WriteBytes(t.Context(), ".git/config", nil)
+	_, err = w.Write(t.Context(), filewright.WriteRequest{Path: ".git/config", Raw: true})
 	expectCode(t, err, filewright.Protected)
 }

@@ -35,6 +35,8 @@ type WriteRequest struct {
 	// an existing file keeps its encoding and BOM, and a new one is UTF-8. For Append it names the
 	// encoding that the file has.
 	Encoding string
+	// Raw writes the bytes of Content as they are, whatever the file had. It excludes the two fields above.
+	Raw bool
 	// Executable, if not nil, sets or clears the execute bits.
 	Executable *bool
 }
@@ -53,6 +55,8 @@ func (w *Workspace) Write(ctx context.Context, req WriteRequest) (*Change, error
 		return nil, fault.New(fault.InvalidArgument, "%s ends in a slash, so it names a folder. Add a file name.", text.QuoteName(req.Path))
 	case req.IfExists != "" && req.IfExists != Overwrite && req.IfExists != Fail && req.IfExists != Append:
 		return nil, fault.New(fault.InvalidArgument, "ifExists is %q. Use overwrite, fail or append.", text.Clip(string(req.IfExists), 40))
+	case req.Raw && req.LineEndings+req.Encoding != "":
+		return nil, fault.New(fault.InvalidArgument, "Raw content is not converted. Leave LineEndings and Encoding out.")
 	case req.LineEndings != "" && req.LineEndings != "lf" && req.LineEndings != "crlf":
 		return nil, fault.New(fault.InvalidArgument, "lineEndings is %q. Use lf or crlf.", text.Clip(req.LineEndings, 40))
 	}
@@ -65,9 +69,14 @@ func (w *Workspace) Write(ctx context.Context, req WriteRequest) (*Change, error
 		if err != nil {
 			return err
 		}
-		if req.IfExists == Append && old != "" {
+		switch appending := req.IfExists == Append && old != ""; {
+		case req.Raw && appending:
+			_, err = d.tx.Write(p, old+req.Content)
+		case req.Raw:
+			_, err = d.tx.Write(p, req.Content)
+		case appending:
 			err = d.appendTo(p, old, req)
-		} else {
+		default:
 			err = d.overwrite(p, old, req)
 		}
 		if err == nil && req.Executable != nil {

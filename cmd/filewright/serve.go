@@ -67,7 +67,7 @@ the current directory, unless that is / or the home directory.`,
 
 // servedTools is toolSet for the profile that --compat names.
 func (s *settings) servedTools() (*tools.Set, error) {
-	s.choice.Official = s.serve.official()
+	s.choice.Official, s.choice.Shared = s.serve.official(), s.serve.http != ""
 	return s.toolSet()
 }
 
@@ -81,6 +81,9 @@ func (a *app) serve(ctx context.Context, dirs []string) error {
 	roots, err := a.startingRoots(given)
 	if err != nil {
 		return err
+	}
+	if s.serve.httpOrigins != nil && !overHTTP && s.serve.metrics == "" {
+		a.stderr.plain("Warning: --http-origin has no effect without --http or --metrics.")
 	}
 	if overHTTP && len(roots) == 0 {
 		return errors.New("name the folders to serve: over HTTP, clients cannot")

@@ -63,6 +63,11 @@ func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
 // Unwrap returns the error behind e, if there is one.
 func (e *Error) Unwrap() error { return e.cause }
 
+// Is lets the two codes that package fs has errors for match those.
+func (e *Error) Is(target error) bool {
+	return e.Code == NotFound && target == fs.ErrNotExist || e.Code == Exists && target == fs.ErrExist
+}
+
 // From returns the coded error in err's chain. Any other error becomes an IO error.
 func From(err error) *Error {
 	if coded, ok := errors.AsType[*Error](err); ok {

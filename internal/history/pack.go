@@ -165,12 +165,6 @@ func decompress(pack io.ReaderAt, offset, length int64) io.Reader {
 	return s2.NewReader(io.NewSectionReader(pack, offset, length), s2.ReaderMaxBlockSize(blockSize), s2.ReaderAllocBlock(1024))
 }
 
-// Has reports whether the change stores the content with the given hash.
-func (c *Change) Has(hash Hash) bool {
-	_, ok := c.blobs[hash]
-	return ok
-}
-
 // Open returns stored content. The caller checks what it reads against the hash.
 func (c *Change) Open(hash Hash) (io.ReadCloser, error) {
 	f, _, err := disk.Open(c.path)

@@ -179,7 +179,7 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		r = r.WithContext(context.WithValue(r.Context(), requestKey{}, r.Context()))
 		r.Body = io.NopCloser(bytes.NewReader(body.Bytes()))
-		handler.ServeHTTP(w, r)
+		handler.ServeHTTP(&jsonErrors{ResponseWriter: w, request: body.Bytes()}, r)
 	}
 }
 

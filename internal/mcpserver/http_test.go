@@ -231,3 +231,16 @@ func TestPrometheusReadsTheMetrics(t *testing.T) {
 		t.Errorf("%v edits and %v timed calls in:\n%s", edits, timed, page)
 	}
 }
+
+func TestProtocolErrorsAreJSONRPC(t *testing.T) {
+	s := startSite(t, nil, nil)
+	for body, want := range map[string]string{
+		`{"jsonrpc":"2.0","id":7,"method":"bogus"}`: `"id":7,"error":{"code":-32601`,
+		`{"id":8,bad`:              `"id":8,"error":{"code":-32700`,
+		`{"id":9,"method":"ping"}`: `"id":9,"error":{"code":-32600`,
+	} {
+		if got := s.post(body); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", body, got)
+		}
+	}
+}

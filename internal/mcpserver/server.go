@@ -103,7 +103,7 @@ func (s *Server) describe(tool *tools.Tool) *mcp.Tool {
 		Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema(),
 		Annotations: &mcp.ToolAnnotations{
 			ReadOnlyHint: tool.Effect == tools.Reads, IdempotentHint: tool.Effect != tools.Alters,
-			DestructiveHint: new(tool.Effect == tools.Alters), OpenWorldHint: new(false),
+			DestructiveHint: new(tool.Effect == tools.Alters || tool.Effect == tools.Sets), OpenWorldHint: new(false),
 		},
 	}
 	if s.structured(tool) {

@@ -112,6 +112,13 @@ func clipLines(lines string) string {
 	return out.String()
 }
 
+// undoNeedingID is the undo tool of a server that cannot tell its clients apart.
+func undoNeedingID() *Tool {
+	tool := undoTool()
+	tool.params[0] = str("id", "From the change's reply, or from history").must()
+	return tool
+}
+
 func undoTool() *Tool {
 	return &Tool{
 		Name:        "undo",
@@ -122,7 +129,7 @@ func undoTool() *Tool {
 		run: func(c *call) (Reply, error) {
 			req := filewright.UndoRequest{ID: c.args["id"].text, Anyone: c.Undo == AnyChange, DryRun: c.args["dryRun"].on}
 			if req.ID == "" && c.Undo == NoChange {
-				return Reply{}, invalid("id is missing, and this server has several clients. Send the id from the change's reply or from history.")
+				return Reply{}, invalid("id is empty, and this server has several clients. Send the id from the change's reply or from history.")
 			}
 			change, err := c.Workspace.Undo(c.ctx, req)
 			if err != nil {

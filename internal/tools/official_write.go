@@ -32,14 +32,14 @@ func (c *call) needParent(abs string) error {
 
 func officialWriteFile() *Tool {
 	return &Tool{
-		Name: "write_file", Description: "Create a file in an existing folder, or replace all that a file holds.", Effect: Alters,
+		Name: "write_file", Description: "Create a file in an existing folder, or replace all that a file holds.", Effect: Sets,
 		params:  []param{str("path", "").must(), str("content", "").must()},
 		returns: "`Successfully wrote to <path>`",
 		run: onPath(func(c *call, abs string) (Reply, error) {
 			if err := c.needParent(abs); err != nil {
 				return Reply{}, err
 			}
-			change, err := c.Workspace.WriteBytes(c.ctx, abs, []byte(c.args["content"].text))
+			change, err := c.Workspace.Write(c.ctx, filewright.WriteRequest{Path: abs, Content: c.args["content"].text, Raw: true})
 			return doneReply(change, err, "Successfully wrote to "+c.args["path"].text)
 		}),
 	}

@@ -15,6 +15,8 @@ type Choice struct {
 	Enable, Disable []string
 	// ReadOnly takes away every tool that writes.
 	ReadOnly bool
+	// Shared says that the server has several clients, so that undo needs an id.
+	Shared bool
 }
 
 // Set is the tools that a server or command offers.
@@ -41,6 +43,9 @@ func Choose(choice Choice) (*Set, error) {
 	set := &Set{withheld: map[string]string{}}
 	for i, tool := range known {
 		enabled := slices.Contains(choice.Enable, tool.Name) || slices.Contains(choice.Enable, "all")
+		if choice.Shared && tool.Name == "undo" {
+			tool = undoNeedingID()
+		}
 		switch {
 		case i >= len(profile) && !enabled:
 			// A call of it is better answered with the nearest tool that is offered.

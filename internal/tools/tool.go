@@ -29,6 +29,8 @@ const (
 	Reads Effect = iota
 	// Adds never removes or alters what is there, and a second call does nothing more.
 	Adds
+	// Sets may replace what is there, and a second call does nothing more.
+	Sets
 	// Alters may remove or alter what is there.
 	Alters
 )

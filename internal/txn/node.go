@@ -43,6 +43,12 @@ type Node struct {
 // Changed reports whether the path differs after the change.
 func (n *Node) Changed() bool { return n.renewed || differ(n.Before, n.After) }
 
+// Equal reports whether the same file or link stands at the path before and after. Such a node is in
+// a result when a folder replaces another, and both hold it.
+func (n *Node) Equal() bool {
+	return n.Before.Kind != disk.Dir && n.Before.Size == n.After.Size && (!n.renewed || n.Before.fillHash() == nil) && !differ(n.Before, n.After)
+}
+
 func differ(a, b *Version) bool {
 	return !a.same(b) || a.Kind == disk.File && a.Meta.Mode != b.Meta.Mode
 }
