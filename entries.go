@@ -43,6 +43,9 @@ func (w *Workspace) transfer(ctx context.Context, verb string, req TransferReque
 	if err != nil {
 		return nil, err
 	}
+	if verb == "move" && to == from {
+		to = to.InCaseOf(req.Destination)
+	}
 	op := operation{label: verb, paths: []workspace.Path{to}}
 	if verb == "move" {
 		if end, err := paths.Resolve(req.Source); err == nil && end == to && end != from {

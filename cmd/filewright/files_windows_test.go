@@ -25,7 +25,7 @@ func TestWindowsChangesAndTheirUndo(t *testing.T) {
 		{"move_file", object{"source": "Readme.md", "destination": "README.md"}, fixture.Tree{"README.md": "one\r\n", "Src/Main.go": "package main\r\n", long: "deep\r\n"}},
 		{"move_file", object{"source": "Src", "destination": "src"}, fixture.Tree{"Readme.md": "one\r\n", "src/Main.go": "package main\r\n", long: "deep\r\n"}},
 		{"move_file", object{"source": "Src", "destination": `new\Lib`}, fixture.Tree{"Readme.md": "one\r\n", "new/Lib/Main.go": "package main\r\n", long: "deep\r\n"}},
-		{"delete_file", object{"path": "a folder with a long name", "recursive": true}, fixture.Tree{"Readme.md": "one\r\n", "Src/Main.go": "package main\r\n"}},
+		{"delete_file", object{"path": "A FOLDER with a long name", "recursive": true}, fixture.Tree{"Readme.md": "one\r\n", "Src/Main.go": "package main\r\n"}},
 	} {
 		t.Log(c.tool, c.args)
 		s.ok(c.tool, c.args)
@@ -33,6 +33,7 @@ func TestWindowsChangesAndTheirUndo(t *testing.T) {
 		s.ok("undo", object{})
 		fixture.Expect(t, dir, before)
 	}
+	s.refused("invalid_patch", "apply_patch", object{"patch": "*** Begin Patch\n*** Update File: Readme.md\n*** Move to: README.md\n*** End Patch\n"})
 	if found := s.ok("grep", object{"pattern": "deep", "output": "files"}).Text; strings.TrimSpace(found) != long {
 		t.Errorf("grep found %q", found)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -33,7 +34,9 @@ func readXattrs(path string) ([]Xattr, error) {
 			continue
 		}
 		value, err := sized(func(buffer []byte) (int, error) { return unix.Fgetxattr(fd, name, buffer) })
-		if err != nil {
+		if runtime.GOOS == "darwin" && errors.Is(err, unix.EPERM) {
+			continue // macOS lists attributes that only its own services may read
+		} else if err != nil {
 			return nil, err
 		}
 		xattrs = append(xattrs, Xattr{name, value})

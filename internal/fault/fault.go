@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
 )
 
@@ -108,7 +109,7 @@ func System(err error, verb, name string) *Error {
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		advice = " Free some disk space, then send the call again."
 	}
-	return Wrap(err, code, "cannot %s %s: %v.%s", verb, name, bare(err), advice)
+	return Wrap(err, code, "cannot %s %s: %s.%s", verb, name, strings.TrimSuffix(bare(err).Error(), "."), advice)
 }
 
 // bare strips the operation and paths that package os adds; they name temp files and descriptors.

@@ -37,14 +37,6 @@ func sameEntry(a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// holdsRoot reports whether abs is a root or a folder above one.
-func (p *policy) holdsRoot(abs string) bool {
-	return slices.ContainsFunc(p.roots, func(r *Root) bool {
-		_, holds := Below(abs, r.Dir)
-		return holds
-	})
-}
-
 // mayVisit reports whether paths on a volume may be looked at. Looking at a network share signs the
 // user in to its host, so that is for the shares of the roots only.
 func (p *policy) mayVisit(volume string) bool {

@@ -47,9 +47,9 @@ func TestWindowsPathForms(t *testing.T) {
 	}
 }
 
-func TestAnEntryKeepsTheCallersLetterCase(t *testing.T) {
+func TestAnEntryHasTheStoredLetterCase(t *testing.T) {
 	w := open(t, Config{Roots: []string{fixture.Dir(t, fixture.Tree{"Sub/File.txt": ""})}})
-	if got := outcome(w.ResolveEntry("SUB/FILE.txt")); got != "Sub/FILE.txt" {
+	if got := outcome(w.ResolveEntry("SUB/FILE.txt")); got != "Sub/File.txt" {
 		t.Errorf("got %s", got)
 	}
 }

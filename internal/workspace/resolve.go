@@ -20,7 +20,6 @@ const maxLinks = 40
 func (w *Workspace) Resolve(name string) (Path, error) { return w.resolve(name, true) }
 
 // ResolveEntry is Resolve for an operation on a link itself: it does not follow the last element.
-// That also keeps the caller's letter case, so that a move can change it.
 func (w *Workspace) ResolveEntry(name string) (Path, error) { return w.resolve(name, false) }
 
 func (w *Workspace) resolve(given string, followLast bool) (Path, error) {
@@ -75,12 +74,8 @@ type trail struct {
 func (t *trail) arrive(name string, followLast bool) (Path, error) {
 	t.isDir = true
 	err := t.follow(name, followLast)
-	asked := filepath.Base(t.at)
 	if err == nil {
 		err = t.respell()
-	}
-	if stored := filepath.Base(t.at); !followLast && asked != stored && strings.EqualFold(asked, stored) && !t.ws.policy.holdsRoot(t.at) {
-		t.at = filepath.Join(filepath.Dir(t.at), asked)
 	}
 	p, inside := t.ws.Locate(t.at)
 	if !inside {
