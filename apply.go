@@ -83,6 +83,11 @@ func (a *application) plan(tx *txn.Tx) error {
 func (a *application) describe(result *txn.Result) {
 	a.change = describe(result, a.draft.texts, a.op.diffs || a.confirmed())
 	a.change.Tier, a.change.Undoes = a.draft.tier, string(a.op.undoes)
+	if n := a.draft.subject; n != nil && n.Path.CheckRead(false) == nil {
+		if a.change.Hash = n.After.KnownHash().Short(); a.op.dryRun {
+			a.change.Hash = n.Before.KnownHash().Short()
+		}
+	}
 	if a.diagnosed() {
 		a.forServers = a.draft.serverChanges(result)
 	}

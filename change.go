@@ -20,6 +20,9 @@ type Change struct {
 	Undoes string
 	// Files are the paths that differ, sorted. A renamed folder stands for all that is in it.
 	Files []FileChange
+	// Hash is set by Edit and Write of one file. It is the hash that the file has now, even if the
+	// call changed nothing or was a dry run.
+	Hash string
 	// Notes are sentences that the caller should see: a tolerance used, a hard link split, and the like.
 	Notes []string
 	// Problems are the errors that the change introduced, as far as they were looked for.
@@ -100,6 +103,8 @@ type draft struct {
 	tx    *txn.Tx
 	texts map[*txn.Node]*textChange
 	tier  string
+	// subject is the file of an edit or write that has only one.
+	subject *txn.Node
 }
 
 // useTier keeps the loosest tier of a call.

@@ -79,7 +79,7 @@ func TestConfirm(t *testing.T) {
 		want      string
 	}{
 		"approved":               {want: "ONE two"},
-		"declined":               {answer: declined, code: filewright.IO, want: "one two"},
+		"declined":               {answer: declined, want: "one two"},
 		"changed elsewhere":      {meanwhile: replacing("f", "two", "2"), code: filewright.Stale, want: "one 2"},
 		"changed at that place":  {meanwhile: replacing("f", "one", "1"), code: filewright.Stale, want: "1 two"},
 		"another file is edited": {meanwhile: replacing("g", "x", "y"), want: "ONE two"},
@@ -97,7 +97,9 @@ func TestConfirm(t *testing.T) {
 			return c.answer
 		}})
 		_, err := w.Edit(t.Context(), replacing("f", "one", "ONE"))
-		expectCode(t, err, c.code)
+		if c.answer == nil {
+			expectCode(t, err, c.code)
+		}
 		if got := fixture.Read(t, dir)["f"]; got != c.want || asked != 1 || c.answer != nil && !errors.Is(err, declined) {
 			t.Errorf("%s: the file holds %q after %d questions and the error %v", name, got, asked, err)
 		}

@@ -211,10 +211,11 @@ func gitMode(v *txn.Version) string {
 
 // diffName leaves an absolute path without a prefix.
 func diffName(prefix string, p workspace.Path) string {
-	if name := p.Name(); filepath.IsAbs(name) {
+	name := p.Name()
+	if filepath.IsAbs(name) {
 		return text.QuoteName(filepath.ToSlash(name))
 	}
-	return text.QuoteName(prefix + p.Rel)
+	return text.QuoteName(prefix + strings.TrimPrefix(name, "./"))
 }
 
 // tabIfSpaced ends a name that has a space with a tab, so that its rest is not taken for a timestamp.

@@ -12,8 +12,8 @@ import (
 	"github.com/filewright/filewright/internal/workspace"
 )
 
-// MaxEdits bounds the edits of one request.
-const MaxEdits = 1000
+// maxEdits bounds the edits of one request.
+const maxEdits = 1000
 
 // Tolerance says what may differ between an edit's old text and the file.
 type Tolerance int
@@ -44,7 +44,7 @@ type Edit struct {
 // EditRequest asks for edits of one or more files.
 type EditRequest struct {
 	Path string
-	// Edits run in order, each on the result of the one before, all or nothing.
+	// Edits, at most 1,000, run in order, each on the result of the one before, all or nothing.
 	Edits  []Edit
 	DryRun bool
 	// ExpectedHash, if set, must be the hash of the file at Path.
@@ -88,6 +88,9 @@ func (w *Workspace) Edit(ctx context.Context, req EditRequest) (*Change, error) 
 		if len(failures) > 0 {
 			return errUnplaced
 		}
+		if len(files) == 1 {
+			d.subject, _ = d.tx.Look(files[0].path) // the edits have looked at it
+		}
 		return nil
 	}
 	change, err := w.apply(ctx, op)
@@ -120,8 +123,8 @@ func groupEdits(paths *workspace.Workspace, req EditRequest) ([]*fileEdits, erro
 	switch n := len(req.Edits); {
 	case n == 0:
 		return nil, fault.New(fault.InvalidArgument, "there are no edits. Send at least one.")
-	case n > MaxEdits:
-		return nil, fault.New(fault.TooLarge, "there are %d edits, and the limit is %d. Send them in several calls.", n, MaxEdits)
+	case n > maxEdits:
+		return nil, fault.New(fault.TooLarge, "there are %d edits, and the limit is %d. Send them in several calls.", n, maxEdits)
 	}
 	var files []*fileEdits
 	byName, byPath := map[string]*fileEdits{}, map[workspace.Path]*fileEdits{}

@@ -125,8 +125,10 @@ func TestEditRefusals(t *testing.T) {
 	tree := fixture.Tree{"a.txt": "one\ntwo\n", "b.bin": "one\x00", "latin": "caf\xe9 one\n", ".env": "one\n", "sub/": "", "big": strings.Repeat("one ", 300)}
 	dir := fixture.Dir(t, tree)
 	w := open(t, dir, filewright.Options{MaxFileSize: 1000})
-	withHash, tooMany := replacing("a.txt", "one", "1"), filewright.EditRequest{Path: "a.txt", Edits: make([]filewright.Edit, filewright.MaxEdits+1)}
+	withHash, tooMany := replacing("a.txt", "one", "1"), filewright.EditRequest{Path: "a.txt", Edits: make([]filewright.Edit, 1001)}
 	withHash.ExpectedHash = "0123456789ab"
+	respelled := withHash
+	respelled.Edits = []filewright.Edit{{Path: "./a.txt", Old: "one", New: "1"}}
 	for _, c := range []struct {
 		req  filewright.EditRequest
 		code filewright.Code
@@ -141,6 +143,7 @@ func TestEditRefusals(t *testing.T) {
 		{replacing("big", "one", "1"), filewright.TooLarge, "--max-file-size"},
 		{replacing("a.txt", "one", strings.Repeat("1", 2000)), filewright.TooLarge, "--max-file-size"},
 		{withHash, filewright.Stale, "Read it again"},
+		{respelled, filewright.Stale, "Read it again"},
 		{tooMany, filewright.TooLarge, "1000"},
 		{filewright.EditRequest{Path: "a.txt"}, filewright.InvalidArgument, "no edits"},
 	} {

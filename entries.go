@@ -2,6 +2,7 @@ package filewright
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
@@ -20,12 +21,42 @@ type TransferRequest struct {
 
 // Move moves a file, link or folder, also to another root or device.
 func (w *Workspace) Move(ctx context.Context, req TransferRequest) (*Change, error) {
-	return w.transfer(ctx, "move", req, (*workspace.Workspace).ResolveEntry, (*txn.Tx).Move)
+	return w.transfer(ctx, "move", req, namedEntry, (*txn.Tx).Move)
 }
 
-// Copy copies a file or folder with its permissions. Links inside a folder are copied as links.
+// Copy copies a file or folder with its permissions; a file that it overwrites keeps its own.
+// Links inside a folder are copied as links.
 func (w *Workspace) Copy(ctx context.Context, req TransferRequest) (*Change, error) {
 	return w.transfer(ctx, "copy", req, (*workspace.Workspace).Resolve, (*txn.Tx).Copy)
+}
+
+// namedEntry resolves what is to be moved or deleted. It must be named outright: "link/." is the link's target.
+func namedEntry(paths *workspace.Workspace, name string) (workspace.Path, error) {
+	p, err := paths.ResolveEntry(name)
+	if last := filepath.Base(name); err == nil && !p.IsRoot() && (last == "." || last == "..") {
+		return p, fault.New(fault.InvalidArgument, "%s ends in %q, and means the folder %s. If that is what you mean, send that path.", text.QuoteName(name), last, p)
+	}
+	return p, err
+}
+
+// destination resolves where a move or copy goes. A link to a folder counts as that folder for the
+// error that says to put things inside it, and a copy goes through a link to a file, as a write does.
+func destination(paths *workspace.Workspace, verb string, from workspace.Path, name string) (workspace.Path, error) {
+	entry, err := paths.ResolveEntry(name)
+	if err != nil || entry == from {
+		return entry, err
+	}
+	end, err := paths.Resolve(name)
+	if err != nil || end == entry {
+		return entry, nil // the link itself is in the way
+	}
+	switch info, _ := disk.Lstat(end.Abs()); { // what cannot be looked at is not followed
+	case info.Kind == disk.Dir:
+		return entry, fault.New(fault.Exists, "%s is a link to a folder, and the destination is the whole new path. To put it inside, use %s; to replace the link, delete it first.", entry, entry.Join(from.Base()))
+	case info.Kind == disk.File && verb == "copy":
+		return end, nil
+	}
+	return entry, nil
 }
 
 func (w *Workspace) transfer(ctx context.Context, verb string, req TransferRequest,
@@ -39,7 +70,7 @@ func (w *Workspace) transfer(ctx context.Context, verb string, req TransferReque
 	if err != nil {
 		return nil, err
 	}
-	to, err := paths.ResolveEntry(req.Destination)
+	to, err := destination(paths, verb, from, req.Destination)
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +98,9 @@ func (w *Workspace) transfer(ctx context.Context, verb string, req TransferReque
 			if err := clearTarget(d.tx, verb, source, target, req); err != nil {
 				return err
 			}
+		}
+		if from.Root != to.Root && !filepath.IsAbs(req.Destination) {
+			d.tx.Note("The destination is in another root than the source: %s.", to)
 		}
 		return carry(d.tx, source, to)
 	}
@@ -118,7 +152,7 @@ func (w *Workspace) Delete(ctx context.Context, req DeleteRequest) (*Change, err
 	if err != nil {
 		return nil, err
 	}
-	p, err := paths.ResolveEntry(req.Path)
+	p, err := namedEntry(paths, req.Path)
 	if err != nil {
 		return nil, err
 	}

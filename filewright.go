@@ -46,6 +46,9 @@ type Root struct {
 	ReadOnly bool
 }
 
+// String returns the root in the form that Open and SetRoots take.
+func (r Root) String() string { return workspace.RootSpec(r.Dir, r.ReadOnly) }
+
 // Open returns a workspace of the given folders. The suffix ":ro" makes one read-only. If a process
 // died in the middle of a change to them, Open finishes that change or takes it back.
 func Open(roots []string, options Options) (*Workspace, error) {

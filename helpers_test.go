@@ -32,7 +32,7 @@ func replacing(path, oldText, newText string) filewright.EditRequest {
 // expectCode fails the test unless err has the code, and a message with all the parts.
 func expectCode(t testing.TB, err error, code filewright.Code, parts ...string) {
 	t.Helper()
-	if filewright.CodeOf(err) != code {
+	if filewright.CodeOf(err) != code || code == "" && err != nil {
 		t.Fatalf("got the error %v, want the code %q", err, code)
 	}
 	for _, part := range parts {

@@ -181,8 +181,10 @@ func (w *Workspace) Undo(ctx context.Context, req UndoRequest) (*Change, error) 
 	if err != nil {
 		return nil, err
 	}
-	past, whole := txn.Recall(change, paths)
-	if !whole {
+	past, withheld := txn.Recall(change, paths)
+	if withheld == fault.Denied {
+		return nil, fault.New(withheld, "change %s also touched paths that --deny hides, and is undone whole or not at all. Ask the user to undo it without that flag.", change.ID)
+	} else if withheld != "" {
 		return nil, fault.New(fault.OutsideWorkspace, "change %s also touched paths that this workspace may not use, and is undone whole or not at all. Ask the user to undo it with all its roots.", change.ID)
 	}
 	op := operation{label: "undo", dryRun: req.DryRun, diffs: true, undoes: change.ID}
@@ -225,7 +227,7 @@ func (w *Workspace) changeToUndo(ctx context.Context, paths *workspace.Workspace
 			return nil, err
 		}
 		// An undo that found nothing to do has no paths at all, and can still be named.
-		if result, whole := txn.Recall(change, paths); result.Empty() && (id == "" || !whole) {
+		if result, withheld := txn.Recall(change, paths); result.Empty() && (id == "" || withheld != "") {
 			continue
 		}
 		if listed.UndoneBy != "" {

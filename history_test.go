@@ -142,7 +142,7 @@ func TestHistoryAndUndoFollowThePresentPolicy(t *testing.T) {
 	fixture.Tree{".env": "newer hunter2\n"}.Write(t, dir)
 
 	w := open(t, dir, filewright.Options{StateDir: state, Deny: []string{"payroll*"}})
-	shown := fmt.Sprint(allRecords(t, w), undoing(hidden.ID).refused(t, w, filewright.OutsideWorkspace), undoing(secret.ID).refused(t, w, filewright.Stale))
+	shown := fmt.Sprint(allRecords(t, w), undoing(hidden.ID).refused(t, w, filewright.Denied), undoing(secret.ID).refused(t, w, filewright.Stale))
 	if strings.Contains(shown, "payroll") || strings.Contains(shown, "hunter2") || !strings.Contains(shown, "+new") {
 		t.Fatalf("wrong things are shown:\n%s", shown)
 	}

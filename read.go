@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/text"
@@ -21,8 +22,8 @@ const (
 	defaultReadBytes = 1 << 20
 )
 
-// MaxImageBytes bounds an image that Read returns. In base64 it stays under the 5 MB that model APIs take.
-const MaxImageBytes = 3_700_000
+// maxImageBytes bounds an image that Read returns. In base64 it stays under the 5 MB that model APIs take.
+const maxImageBytes = 3_700_000
 
 // ReadRequest asks for lines of a file.
 type ReadRequest struct {
@@ -85,9 +86,9 @@ func (w *Workspace) Read(ctx context.Context, req ReadRequest) (*Page, error) {
 		err = file.readLines(req, page)
 	}
 	if err != nil {
-		return nil, fault.System(err, "read", file.path.String())
+		return nil, w.unshowable(file, err)
 	}
-	page.Hash = w.shown(file)
+	page.Hash = w.shown(file, len(page.Lines)+len(page.Image) > 0 || page.TotalLines == 0)
 	return page, nil
 }
 
@@ -142,13 +143,25 @@ func (f *openFile) hashed() io.Reader {
 	return io.TeeReader(f.from(0), f.sum)
 }
 
-// shown remembers a file that has been read through hashed, and returns its short hash.
-func (w *Workspace) shown(file *openFile) string {
+// unshowable explains a failed read. A file that has become binary is forgotten, since no read could
+// ever clear the way for overwriting it.
+func (w *Workspace) unshowable(file *openFile, err error) error {
+	if fault.Is(err, fault.NotText) {
+		w.memory.showed(file.path.Abs(), "")
+	}
+	return fault.System(err, "read", file.path.String())
+}
+
+// shown returns the short hash of a file that has been read through hashed. It remembers the file
+// unless the read lay past its end.
+func (w *Workspace) shown(file *openFile, seen bool) string {
 	var sum history.Hash
 	if file.sum != nil {
 		sum = history.HashFromSum(file.sum.Sum(nil))
 	}
-	w.memory.showed(file.path.Abs(), sum)
+	if seen {
+		w.memory.showed(file.path.Abs(), sum)
+	}
 	return sum.Short()
 }
 
@@ -167,8 +180,8 @@ func imageType(head string) string {
 }
 
 func (f *openFile) readImage(page *Page) (err error) {
-	if f.size > MaxImageBytes {
-		return fault.New(fault.TooLarge, "the image %s has %s, and the limit is %s. Use a smaller copy.", f.path, text.Size(f.size), text.Size(MaxImageBytes))
+	if f.size > maxImageBytes {
+		return fault.New(fault.TooLarge, "the image %s has %s, and the limit is %s. Use a smaller copy.", f.path, text.Size(f.size), text.Size(maxImageBytes))
 	}
 	page.Image, err = io.ReadAll(f.hashed())
 	return err
@@ -176,16 +189,10 @@ func (f *openFile) readImage(page *Page) (err error) {
 
 // smallText returns the text of a file for a hint or a check, if it has at most 1 MiB and may be read.
 func smallText(p workspace.Path) (string, bool) {
-	const limit = 1 << 20
-	f, info, err := txn.Open(p)
-	if err != nil {
+	if p.CheckRead(false) != nil {
 		return "", false
 	}
-	defer f.Close()
-	if info.Size > limit {
-		return "", false
-	}
-	raw, readErr := io.ReadAll(io.LimitReader(f, limit))
+	raw, readErr := disk.ReadSmall(p.Abs(), 1<<20)
 	doc, err := text.Decode("", string(raw), "")
 	if readErr != nil || err != nil {
 		return "", false

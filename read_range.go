@@ -48,7 +48,7 @@ func (w *Workspace) ReadRange(ctx context.Context, req RangeRequest) (*Range, er
 	encoding := text.UTF8()
 	if strings.Contains(file.head, "\x00") {
 		if encoding, err = text.Sniff(file.path.String(), file.head, ""); err != nil {
-			return nil, err
+			return nil, w.unshowable(file, err)
 		}
 		if req.Offset%int64(encoding.Unit()) != 0 {
 			return nil, fault.New(fault.InvalidArgument, "%s is in %s, so the offset must be a multiple of %d.", file.path, encoding.Name, encoding.Unit())
@@ -65,7 +65,7 @@ func (w *Workspace) ReadRange(ctx context.Context, req RangeRequest) (*Range, er
 	if r, size := utf8.DecodeRune(raw); used == 0 && r == utf8.RuneError && size == 1 && !encoding.Wide() && maxText >= 3 {
 		decoded, used = string(r), 1 // what looked like the start of a character is none
 	}
-	return &Range{Path: file.path.Name(), Text: decoded, Bytes: used, Size: file.size, Hash: w.shown(file)}, nil
+	return &Range{Path: file.path.Name(), Text: decoded, Bytes: used, Size: file.size, Hash: w.shown(file, used > 0 || file.size == 0)}, nil
 }
 
 // readStretch returns up to size bytes at an offset, from the same pass that makes the hash.

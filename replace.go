@@ -3,6 +3,8 @@ package filewright
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/search"
@@ -10,8 +12,8 @@ import (
 	"github.com/filewright/filewright/internal/workspace"
 )
 
-// MaxReplaceFiles bounds the files that one Replace changes.
-const MaxReplaceFiles = 50_000
+// maxReplaceFiles bounds the files that one Replace changes.
+const maxReplaceFiles = 50_000
 
 // ReplaceRequest asks for every match of a query to be replaced.
 type ReplaceRequest struct {
@@ -33,12 +35,12 @@ func (w *Workspace) Replace(ctx context.Context, req ReplaceRequest) (*Change, e
 	if err != nil {
 		return nil, err
 	}
-	found, err := w.grep(ctx, paths, GrepRequest{Query: req.Query, FilesOnly: true, MaxResults: MaxReplaceFiles})
+	found, err := w.grep(ctx, paths, GrepRequest{Query: req.Query, FilesOnly: true, MaxResults: maxReplaceFiles})
 	if err != nil {
 		return nil, err
 	}
 	if found.TotalFiles > len(found.Files) {
-		return nil, fault.New(fault.TooLarge, "%d files match, and the limit is %d. Narrow path or glob.", found.TotalFiles, MaxReplaceFiles)
+		return nil, fault.New(fault.TooLarge, "%d files match, and the limit is %d. Narrow path or glob.", found.TotalFiles, maxReplaceFiles)
 	}
 	op := operation{label: "replace", dryRun: req.DryRun, diffs: true, authored: true}
 	for _, file := range found.Files {
@@ -48,7 +50,7 @@ func (w *Workspace) Replace(ctx context.Context, req ReplaceRequest) (*Change, e
 	op.plan = func(d *draft) error {
 		total := 0
 		for _, p := range op.paths {
-			count, err := d.replaceIn(ctx, p, replacer)
+			count, err := d.replaceIn(ctx, p, req.Query, replacer)
 			if err != nil {
 				return err
 			}
@@ -69,7 +71,7 @@ func (w *Workspace) Replace(ctx context.Context, req ReplaceRequest) (*Change, e
 	return change, nil
 }
 
-func (d *draft) replaceIn(ctx context.Context, p workspace.Path, replacer *search.Replacer) (int, error) {
+func (d *draft) replaceIn(ctx context.Context, p workspace.Path, query Query, replacer *search.Replacer) (int, error) {
 	raw, err := d.tx.Read(p)
 	if err != nil {
 		return 0, err
@@ -81,6 +83,11 @@ func (d *draft) replaceIn(ctx context.Context, p workspace.Path, replacer *searc
 	edits, err := replacer.Edits(ctx, doc.Text)
 	if err != nil {
 		return 0, fault.From(err)
+	}
+	// To a search a lone CR is an ordinary character, so ".*" would take the lines that follow it.
+	if !query.Multiline && !strings.Contains(query.Pattern, `\r`) && !strings.Contains(query.Pattern, text.CR) &&
+		slices.ContainsFunc(edits, func(e text.Edit) bool { return strings.Contains(doc.Text[e.Start:e.End], text.CR) }) {
+		return 0, fault.New(fault.InvalidArgument, `%s has lines that end in a lone CR, and a match runs across one. Write [^\r] for ".", or set multiline if that is meant.`, p)
 	}
 	if err := d.rewrite(p, doc, edits, text.Apply(doc.Text, edits)); fault.Is(err, fault.Encoding) {
 		return 0, fault.New(fault.Encoding, "the replacement cannot be written safely in the encoding of %s. Leave that file out with a ! glob, and change it with edit_file and its encoding.", p)
@@ -98,11 +105,18 @@ func unsearched(skipped search.Skipped) string {
 	return ""
 }
 
+func leftOut(skipped search.Skipped) string {
+	if skipped.Ignored+skipped.Binary+skipped.Secret == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Left out: %d ignored (name one as path to include it), %d binary, %d secret.", skipped.Ignored, skipped.Binary, skipped.Secret)
+}
+
 func checkCount(req ReplaceRequest, total int, found search.Matches) error {
 	code := fault.NoMatch
 	switch {
 	case total == 0:
-		return fault.New(code, "the pattern matches nothing in the %s searched. Try it with grep first; for plain text set literal.", text.Count(found.Searched, "file"))
+		return fault.New(code, "the pattern matches nothing in the %s searched.%s Try it with grep first; for plain text set literal.", text.Count(found.Searched, "file"), leftOut(found.Skipped))
 	case req.ExpectedCount == 0 || req.ExpectedCount == total:
 		return nil
 	case total > req.ExpectedCount:

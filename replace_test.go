@@ -44,3 +44,13 @@ func TestReplaceIsNeverPartial(t *testing.T) {
 	expectCode(t, err, filewright.Denied, "read-only root")
 	fixture.Expect(t, one, fixture.Tree{"a": "old"})
 }
+
+func TestReplaceDoesNotRunAcrossLoneCRs(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"f": "# TODO x\rkeep\r"})
+	w := open(t, dir, filewright.Options{})
+	_, err := w.Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: "TODO.*"}, Replacement: "done"})
+	expectCode(t, err, filewright.InvalidArgument, `[^\r]`)
+	_, err = w.Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: `TODO[^\r]*`}, Replacement: "done"})
+	fixture.Must(t, err)
+	fixture.Expect(t, dir, fixture.Tree{"f": "# done\rkeep\r"})
+}

@@ -65,6 +65,7 @@ func (w *Workspace) Write(ctx context.Context, req WriteRequest) (*Change, error
 		if err != nil {
 			return err
 		}
+		d.subject = n
 		old, err := w.oldContent(d, n, req)
 		if err != nil {
 			return err
@@ -100,12 +101,11 @@ func (w *Workspace) oldContent(d *draft, n *txn.Node, req WriteRequest) (string,
 	switch {
 	case err != nil:
 		return "", err
-	case req.ExpectedHash != "":
-		return old, d.checkHash(n.Path, req.ExpectedHash)
+	// The right hash is no proof of a read: an edit's reply gives one too.
 	case w.options.GuardOverwrites && req.IfExists != Append && w.memory.outdated(n.Path.Abs(), n.Before.KnownHash()):
 		return "", fault.New(fault.Stale, "%s has changed since you last read it, and overwriting it would lose that. Read it again, then write or edit it.", n.Path)
 	}
-	return old, nil
+	return old, d.checkHash(n.Path, req.ExpectedHash)
 }
 
 // ending returns the line ending that the request asks for, or "".
@@ -153,8 +153,14 @@ func (d *draft) overwrite(p workspace.Path, old string, req WriteRequest) error 
 	raw, err := encoding.Encode(p.String(), content)
 	if err != nil && !encoding.Known() {
 		return text.AskEncoding(p.String(), old)
-	} else if err != nil {
+	} else if err == nil && req.Encoding == "" && !text.IsASCII(content) {
+		err = doc.CheckEncoding(raw)
+	}
+	if err != nil {
 		return err
+	}
+	if old == encoding.Mark()+raw && strings.TrimPrefix(req.Content, text.BOM) != doc.Text {
+		d.tx.Note("The file keeps its line endings. To change them, set lineEndings.")
 	}
 	n, err := d.tx.Write(p, encoding.Mark()+raw)
 	if err == nil && !encoding.IsUTF8() && encoding.Known() {

@@ -1,6 +1,8 @@
 package filewright_test
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"testing"
 
@@ -29,6 +31,10 @@ func TestWrite(t *testing.T) {
 		{"new UTF-16 gets a BOM", absent, req{Content: "a", Encoding: "utf-16be"}, "\xfe\xff\x00a", ""},
 		{"legacy on request", "caf\xe9\r\n", req{Content: "thé\n", Encoding: "latin1"}, "th\xe9\r\n", ""},
 		{"legacy is not guessed", "caf\xe9\n", req{Content: "thé\n"}, "caf\xe9\n", filewright.Encoding},
+		{"a new declaration is not belied", "# coding: latin-1\n", req{Content: "# coding: utf-8\né"}, "# coding: latin-1\n", filewright.Encoding},
+		{"a declaration is followed", "# coding: latin-1\n", req{Content: "# coding: latin-1\né"}, "# coding: latin-1\n\xe9", ""},
+		{"UTF-8 is not taken for UTF-16", "éé", req{Content: "x", IfExists: filewright.Append, Encoding: "utf-16le"}, "éé", filewright.Encoding},
+		{"UTF-8 is not taken for Latin-1", "éé", req{Content: "é", IfExists: filewright.Append, Encoding: "latin1"}, "éé", filewright.Encoding},
 		{"append takes the last ending", "a\nb\r\n", req{Content: "c\n", IfExists: filewright.Append}, "a\nb\r\nc\r\n", ""},
 		{"append keeps legacy bytes", "caf\xe9\n", req{Content: "c\n", IfExists: filewright.Append}, "caf\xe9\nc\n", ""},
 		{"append creates", absent, req{Content: "c", IfExists: filewright.Append}, "c", ""},
@@ -48,7 +54,9 @@ func TestWrite(t *testing.T) {
 			dir := fixture.Dir(t, tree(c.old))
 			c.req.Path = "deep/er/f"
 			_, err := open(t, dir, filewright.Options{}).Write(t.Context(), c.req)
-			expectCode(t, err, c.code)
+			if expectCode(t, err, c.code); errors.Is(err, fs.ErrExist) != (c.code == filewright.Exists) {
+				t.Errorf("errors.Is is wrong about %v", err)
+			}
 			fixture.Expect(t, dir, tree(c.want))
 		})
 	}
@@ -89,7 +97,11 @@ func TestOverwriteOfUnseenChangesIsStale(t *testing.T) {
 	fixture.Tree{"f": "one\nTWO\n"}.Write(t, dir)
 	overwrite("f", filewright.Stale)
 
-	_, err := w.Edit(t.Context(), replacing("f", "one", "1"))
+	change, err := w.Edit(t.Context(), replacing("f", "one", "1"))
+	fixture.Must(t, err)
+	_, err = w.Write(t.Context(), filewright.WriteRequest{Path: "f", Content: "mine\n", ExpectedHash: change.Hash})
+	expectCode(t, err, filewright.Stale)
+	_, err = w.Read(t.Context(), filewright.ReadRequest{Path: "f", Offset: 9})
 	fixture.Must(t, err)
 	overwrite("f", filewright.Stale)
 	_, err = w.Move(t.Context(), filewright.TransferRequest{Source: "f", Destination: "g"})
@@ -101,6 +113,11 @@ func TestOverwriteOfUnseenChangesIsStale(t *testing.T) {
 	overwrite("g", "")
 	fixture.Tree{"g": "theirs\n"}.Write(t, dir)
 	overwrite("g", filewright.Stale)
+
+	fixture.Tree{"g": "\x00"}.Write(t, dir)
+	_, err = w.Read(t.Context(), filewright.ReadRequest{Path: "g"})
+	expectCode(t, err, filewright.NotText)
+	overwrite("g", "")
 }
 
 func TestRightsHoldWhicheverMethodAsks(t *testing.T) {

@@ -24,6 +24,9 @@ func (s *settings) load() error {
 	var failure error
 	s.flags.VisitAll(func(flag *pflag.Flag) {
 		name := variableName(flag.Name)
+		if flag.Name == "read-only" && os.Getenv(name) == "" {
+			name = variableName(readOnlyAlias)
+		}
 		if value := os.Getenv(name); value != "" && !flag.Changed {
 			values := []string{value}
 			if flag.Value.Type() == "stringArray" {
@@ -47,6 +50,7 @@ func (s *settings) load() error {
 		s.options.ConfigFiles = append(s.options.ConfigFiles, path)
 	}
 	err := s.loadFile(path)
+	s.settleRights()
 	if err == nil || s.config == "" && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, errNoFolder)) {
 		return nil
 	}

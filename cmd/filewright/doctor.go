@@ -106,7 +106,7 @@ func (d *doctor) policy() error {
 		config = text.QuoteName(o.ConfigFiles[n-1]) + either(err == nil, "", " (not there)")
 	}
 	d.row("config file", "", config)
-	d.row("changes allowed", "", either(o.ReadOnly, "none", cmp.Or(strings.Join(allowed, ", "), "all"))+either(s.confirm, ", each after approval", ""))
+	d.row("changes allowed", "", either(o.ReadOnly, "none", strings.Join(allowed, ", "))+either(s.confirm, ", each after approval", ""))
 	d.row("tools", "", listOrNone(names))
 	d.row("denied", "", listOrNone(o.Deny))
 	d.row("protected", "", ".git, secrets and the config file"+either(o.Unprotect != nil, ", but for "+listOrNone(o.Unprotect), ""))

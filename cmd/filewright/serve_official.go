@@ -79,13 +79,16 @@ func (a *app) officialClientRoots(uris []string) (dirs []string) {
 
 // keepReadOnly returns the client's folders as roots in which what the user made read-only stays so.
 func keepReadOnly(dirs []string, given []filewright.Root) []string {
-	specs := slices.Clone(dirs)
+	var specs []string
+	for _, dir := range dirs {
+		specs = append(specs, workspace.RootSpec(dir, false))
+	}
 	for _, root := range given {
 		for _, dir := range dirs {
 			if _, inside := workspace.Below(root.Dir, dir); inside && root.ReadOnly {
-				specs = append(specs, dir+":ro")
+				specs = append(specs, workspace.RootSpec(dir, true))
 			} else if _, holds := workspace.Below(dir, root.Dir); holds && root.ReadOnly {
-				specs = append(specs, root.Dir+":ro")
+				specs = append(specs, root.String())
 			}
 		}
 	}

@@ -64,11 +64,11 @@ func spelledOut(spec string) string {
 	if readOnly {
 		spec = strings.TrimSuffix(spec, ":ro")
 	}
-	if home, err := os.UserHomeDir(); err == nil && (spec == "~" || strings.HasPrefix(filepath.ToSlash(spec), "~/")) {
-		spec = home + spec[1:]
+	if expanded, err := workspace.ExpandHome(spec); err == nil {
+		spec = expanded
 	}
 	abs, _ := filepath.Abs(spec) // without a current directory it is empty, and leads nowhere
-	if same, _, _ := workspace.ParseRoot(abs); err == nil && same != dir {
+	if same, _, _ := workspace.ParseRoot(workspace.RootSpec(abs, false)); err == nil && same != dir {
 		return dir // a URL, or a quoted name
 	}
 	return abs
@@ -104,7 +104,7 @@ func currentDirectoryRoot() []string {
 	if err != nil || dir == home || filepath.Dir(dir) == dir {
 		return nil
 	}
-	return []string{dir}
+	return []string{workspace.RootSpec(dir, false)}
 }
 
 // takeClientRoots serves the client's folders, or the fallback if it names none at all.

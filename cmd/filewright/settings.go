@@ -39,12 +39,7 @@ type programs struct {
 func (s *settings) define(root *cobra.Command) {
 	f, o := root.PersistentFlags(), &s.options
 	f.SortFlags = false
-	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		if name == "readonly" {
-			return "read-only"
-		}
-		return pflag.NormalizedName(name)
-	})
+	root.SetGlobalNormalizationFunc(withAliases)
 	f.StringArrayVar(&s.roots, "root", nil, "work in `DIR` and not the current directory; DIR:ro is read-only (repeatable)")
 	f.StringVar(&s.config, "config", "", "read settings from this TOML `FILE` (default: filewright/config.toml in the user's config directory)")
 	f.BoolVar(&o.ReadOnly, "read-only", false, "offer no tool that writes")
@@ -72,7 +67,29 @@ func (s *settings) define(root *cobra.Command) {
 	f.Var(newSize(&o.HistorySize, filewright.DefaultHistorySize, 1), "history-size", "how much history to keep")
 
 	s.flags = pflag.NewFlagSet("settings", pflag.ContinueOnError)
+	s.flags.SetNormalizeFunc(withAliases)
 	s.flags.AddFlagSet(f)
+}
+
+const readOnlyAlias = "readonly"
+
+func withAliases(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	if name == readOnlyAlias {
+		return "read-only"
+	}
+	return pflag.NormalizedName(name)
+}
+
+// settleRights makes --allow-delete=false forbid deleting even when no other --allow flag is on,
+// which to the library would mean no limit at all.
+func (s *settings) settleRights() {
+	o := &s.options
+	if o.AllowCreate || o.AllowEdit || o.AllowMove || o.AllowDelete {
+		return
+	}
+	o.AllowCreate, o.AllowEdit = !s.isSet("allow-create"), !s.isSet("allow-edit")
+	o.AllowMove, o.AllowDelete = !s.isSet("allow-move"), !s.isSet("allow-delete")
+	o.ReadOnly = o.ReadOnly || !o.AllowCreate && !o.AllowEdit && !o.AllowMove && !o.AllowDelete
 }
 
 // isSet reports whether a flag, a variable or the config file gave the setting.

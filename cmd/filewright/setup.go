@@ -110,11 +110,7 @@ func absoluteRoots(specs []string) (roots []string, err error) {
 		if err != nil {
 			return nil, errors.New(fault.From(err).Message)
 		}
-		root := spelledOut(spec)
-		if readOnly {
-			root += ":ro"
-		}
-		roots = append(roots, root)
+		roots = append(roots, workspace.RootSpec(spelledOut(spec), readOnly))
 	}
 	return roots, nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"go/format"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/filewright/filewright/internal/child"
+	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/text"
 )
 
@@ -95,7 +95,7 @@ func (f *Formatter) Format(ctx context.Context, change Change) (result, note str
 	case errors.Is(err, context.DeadlineExceeded):
 		return change.After, fmt.Sprintf("Not formatted: %s did not finish in time.", name)
 	case err != nil:
-		return change.After, fmt.Sprintf("Not formatted: %s: %s.", name, strings.TrimSuffix(child.Printable(err.Error(), 300), "."))
+		return change.After, fmt.Sprintf("Not formatted: %s: %s.", name, strings.TrimSuffix(text.Summary(err.Error(), 300), "."))
 	case result == change.After:
 		return result, ""
 	}
@@ -201,10 +201,7 @@ var cargoEdition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 // rustEdition does what "cargo fmt" does: on its own, rustfmt assumes the edition of 2015.
 func (f *Formatter) rustEdition(path string) string {
 	for _, manifest := range findUp(f.roots, path, "Cargo.toml") {
-		if info, err := os.Stat(manifest); err != nil || info.Size() > maxFormatBytes {
-			continue
-		}
-		data, _ := os.ReadFile(manifest) // one that cannot be read names no edition
+		data, _ := disk.ReadSmall(manifest, maxFormatBytes) // one that cannot be read names no edition
 		if match := cargoEdition().FindSubmatch(data); match != nil {
 			return string(match[1])
 		}

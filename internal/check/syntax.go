@@ -11,7 +11,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/filewright/filewright/internal/child"
 	"github.com/filewright/filewright/internal/text"
 )
 
@@ -229,8 +228,8 @@ func describe(src string, f flaw) Problem {
 	return Problem{
 		Line:    strings.Count(src[:start], text.LF) + 1,
 		Column:  utf8.RuneCountInString(line[:at]) + 1,
-		Message: child.Printable(f.message, maxShown),
-		Text:    child.PrintableLine(shown, maxShown),
+		Message: text.Summary(f.message, maxShown),
+		Text:    text.Excerpt(shown, maxShown),
 	}
 }
 

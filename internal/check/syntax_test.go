@@ -158,7 +158,7 @@ func TestProblemIsBoundedAndPrintable(t *testing.T) {
 	c, root := newChecker(t)
 	filler := strings.Repeat(`"é",`, 5000)
 	p := c.Syntax(t.Context(), changeOf(root, "a.json", "", "["+filler+"\x1b[2J"+filler)).Problems[0]
-	if p.Column != 20002 || len(p.Text) > maxShown+10 || !strings.Contains(p.Text, "\uFFFD[2J") || strings.Contains(p.Text+p.Message, "\x1b") {
+	if p.Column != 20002 || len(p.Text) > maxShown+10 || !strings.Contains(p.Text, "^[[2J") || strings.Contains(p.Text+p.Message, "\x1b") {
 		t.Errorf("%+v", p)
 	}
 	if p := c.Syntax(t.Context(), changeOf(root, "a.json", "", "[\r\n\t 1  2\r\n]")).Problems[0]; p.Text != "\t 1  2" {

@@ -130,7 +130,7 @@ func TestOutputIsBounded(t *testing.T) {
 		t.Errorf("flood: %v", err)
 	}
 	_, err := Run(t.Context(), fake("complain"), "", 1000)
-	if err == nil || !strings.HasPrefix(err.Error(), "exit status 3: bad\uFFFD[31m input x") || len(err.Error()) > 400 {
+	if err == nil || !strings.HasPrefix(err.Error(), "exit status 3: bad^[[31m input x") || len(err.Error()) > 400 {
 		t.Errorf("complain: %v", err)
 	}
 }

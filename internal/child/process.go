@@ -11,7 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
+
+	"github.com/filewright/filewright/internal/text"
 )
 
 const (
@@ -113,7 +114,7 @@ func (p *Process) Done() <-chan struct{} { return p.done }
 // start of what it wrote to standard error.
 func (p *Process) Err() error {
 	<-p.done
-	if said := Printable(p.stderr.String(), 300); p.err != nil && said != "" {
+	if said := text.Summary(p.stderr.String(), 300); p.err != nil && said != "" {
 		return fmt.Errorf("%w: %s", p.err, said)
 	}
 	return p.err
@@ -172,25 +173,4 @@ func (h *head) String() string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return string(h.kept)
-}
-
-// Printable is PrintableLine for a message, in which each run of white space becomes one space.
-func Printable(message string, limit int) string {
-	return PrintableLine(strings.Join(strings.Fields(message), " "), limit)
-}
-
-// PrintableLine makes untrusted text fit to show: control codes other than the tab, and invalid
-// bytes, become U+FFFD, and an ellipsis stands for what follows the first limit bytes.
-func PrintableLine(line string, limit int) string {
-	var out strings.Builder
-	for _, r := range line {
-		if out.Len() >= limit {
-			return out.String() + "…"
-		}
-		if r != '\t' && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
-			r = unicode.ReplacementChar
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
 }

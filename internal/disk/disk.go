@@ -6,10 +6,12 @@ package disk
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 )
 
@@ -137,6 +139,19 @@ func openAs(path string, flag int, info Info, err error) (*os.File, Info, error)
 		f.Close()
 	}
 	return nil, info, pathError("open", path, err)
+}
+
+// ReadSmall returns the content of a regular file, unless it has more than limit bytes.
+func ReadSmall(path string, limit int64) ([]byte, error) {
+	f, info, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	if info.Size > limit {
+		return nil, pathError("read", path, syscall.EFBIG)
+	}
+	return io.ReadAll(io.LimitReader(f, limit))
 }
 
 // ReadDir returns the sorted names in a folder.

@@ -7,7 +7,6 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/filewright/filewright/internal/child"
 	"github.com/filewright/filewright/internal/text"
 )
 
@@ -64,8 +63,8 @@ func (c comparison) newErrors(old, found map[string][]diagnostic, server string)
 				Path:    path,
 				Line:    max(e.Range.Start.Line, 0) + 1,
 				Column:  column(e.line, e.Range.Start.Character),
-				Message: child.Printable(e.Message, maxMessage),
-				Text:    child.PrintableLine(e.line, maxShown),
+				Message: text.Summary(e.Message, maxMessage),
+				Text:    text.Excerpt(e.line, maxShown),
 				Server:  server,
 			})
 		}

@@ -217,7 +217,7 @@ func (p *Pool) ask(ctx context.Context, s *slot, changes []Change) Report {
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
 		report.Notes = append(report.Notes, fmt.Sprintf("%s did not finish before the deadline, so errors may be missing.", s.profile.Name))
 	case err != nil:
-		report.Notes = append(report.Notes, fmt.Sprintf("No diagnostics from %s: %s", s.profile.Name, child.Printable(err.Error(), 400)))
+		report.Notes = append(report.Notes, fmt.Sprintf("No diagnostics from %s: %s", s.profile.Name, text.Summary(err.Error(), 400)))
 	}
 	return report
 }

@@ -62,7 +62,7 @@ func TestOnlyNewErrorsAreReported(t *testing.T) {
 				"secret.fake":   "import lib\nuse:greet\n",
 			})
 			report := w.expect("lib.fake:1:4", w.replace("lib.fake", "def", "😀é use:missing\r\ndef"))
-			if want := (Diagnostic{filepath.Join(w.root, "lib.fake"), 1, 4, "undefined: \uFFFDmissing", "😀é use:missing", "fake"}); len(report.Diagnostics) == 1 && report.Diagnostics[0] != want {
+			if want := (Diagnostic{filepath.Join(w.root, "lib.fake"), 1, 4, "undefined: ^[missing", "😀é use:missing", "fake"}); len(report.Diagnostics) == 1 && report.Diagnostics[0] != want {
 				t.Errorf("got %+v", report.Diagnostics[0])
 			}
 			w.expect("", w.replace("lib.fake", "use:missing", ""))

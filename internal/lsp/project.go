@@ -3,18 +3,17 @@ package lsp
 import (
 	"cmp"
 	"context"
-	"io"
 	"iter"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 	"unicode"
 
 	"github.com/filewright/filewright/internal/child"
+	"github.com/filewright/filewright/internal/disk"
 )
 
 const (
@@ -211,26 +210,11 @@ func nearestFirst(files map[string]stamp, origin string) []string {
 }
 
 // read returns the text of a regular file that the caller may see. A server can name any path, so
-// the file is opened through its root, and only under a name without links.
+// one that has a link in it is not opened.
 func (p *project) read(path string) (text string, ok bool) {
-	dir := child.RootOf(p.roots, path)
-	if resolved, err := filepath.EvalSymlinks(path); dir == "" || err != nil || resolved != path || !p.visible(path) {
+	if path != filepath.Clean(path) || child.RootOf(p.roots, path) == "" || !p.visible(path) {
 		return "", false
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return "", false
-	}
-	defer root.Close()
-	name, _ := filepath.Rel(dir, path) // RootOf has done the same
-	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return "", false
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes {
-		return "", false
-	}
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes))
+	data, err := disk.ReadSmall(path, maxFileBytes)
 	return strings.TrimPrefix(string(data), "\uFEFF"), err == nil
 }

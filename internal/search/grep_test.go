@@ -136,7 +136,7 @@ func TestContextAcrossBlocks(t *testing.T) {
 				want = append(want, fmt.Sprintf("f-%d-%s", i+1, line))
 			}
 		}
-		equal(t, "rows", rows(tr.grep(GrepQuery{Pattern: Pattern{Text: "hit"}, Context: context, MaxResults: MaxPage})), want)
+		equal(t, "rows", rows(tr.grep(GrepQuery{Pattern: Pattern{Text: "hit"}, Context: context, MaxResults: maxPage})), want)
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/filewright/filewright/internal/search/walk"
 )
 
-// DefaultIndexMemory is what an Index holds at most, unless told otherwise.
-const DefaultIndexMemory = 224 << 20
+// defaultIndexMemory is what an Index holds at most, unless told otherwise.
+const defaultIndexMemory = 224 << 20
 
 // A scan of less than this is quick enough without an index.
 const (
@@ -31,9 +31,9 @@ type Index struct {
 // IndexStatus describes an Index.
 type IndexStatus = index.Status
 
-// NewIndex returns an index that holds at most so many bytes, or DefaultIndexMemory for 0.
+// NewIndex returns an index that holds at most so many bytes, or defaultIndexMemory for 0.
 func NewIndex(memory int64) *Index {
-	return &Index{index.New(cmp.Or(memory, DefaultIndexMemory)), largeTreeFiles, largeTreeBytes}
+	return &Index{index.New(cmp.Or(memory, defaultIndexMemory)), largeTreeFiles, largeTreeBytes}
 }
 
 // Status describes the index.

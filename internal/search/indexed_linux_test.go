@@ -103,7 +103,7 @@ func TestIndexAgreesWithScanUnderRandomChanges(t *testing.T) {
 			for range 1 + g.IntN(4) {
 				g.disturb(tr.tree, outside)
 			}
-			q := GrepQuery{Pattern: g.pattern(), MaxResults: MaxPage}
+			q := GrepQuery{Pattern: g.pattern(), MaxResults: maxPage}
 			if g.IntN(4) == 0 {
 				q.Globs = []string{g.pick("", "!") + g.glob()}
 			}

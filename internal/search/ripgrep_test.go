@@ -53,7 +53,7 @@ func TestSameFilesAsRipgrep(t *testing.T) {
 		files["src/f"] = ""
 		tr := newTree(t, files)
 		for _, start := range []string{".", "src"} {
-			found, err := Find(t.Context(), FindQuery{Starts: tr.starts(start), Pattern: "*", MaxResults: MaxPage})
+			found, err := Find(t.Context(), FindQuery{Starts: tr.starts(start), Pattern: "*", MaxResults: maxPage})
 			must(t, err)
 			var got []string
 			for _, path := range found.Paths {
@@ -69,7 +69,7 @@ func TestSameLinesAsRipgrep(t *testing.T) {
 		g := newGenerator(seed)
 		tr := newTree(t, g.tree())
 		for range 25 {
-			q := GrepQuery{Pattern: g.pattern(), Context: g.IntN(3), IncludeIgnored: g.IntN(2) == 0, MaxResults: MaxPage}
+			q := GrepQuery{Pattern: g.pattern(), Context: g.IntN(3), IncludeIgnored: g.IntN(2) == 0, MaxResults: maxPage}
 			if g.IntN(3) == 0 {
 				q.Globs = []string{"!" + g.glob()}
 			}
@@ -90,7 +90,7 @@ func TestSameLinesAsRipgrepWithCRLF(t *testing.T) {
 	g := newGenerator(1)
 	tr := newTree(t, map[string]string{"f": strings.ReplaceAll(g.text(300), "\n", "\r\n")})
 	for range 200 {
-		q := GrepQuery{Pattern: g.pattern(), MaxResults: MaxPage}
+		q := GrepQuery{Pattern: g.pattern(), MaxResults: maxPage}
 		equal(t, fmt.Sprintf("%+v", q.Pattern), sorted(rows(tr.grep(q))), tr.ripgrep(append(ripgrepFlags(q), "--crlf", ".")...))
 	}
 }

@@ -19,8 +19,8 @@ import (
 	"github.com/filewright/filewright/internal/workspace"
 )
 
-// MaxPage is the largest offset, and the most results on one page.
-const MaxPage = 1_000_000
+// maxPage is the largest offset, and the most results on one page.
+const maxPage = 1_000_000
 
 const (
 	maxExamples      = 5
@@ -88,13 +88,13 @@ func comparePaths(a, b workspace.Path) int {
 
 // checkPage validates paging arguments and returns the size of the page, which is fallback for 0.
 func checkPage(offset, maxResults, fallback int) (int, error) {
-	if offset < 0 || offset > MaxPage {
-		return 0, fault.New(fault.InvalidArgument, "offset is %d, but must be from 0 to %d. Narrow the search to reach later results.", offset, MaxPage)
+	if offset < 0 || offset > maxPage {
+		return 0, fault.New(fault.InvalidArgument, "offset is %d, but must be from 0 to %d. Narrow the search to reach later results.", offset, maxPage)
 	}
 	if maxResults < 0 {
 		return 0, fault.New(fault.InvalidArgument, "maxResults is %d, but must be at least 1.", maxResults)
 	}
-	return min(cmp.Or(maxResults, fallback), MaxPage), nil
+	return min(cmp.Or(maxResults, fallback), maxPage), nil
 }
 
 // start is a path that a caller named.

@@ -113,6 +113,20 @@ func Printable(s string) string {
 	return out.String()
 }
 
+// Excerpt returns the Printable start of a line, with an ellipsis for what follows the first limit bytes.
+func Excerpt(line string, limit int) string {
+	shown := Printable(Clip(line, limit))
+	if len(line) > limit || len(shown) > limit {
+		return Clip(shown, limit) + "…"
+	}
+	return shown
+}
+
+// Summary is Excerpt for a message, in which each run of white space becomes one space.
+func Summary(message string, limit int) string {
+	return Excerpt(strings.Join(strings.Fields(message), " "), limit)
+}
+
 func needsOctal(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f

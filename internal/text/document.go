@@ -1,8 +1,11 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/filewright/filewright/internal/fault"
 )
@@ -16,6 +19,7 @@ type Document struct {
 	Encoding Encoding
 	file     string
 	raw      string
+	named    bool // the caller gave the encoding
 }
 
 // Decode reads raw as text. label names its encoding or is empty; file names the file in errors.
@@ -24,7 +28,10 @@ func Decode(file, raw, label string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{Text: e.Decode(raw[len(e.Mark()):]), Encoding: e, file: file, raw: raw}
+	d := &Document{Text: e.Decode(raw[len(e.Mark()):]), Encoding: e, file: file, raw: raw, named: label != ""}
+	if e.Wide() && !e.BOM && raw != "" && !strings.Contains(raw, "\x00") && utf8.ValidString(raw) {
+		return nil, d.isUTF8()
+	}
 	if strings.Contains(d.Text, "\x00") {
 		return nil, notText(file)
 	}
@@ -62,8 +69,35 @@ func (d *Document) Apply(edits []Edit) (string, error) {
 		return "", fault.New(fault.Encoding, "in %s, the new text would not read back the same as %s. Check the encoding, or include the characters next to the change in the edit.", d.file, d.Encoding.Name)
 	case !d.Encoding.Known() && d.maySplitCharacter(rawEdits):
 		return "", AskEncoding(d.file, d.raw)
+	case slices.ContainsFunc(rawEdits, func(e Edit) bool { return !IsASCII(e.New) }):
+		return raw, d.CheckEncoding(raw)
 	}
 	return raw, nil
+}
+
+// CheckEncoding is for a new version of the file with new non-ASCII text in a legacy encoding. It fails
+// if there is reason to think that readers will take those bytes for another encoding.
+func (d *Document) CheckEncoding(raw string) error {
+	// Double-byte text is valid UTF-8 by chance for a character or two, but not for many.
+	const fewestCertain = 4
+	if d.Encoding.codec == nil || d.Encoding.Wide() {
+		return nil
+	}
+	if !d.named {
+		if FromContent(raw).Name == d.Encoding.Name {
+			return nil
+		}
+		return fault.New(fault.Encoding, "%s is in %s by its own declaration, and the new text changes that. Write the whole file with write_file, and pass the `encoding` that it is to have.", d.file, d.Encoding.Name)
+	}
+	_, singleByte := d.Encoding.codec.(*charmap.Charmap)
+	if counts := countUTF8(d.raw); counts.invalid == 0 && (counts.multibyte >= fewestCertain || singleByte && counts.multibyte > 0) {
+		return d.isUTF8()
+	}
+	return nil
+}
+
+func (d *Document) isUTF8() error {
+	return fault.New(fault.Encoding, "%s is in UTF-8, not %s. Leave `encoding` out; to convert the file, write all of it with write_file.", d.file, d.Encoding.Name)
 }
 
 // tighten drops the characters at both ends that e leaves as they are. Encoding them again could give

@@ -179,6 +179,6 @@ func AskEncoding(file, raw string) error {
 			fmt.Fprintf(&readings, "\n%s: %s", label, line)
 		}
 	}
-	return fault.New(fault.Encoding, "%s is not UTF-8 and does not declare its encoding. Send the call again with the `encoding` "+
+	return fault.New(fault.Encoding, "%s is not UTF-8 and does not declare its encoding. Give read_file, edit_file or write_file the `encoding` "+
 		"that reads right (\"utf-8\" shows the odd bytes as U+FFFD). Edits of ASCII text need none.%s", file, &readings)
 }

@@ -23,7 +23,7 @@ var synonyms = [...]string{
 	"source src from sourcepath oldpath",
 	"destination dest dst to destinationpath newpath",
 	"pattern query regex regexp",
-	"ignorecase caseinsensitive",
+	"ignorecase caseinsensitive i",
 	"literal fixedstrings",
 	"glob include filepattern",
 	"context contextlines",
@@ -66,19 +66,20 @@ func findParam(params []param, name string) (param, bool) {
 	return param{}, false
 }
 
-func nearestName(params []param, name string) string {
+func suggestParam(params []param, name string) string {
 	names := make([]string, len(params))
 	for i, p := range params {
 		names[i] = p.name
 	}
-	return nearest(names, name)
+	return suggest(names, name)
 }
 
-// nearest prefers a name that contains, or is contained in, the given one, and then the least distance.
-func nearest(names []string, given string) string {
+// suggest names the nearest known name: one that contains, or is contained in, the given one, or else
+// the least distant. It does not offer an unrelated one as what was meant.
+func suggest(names []string, given string) string {
 	const unrelated = 1000
 	key := nameKey(text.Clip(given, 100))
-	best, bestScore := "no argument at all", 2*unrelated
+	best, bestScore := "none", 2*unrelated
 	for _, name := range names {
 		other := nameKey(name)
 		score := text.NameDistance(key, other)
@@ -89,5 +90,8 @@ func nearest(names []string, given string) string {
 			best, bestScore = name, score
 		}
 	}
-	return best
+	if bestScore >= unrelated {
+		return "Nothing here is like it; the nearest name is " + best + "."
+	}
+	return "Did you mean " + best + "?"
 }

@@ -145,8 +145,8 @@ func (r repairer) adopt(a arguments, params []param, strays map[string]json.RawM
 		case belongs && a.has(holder.name):
 			return invalid("%s belongs inside each object of %s. Move it there.", item.name, holder.name)
 		case !belongs:
-			return invalid("%s is not an argument%s. Did you mean %s? Nothing was done. The arguments are %s.",
-				shortQuote(key), strings.TrimSuffix(prefixed(" of ", where), "."), nearestName(append(slices.Clone(params), holder.items...), key), nameList(params))
+			return invalid("%s is not an argument%s. %s Nothing was done. The arguments are %s.",
+				shortQuote(key), strings.TrimSuffix(prefixed(" of ", where), "."), suggestParam(append(slices.Clone(params), holder.items...), key), nameList(params))
 		}
 	}
 	if len(strays) == 0 {
@@ -212,7 +212,7 @@ func (r repairer) value(p param, raw json.RawMessage, where string) (v value, er
 	ok := false
 	switch word := strings.TrimSpace(scalar); {
 	case p.enum != nil:
-		v.text = strings.ToLower(word)
+		v.text = strings.TrimSuffix(strings.ToLower(word), "_with_matches") // as ripgrep and other tools call "files"
 		ok = isString && slices.Contains(p.enum, v.text)
 	case p.kind == stringType:
 		v.text, ok = scalar, isString

@@ -24,14 +24,17 @@ func changeReply(change *filewright.Change, dryRun bool) Reply {
 		}
 	}
 	switch {
-	case dryRun:
-		reply.note("Dry run: nothing was written.")
+	case change.Hash != "":
+		reply.note("hash: %s", change.Hash)
 	case len(written) == 1:
 		reply.note("hash: %s", written[0].Hash)
 	case len(written) <= maxHashNotes:
 		for _, file := range written {
 			reply.note("hash: %s %s", file.Hash, text.QuoteName(file.Path))
 		}
+	}
+	if dryRun {
+		reply.note("Dry run: nothing was written.")
 	}
 	if change.ID != "" {
 		reply.note("change: %s", change.ID)
@@ -108,6 +111,41 @@ func hunksOf(change *filewright.Change) []hunk {
 	return hunks
 }
 
+// inParts cuts the hunks that are too large for a reply between their lines, so that history can page
+// through all of them.
+func inParts(hunks []hunk, maxOutput int) (parts []hunk) {
+	size := (maxOutput - cutNoteRoom) / 2
+	for _, h := range hunks {
+		body := h.body
+		if len(body) > size {
+			body = clipLines(body)
+		}
+		for first := h.first; ; first = false {
+			end := len(body)
+			if end > size {
+				end = max(strings.LastIndexByte(body[:size], '\n'), strings.IndexByte(body, '\n')) + 1
+			}
+			parts = append(parts, hunk{h.header, body[:end], first})
+			if body = body[end:]; body == "" {
+				break
+			}
+		}
+	}
+	return parts
+}
+
+func clipLines(lines string) string {
+	const longest = 500
+	var out strings.Builder
+	for line := range strings.Lines(lines) {
+		if len(line) > longest {
+			line = text.Clip(line, longest) + cutMark(len(line)-1-len(text.Clip(line, longest))) + "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
 func cutBeforeHunk(diff string) (before, after string) {
 	if at := strings.Index(diff, "\n@@ "); at >= 0 {
 		return diff[:at+1], diff[at+1:]
@@ -142,15 +180,19 @@ func fitHunks(hunks []hunk, size int, measure func(string) int) (string, int) {
 func plainSize(s string) int { return len(s) }
 
 // diffWithin returns as much of a change's diff as fits, and notes the rest in the reply.
-func (r *Reply) diffWithin(change *filewright.Change, size int, measure func(string) int) string {
+func (r *Reply) diffWithin(change *filewright.Change, maxOutput, size int, measure func(string) int) string {
 	hunks := hunksOf(change)
 	diff, shown := fitHunks(hunks, size, measure)
 	if shown < len(hunks) {
 		rest := ""
 		if change.ID != "" {
-			rest = fmt.Sprintf(` For the rest call history with id="%s", offset=%d.`, change.ID, shown)
+			rest = fmt.Sprintf(` For the rest call history with id="%s", offset=%d.`, change.ID, len(inParts(hunks[:shown], maxOutput)))
 		}
-		r.note("The diff shows %d of %s; the change has them all.%s", shown, text.Count(len(hunks), "hunk"), rest)
+		added, removed := 0, 0
+		for _, file := range change.Files {
+			added, removed = added+file.Added, removed+file.Removed
+		}
+		r.note("The diff shows %d of %s. The whole change adds %d lines and removes %d.%s", shown, text.Count(len(hunks), "hunk"), added, removed, rest)
 	}
 	return diff
 }
@@ -164,7 +206,7 @@ func (c *call) summaryAndDiff(change *filewright.Change, rows []string) Reply {
 	}
 	room := reply.room(c.MaxOutput)
 	summary := fitSummary(rows, room/2) + "\n"
-	reply.Text = summary + reply.diffWithin(change, room-len(summary), plainSize)
+	reply.Text = summary + reply.diffWithin(change, c.MaxOutput, room-len(summary), plainSize)
 	return reply
 }
 

@@ -43,7 +43,7 @@ func editFile() *Tool {
 			}
 			reply := changeReply(change, req.DryRun)
 			if reply.Text = noChanges; len(change.Files) > 0 {
-				reply.Text = reply.diffWithin(change, reply.room(c.MaxOutput), plainSize)
+				reply.Text = reply.diffWithin(change, c.MaxOutput, reply.room(c.MaxOutput), plainSize)
 			}
 			return reply, nil
 		},
@@ -109,7 +109,7 @@ func runMultiEdit(c *call) (Reply, error) {
 		return Reply{}, err
 	}
 	reply := changeReply(change, req.DryRun)
-	reply.Text = multiEditJSON(len(req.Edits), 0, reply.diffWithin(change, reply.room(c.MaxOutput)-multiEditFrame, escapedSize), "")
+	reply.Text = multiEditJSON(len(req.Edits), 0, reply.diffWithin(change, c.MaxOutput, reply.room(c.MaxOutput)-multiEditFrame, escapedSize), "")
 	return reply, nil
 }
 

@@ -18,7 +18,7 @@ func historyTool() *Tool {
 			str("id", "Show this change's diff"),
 			str("path", "Only this file or folder"),
 			positive("maxResults", "Default 20"),
-			natural("offset", "Changes to skip; with id, hunks"),
+			natural("offset", "Changes to skip; with id, parts of the diff"),
 		},
 		returns: "One line a change: id, UTC time, operation and paths. With `id`: that line, a row for each path, and the diff.",
 		run: func(c *call) (Reply, error) {
@@ -78,7 +78,7 @@ func showChange(c *call) (Reply, error) {
 		return Reply{Text: "That change does not touch that path.", Empty: true}, nil
 	}
 	record := page.Records[0]
-	all := hunksOf(&record.Change)
+	all := inParts(hunksOf(&record.Change), c.MaxOutput)
 	offset := min(c.args["offset"].number, len(all))
 	var reply Reply
 	room := reply.room(c.MaxOutput)
@@ -88,28 +88,14 @@ func showChange(c *call) (Reply, error) {
 	}
 	diff, shown := fitHunks(all[offset:], room, plainSize)
 	if shown == 0 && offset < len(all) {
-		// This is where other replies send the reader, so a hunk that can never fit is shown in part.
-		diff, shown = shorten(all[offset].header+clipLines(all[offset].body), room), 1
-		reply.note("Hunk %d is too large, and is cut. Read the file for all of it.", offset+1)
+		diff, shown = shorten(all[offset].header+all[offset].body, room), 1 // so that paging gets on
 	}
 	if reply.Text += diff; offset+shown < len(all) {
-		reply.note("Hunks %d-%d of %d. Continue with offset=%d.", offset+1, offset+shown, len(all), offset+shown)
+		reply.note("Parts %d-%d of %d. Continue with offset=%d.", offset+1, offset+shown, len(all), offset+shown)
 	} else if reply.Text == "" {
-		reply.Text = "The diff has only " + text.Count(len(all), "hunk") + "."
+		reply.Text = "The diff has only " + text.Count(len(all), "part") + "."
 	}
 	return reply, nil
-}
-
-func clipLines(lines string) string {
-	const longest = 500
-	var out strings.Builder
-	for line := range strings.Lines(lines) {
-		if len(line) > longest {
-			line = text.Clip(line, longest) + "…\n"
-		}
-		out.WriteString(line)
-	}
-	return out.String()
 }
 
 // undoNeedingID is the undo tool of a server that cannot tell its clients apart.

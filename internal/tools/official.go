@@ -72,11 +72,12 @@ func inAny(dirs []string, abs string) bool {
 // absolute spells a path out as the official server does, by its letters alone: a relative one starts
 // at the first root that it stays inside. Whether it is allowed is the library's to say.
 func (c *call) absolute(name string) (string, error) {
-	if runtime.GOOS != "windows" && startsWithDrive(name) {
+	if runtime.GOOS != "windows" && workspace.HasDrive(name+"/") {
 		return "", worded(fault.InvalidArgument, "Access denied - Windows-style path received on a POSIX host: %s", name)
 	}
-	if home, err := os.UserHomeDir(); err == nil && (name == "~" || strings.HasPrefix(name, "~/")) {
-		name = home + name[1:]
+	name, err := workspace.ExpandHome(name)
+	if err != nil {
+		return "", err
 	}
 	dirs := c.allowedDirectories()
 	if filepath.IsAbs(name) || len(dirs) == 0 || filepath.VolumeName(name) != "" || name != "" && os.IsPathSeparator(name[0]) {
@@ -84,10 +85,6 @@ func (c *call) absolute(name string) (string, error) {
 	}
 	first := slices.IndexFunc(dirs, func(dir string) bool { return inAny(dirs, filepath.Join(dir, name)) })
 	return filepath.Join(dirs[max(first, 0)], name), nil
-}
-
-func startsWithDrive(name string) bool {
-	return len(name) >= 2 && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z' && name[1] == ':' && (len(name) == 2 || name[2] == '/' || name[2] == '\\')
 }
 
 // at runs work on the absolute form of a path, and gives a refusal of the path the official words.

@@ -180,10 +180,11 @@ func TestFirstBlocks(t *testing.T) {
 		{"grep", object{"pattern": "one", "path": "src", "context": 1}, strings.ReplaceAll("@-1-x\n@:2:one\n@-3-y\n--\n@-5-z\n@:6:one", "@", "src/deep/b.D.TS"), ""},
 		{"grep", object{"pattern": "one", "output": "count", "glob": "!*.txt"}, "src/deep/b.D.TS:2", ""},
 		{"grep", object{"pattern": "KEY"}, "No matches found", "1 secret"},
-		{"edit_file", object{"path": "a.txt", "oldText": "one", "newText": "one"}, "No changes made.", ""},
+		{"edit_file", object{"path": "a.txt", "oldText": "one", "newText": "one"}, "No changes made.", "hash: "},
+		{"write_file", object{"path": "a.txt", "content": "one\ntwo\n"}, "No changes made.", "set lineEndings"},
 		{"edit_file", object{"path": "a.txt", "oldText": "two", "newText": "2", "dryRun": true}, "--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n one\r\n-two\r\n+2\r\n", "Dry run"},
 		{"multiedit", object{"workspace_root": "build", "filepath": "out.txt", "old": "one", "new": "1"},
-			`{"success":true,"edits_applied":1,"edits_failed":0,"diff":"--- a/out.txt\n+++ b/out.txt\n@@ -1,1 +1,1 @@\n-one\n+1\n","error":null}`, "hash: "},
+			`{"success":true,"edits_applied":1,"edits_failed":0,"diff":"--- a/build/out.txt\n+++ b/build/out.txt\n@@ -1,1 +1,1 @@\n-one\n+1\n","error":null}`, "hash: "},
 		{"write_file", object{"path": "new/c.json", "content": "{"}, "Created new/c.json (1 byte).", "new/c.json:1:"},
 		{"replace_in_files", object{"pattern": "t(wo)", "replacement": "${1}w\nend"}, "a.txt:1\n--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,3 @@\n one\r\n-two\r\n+wow\r\n+end\r\n", "1 replacement in 1 file."},
 		{"apply_patch", object{"patch": "*** Begin Patch\n*** Move File: empty -> void\n*** End Patch"}, "R empty -> void\ndiff --git a/empty b/void\nrename from empty\nrename to void\n", "change: "},
@@ -199,7 +200,7 @@ func TestFirstBlocks(t *testing.T) {
 
 func TestImageIsImageContent(t *testing.T) {
 	const png = "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"
-	d := newDesk(t, tools.DefaultMaxOutput, fixture.Tree{"shot.dat": png, "huge.png": png + strings.Repeat("x", filewright.MaxImageBytes), "text.png": "hello"})
+	d := newDesk(t, tools.DefaultMaxOutput, fixture.Tree{"shot.dat": png, "huge.png": png + strings.Repeat("x", 4<<20), "text.png": "hello"})
 	if reply := d.call("read_file", object{"path": "shot.dat"}); reply.ImageType != "image/png" || string(reply.Image) != png {
 		t.Errorf("got %+v", reply)
 	}
@@ -208,5 +209,17 @@ func TestImageIsImageContent(t *testing.T) {
 	}
 	if reply := d.call("read_file", object{"path": "text.png"}); reply.Text != "1\thello" {
 		t.Errorf("got %s", reply.Text)
+	}
+}
+
+func TestHistoryPagesThroughOneLargeHunk(t *testing.T) {
+	d := newDesk(t, 2000, fixture.Tree{"f": strings.Repeat("old\n", 3000)})
+	reply := d.call("edit_file", object{"path": "f", "oldText": "old", "newText": "new", "replaceAll": true})
+	id := regexp.MustCompile(`adds 3000 lines and removes 3000.* id="(\w+)", offset=0`).FindStringSubmatch(reply.Note())
+	if id == nil {
+		t.Fatalf("the note is %q", reply.Note())
+	}
+	if all := strings.Join(d.pages("history", object{"id": id[1]}), ""); strings.Count(all, "-old\n") != 3000 || strings.Count(all, "+new\n") != 3000 {
+		t.Errorf("lines are missing from %.300q", all)
 	}
 }

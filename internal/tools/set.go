@@ -37,7 +37,7 @@ func Choose(choice Choice) (*Set, error) {
 	names := toolNames(known)
 	for _, name := range slices.Concat(choice.Enable, choice.Disable) {
 		if name != "all" && !slices.Contains(names, name) {
-			return nil, invalid("--enable or --disable names %s, which is no tool. Did you mean %s?", shortQuote(name), nearest(names, name))
+			return nil, invalid("--enable or --disable names %s, which is no tool. %s", shortQuote(name), suggest(names, name))
 		}
 	}
 	set := &Set{withheld: map[string]string{}}
@@ -79,5 +79,5 @@ func (s *Set) Find(name string) (*Tool, error) {
 	if len(s.Offered) == 0 {
 		return nil, invalid("there is no tool %s, nor any other.", shortQuote(name))
 	}
-	return nil, invalid("there is no tool %s. Did you mean %s?", shortQuote(name), nearest(toolNames(s.Offered), name))
+	return nil, invalid("there is no tool %s. %s", shortQuote(name), suggest(toolNames(s.Offered), name))
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
@@ -137,12 +138,22 @@ func (tx *Tx) drop(n *Node) error {
 	return nil
 }
 
-// Copy puts a copy of an entry, and of all inside it, at a path that is free. Copies keep their permissions.
+// Copy puts a copy of an entry, and of all inside it, at a path that is free. Copies keep their permissions,
+// but a file that takes the place of another gets the metadata of that one, as after any write.
 func (tx *Tx) Copy(from *Node, to workspace.Path) error {
 	if err := from.Path.CheckRead(from.After.Kind == disk.Dir); err != nil {
 		return err
 	}
-	_, err := tx.replicate(from, to, false)
+	if _, err := tx.replicate(from, to, false); err != nil {
+		return err
+	}
+	target, err := tx.Look(to)
+	if err == nil && target.Before.Kind == disk.File && target.After.Kind == disk.File {
+		if err = target.loadMeta(); err == nil {
+			target.After.Meta = target.Before.Meta
+			target.After.Meta.ModTime = time.Time{}
+		}
+	}
 	return err
 }
 

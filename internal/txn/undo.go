@@ -20,13 +20,16 @@ func stored(change *history.Change, state history.State) *Version {
 	return &Version{State: state, recalled: true, open: func() (io.ReadCloser, error) { return change.Open(state.Hash) }}
 }
 
-// Recall returns as much of a recorded change as ws lets the caller know, and whether that is all of it.
-func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, whole bool) {
-	result, whole = &Result{ID: change.ID}, true
+// Recall returns as much of a recorded change as ws lets the caller know, and if that is not all of it, why.
+func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, withheld fault.Code) {
+	result = &Result{ID: change.ID}
 	visible := func(abs history.Path) (workspace.Path, bool) {
 		p, ok := ws.Locate(string(abs))
-		ok = ok && p.CheckVisible() == nil
-		whole = whole && ok
+		if !ok {
+			withheld = fault.OutsideWorkspace
+		} else if p.CheckVisible() != nil {
+			ok, withheld = false, cmp.Or(withheld, fault.Denied)
+		}
 		return p, ok
 	}
 	if change.Move != nil {
@@ -48,7 +51,7 @@ func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, wh
 			n.From = nodes[entry.From]
 		}
 	}
-	return result, whole
+	return result, withheld
 }
 
 // Revert plans the reverse of a recalled change. It keeps whatever has been done to the files since:

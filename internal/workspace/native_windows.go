@@ -52,7 +52,7 @@ func withoutPrefix(name string) string {
 	if len(name) > len(sharePrefix) && strings.EqualFold(name[:len(sharePrefix)], sharePrefix) {
 		return `\\` + name[len(sharePrefix):]
 	}
-	if rest, ok := strings.CutPrefix(name, prefix); ok && hasDrive(rest) {
+	if rest, ok := strings.CutPrefix(name, prefix); ok && HasDrive(rest) {
 		return rest
 	}
 	return name

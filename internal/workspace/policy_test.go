@@ -75,3 +75,18 @@ func TestErrorsNameTheFlag(t *testing.T) {
 		t.Errorf("a broken glob gives %v", err)
 	}
 }
+
+func TestReadOnlySuffixCannotBeLiftedByAFolder(t *testing.T) {
+	if filepath.Separator != '/' {
+		t.Skip("Windows has no colons in names")
+	}
+	dir := fixture.Dir(t, fixture.Tree{"vendor/": "", "vendor:ro/": ""})
+	vendor, decoy := filepath.Join(dir, "vendor"), filepath.Join(dir, "vendor:ro")
+	for spec, want := range map[string]Root{
+		decoy: {Dir: vendor, ReadOnly: true}, RootSpec(decoy, false): {Dir: decoy}, RootSpec(decoy, true): {Dir: decoy, ReadOnly: true}, "file://" + decoy: {Dir: decoy},
+	} {
+		if got, readOnly, err := ParseRoot(spec); err != nil || got != want.Dir || readOnly != want.ReadOnly {
+			t.Errorf("%s: got %s, %t, %v", spec, got, readOnly, err)
+		}
+	}
+}

@@ -119,7 +119,7 @@ func TestNarrowKeepsThePolicy(t *testing.T) {
 	dir := fixture.Dir(t, fixture.Tree{"sub/a": "", "sub/private/b": "", "top": ""})
 	narrow, err := open(t, Config{Roots: []string{dir}, Deny: []string{"sub/private"}}).Narrow("sub")
 	fixture.Must(t, err)
-	for name, want := range map[string]string{"a": "a", "../top": "outside_workspace", "private/b": "denied"} {
+	for name, want := range map[string]string{"a": "sub/a", "../top": "outside_workspace", "private/b": "denied"} {
 		if got := outcome(narrow.Resolve(name)); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}

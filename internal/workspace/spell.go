@@ -12,13 +12,13 @@ import (
 	"github.com/filewright/filewright/internal/text"
 )
 
-// MaxPathBytes is the longest path that a caller may name.
-const MaxPathBytes = 4096
+// maxPathBytes is the longest path that a caller may name.
+const maxPathBytes = 4096
 
 // spell turns each accepted way to write a path into a plain relative or absolute one.
 func spell(name string) (string, error) {
-	if len(name) > MaxPathBytes {
-		return "", fault.New(fault.InvalidArgument, "the path has %d bytes, and the limit is %d. Use a shorter one.", len(name), MaxPathBytes)
+	if len(name) > maxPathBytes {
+		return "", fault.New(fault.InvalidArgument, "the path has %d bytes, and the limit is %d. Use a shorter one.", len(name), maxPathBytes)
 	}
 	if strings.HasPrefix(name, `"`) {
 		if unquoted, err := strconv.Unquote(name); err == nil {
@@ -26,15 +26,10 @@ func spell(name string) (string, error) {
 		}
 	}
 	var err error
-	switch {
-	case hasFileScheme(name):
+	if hasFileScheme(name) {
 		name, err = fromFileURL(name)
-	case name == "~" || len(name) > 1 && name[0] == '~' && os.IsPathSeparator(name[1]):
-		home, homeErr := os.UserHomeDir()
-		if homeErr != nil {
-			return "", fault.New(fault.InvalidArgument, "the home folder is not known, so ~ has no meaning. Use an absolute path.")
-		}
-		name = home + name[1:]
+	} else {
+		name, err = ExpandHome(name)
 	}
 	switch {
 	case err != nil:
@@ -45,6 +40,19 @@ func spell(name string) (string, error) {
 		return "", fault.New(fault.InvalidArgument, "the path %s holds a NUL character. Remove it.", text.QuoteName(name))
 	}
 	return withoutPrefix(name), nil
+}
+
+// ExpandHome puts the home folder in the place of a leading "~".
+func ExpandHome(name string) (string, error) {
+	rest, ok := strings.CutPrefix(name, "~")
+	if !ok || rest != "" && !os.IsPathSeparator(rest[0]) {
+		return name, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fault.New(fault.InvalidArgument, "the home folder is not known, so ~ has no meaning. Use an absolute path.")
+	}
+	return home + rest, nil
 }
 
 func hasFileScheme(name string) bool {
@@ -66,21 +74,22 @@ func fromFileURL(address string) (string, error) {
 	switch {
 	case runtime.GOOS != "windows" && !local:
 		return "", fault.New(fault.InvalidArgument, "%s names the host %q. Write file:/// with three slashes, or a plain path.", text.QuoteName(address), host)
-	case hasDrive(host + "/"):
+	case HasDrive(host + "/"):
 		rest = host + rest
 	case !local:
 		rest = "//" + host + rest
-	case hasDrive(rest[1:]):
+	case HasDrive(rest[1:]):
 		rest = rest[1:]
 	}
 	return filepath.FromSlash(rest), nil
 }
 
-func hasDrive(name string) bool {
+// HasDrive reports whether name starts like C:\ or C:/.
+func HasDrive(name string) bool {
 	return len(name) >= 3 && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z' && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
 }
 
 // isForeign reports whether name is written for Windows while this system is not.
 func isForeign(name string) bool {
-	return runtime.GOOS != "windows" && (hasDrive(name) || strings.Contains(name, `\`))
+	return runtime.GOOS != "windows" && (HasDrive(name) || strings.Contains(name, `\`))
 }

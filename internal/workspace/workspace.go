@@ -35,6 +35,7 @@ type Config struct {
 type Workspace struct {
 	roots  []*Root
 	policy *policy
+	outer  *Workspace // the one that this was narrowed from, which gives paths their names
 }
 
 // Root is one allowed folder.
@@ -68,10 +69,23 @@ func Open(config Config) (*Workspace, error) {
 	return w, err
 }
 
-// ParseRoot returns the resolved folder that an entry of Config.Roots names.
+const readOnlySuffix = ":ro"
+
+// RootSpec returns the entry of Config.Roots for a folder.
+func RootSpec(dir string, readOnly bool) string {
+	if readOnly {
+		return dir + readOnlySuffix
+	} else if strings.HasSuffix(dir, readOnlySuffix) {
+		return dir + string(filepath.Separator)
+	}
+	return dir
+}
+
+// ParseRoot returns the resolved folder that an entry of Config.Roots names. The suffix counts even
+// if a folder has that very name, or a caller could lift it by making one. A URL has no suffix.
 func ParseRoot(spec string) (dir string, readOnly bool, err error) {
-	if _, err := os.Stat(spec); err != nil {
-		spec, readOnly = strings.CutSuffix(spec, ":ro")
+	if !hasFileScheme(spec) {
+		spec, readOnly = strings.CutSuffix(spec, readOnlySuffix)
 	}
 	if dir, err = spell(spec); err != nil {
 		return "", false, err
@@ -95,6 +109,7 @@ func ParseRoot(spec string) (dir string, readOnly bool, err error) {
 func (w *Workspace) Roots() []*Root { return w.roots }
 
 // Narrow returns a workspace whose only root is the named folder of w, under w's policy.
+// Its paths keep the names that they have in w.
 func (w *Workspace) Narrow(name string) (*Workspace, error) {
 	p, err := w.Resolve(name)
 	if err != nil {
@@ -105,7 +120,7 @@ func (w *Workspace) Narrow(name string) (*Workspace, error) {
 	} else if !info.IsDir() {
 		return nil, fault.New(fault.InvalidArgument, "%s is not a folder. Name a folder inside the workspace.", p)
 	}
-	narrow := &Workspace{policy: w.policy}
+	narrow := &Workspace{policy: w.policy, outer: w}
 	narrow.roots = []*Root{{Dir: p.Abs(), ReadOnly: p.Root.ReadOnly, ws: narrow}}
 	return narrow, nil
 }
@@ -168,6 +183,10 @@ func (p Path) Abs() string { return filepath.Join(p.Root.Dir, filepath.FromSlash
 // Name returns the path as results give it: relative if there is one root, and otherwise absolute.
 // Resolve takes it back.
 func (p Path) Name() string {
+	if outer := p.Root.ws.outer; outer != nil {
+		p, _ = outer.Locate(p.Abs()) // it holds all of the narrowed one
+		return p.Name()
+	}
 	if len(p.Root.ws.roots) > 1 {
 		return p.Abs()
 	}
