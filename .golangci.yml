@@ -45,8 +45,10 @@ linters:
     forbidigo:
       analyze-types: true
       forbid:
-        - pattern: ^os\.(Root\.)?(WriteFile|Create|CreateTemp|Rename|Remove|RemoveAll|Mkdir|MkdirAll|MkdirTemp|Chmod|Chown|Link|Symlink|Truncate)$
+        - pattern: ^os\.(Root\.)?(WriteFile|OpenFile|Chtimes|Create|CreateTemp|Rename|Remove|RemoveAll|Mkdir|MkdirAll|MkdirTemp|Chmod|Chown|Link|Symlink|Truncate)$
           msg: files are changed through internal/txn
+        - pattern: ^disk\.(Create|Save|Overwrite|Mkdir|Symlink|HardLink|Rename|RenameOver|RemoveAll|SetDirMeta)$
+          msg: only the pipeline makes these calls
     # The layers of docs/architecture.md: a package imports only from the rows below its own.
     depguard:
       rules:
@@ -60,16 +62,31 @@ linters:
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright/internal/mcpserver
+        library:
+          files: ["${config-path}/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/filewright/filewright/internal/mcpserver
+            - pkg: github.com/filewright/filewright/internal/tools
         engines:
-          files: ["**/internal/txn/**", "**/internal/patch/**", "**/internal/search/**", "!$test"]
+          files: ["**/internal/txn/**", "**/internal/patch/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright$
             - pkg: github.com/filewright/filewright/internal/mcpserver
             - pkg: github.com/filewright/filewright/internal/tools
-            - pkg: github.com/filewright/filewright/internal/txn$
-            - pkg: github.com/filewright/filewright/internal/patch$
-            - pkg: github.com/filewright/filewright/internal/search$
+            - pkg: github.com/filewright/filewright/internal/txn
+            - pkg: github.com/filewright/filewright/internal/patch
+            - pkg: github.com/filewright/filewright/internal/search
+        search:
+          files: ["**/internal/search/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/filewright/filewright$
+            - pkg: github.com/filewright/filewright/internal/mcpserver
+            - pkg: github.com/filewright/filewright/internal/tools
+            - pkg: github.com/filewright/filewright/internal/txn
+            - pkg: github.com/filewright/filewright/internal/patch
         parts:
           files: ["**/internal/match/**", "**/internal/workspace/**", "**/internal/history/**", "**/internal/check/**", "**/internal/lsp/**", "!$test"]
           list-mode: lax
@@ -86,12 +103,16 @@ linters:
           deny:
             - pkg: github.com/filewright/filewright
           allow:
+            - github.com/filewright/filewright/internal/text
             - github.com/filewright/filewright/internal/fault
   exclusions:
     presets: [std-error-handling]
     rules:
       - path: (_test\.go$|^internal/(disk|history|fixture)/|^bench/)
         linters: [forbidigo]
+      - path: ^internal/txn/
+        linters: [forbidigo]
+        text: only the pipeline
       # Roots are deprecated in the newest protocol revision, and clients still send them.
       - path: ^(internal/mcpserver/|cmd/filewright/.*_test\.go$)
         linters: [staticcheck]

@@ -39,7 +39,7 @@ type FileChange struct {
 	Action Action
 	Type   EntryType
 	Path   string
-	// From is the old path of a [Renamed] entry.
+	// From is the old path of a [ActionRenamed] entry.
 	From string
 	// Hash and Size describe a file's new content. The hash is empty if the file was not read.
 	Hash string
@@ -59,10 +59,10 @@ type Action string
 
 // The actions.
 const (
-	Added    Action = "A"
-	Modified Action = "M"
-	Deleted  Action = "D"
-	Renamed  Action = "R"
+	ActionAdded    Action = "A"
+	ActionModified Action = "M"
+	ActionDeleted  Action = "D"
+	ActionRenamed  Action = "R"
 )
 
 // EntryType is the type of a folder's entry.

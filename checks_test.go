@@ -16,7 +16,7 @@ func TestSyntaxModes(t *testing.T) {
 	for mode, want := range map[filewright.SyntaxMode]struct {
 		code     filewright.Code
 		problems bool
-	}{"": {"", true}, filewright.SyntaxOff: {"", false}, filewright.SyntaxRefuse: {filewright.Syntax, false}} {
+	}{"": {"", true}, filewright.SyntaxOff: {"", false}, filewright.SyntaxRefuse: {filewright.CodeSyntax, false}} {
 		dir := fixture.Dir(t, fixture.Tree{"p.go": soundGo})
 		change, err := open(t, dir, filewright.Options{Syntax: mode}).Edit(t.Context(), replacing("p.go", "return 1", "return (1"))
 		if expectCode(t, err, want.code); err != nil {
@@ -33,11 +33,11 @@ func TestEveryWayOfWritingIsChecked(t *testing.T) {
 	dir := fixture.Dir(t, tree)
 	w := open(t, dir, filewright.Options{Syntax: filewright.SyntaxRefuse})
 	_, err := w.Write(t.Context(), filewright.WriteRequest{Path: "new.toml", Content: "a = \n"})
-	expectCode(t, err, filewright.Syntax)
+	expectCode(t, err, filewright.CodeSyntax)
 	_, err = w.Patch(t.Context(), filewright.PatchRequest{Patch: v4a("*** Update File: a.json", "*** Move to: b.json", "-[1]", "+[1")})
-	expectCode(t, err, filewright.Syntax, "b.json")
+	expectCode(t, err, filewright.CodeSyntax, "b.json")
 	_, err = w.Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: "]"}})
-	expectCode(t, err, filewright.Syntax)
+	expectCode(t, err, filewright.CodeSyntax)
 	fixture.Expect(t, dir, tree)
 	_, err = w.Edit(t.Context(), replacing("broken.json", "2", "3"))
 	fixture.Must(t, err)
@@ -80,8 +80,8 @@ func TestConfirm(t *testing.T) {
 	}{
 		"approved":               {want: "ONE two"},
 		"declined":               {answer: declined, want: "one two"},
-		"changed elsewhere":      {meanwhile: replacing("f", "two", "2"), code: filewright.Stale, want: "one 2"},
-		"changed at that place":  {meanwhile: replacing("f", "one", "1"), code: filewright.Stale, want: "1 two"},
+		"changed elsewhere":      {meanwhile: replacing("f", "two", "2"), code: filewright.CodeStale, want: "one 2"},
+		"changed at that place":  {meanwhile: replacing("f", "one", "1"), code: filewright.CodeStale, want: "1 two"},
 		"another file is edited": {meanwhile: replacing("g", "x", "y"), want: "ONE two"},
 	} {
 		dir := fixture.Dir(t, fixture.Tree{"f": "one two", "g": "x"})

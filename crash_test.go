@@ -67,7 +67,7 @@ func TestEachCallFails(t *testing.T) {
 			return nil
 		})
 		if err != nil {
-			expectCode(t, err, filewright.IO, "no space left", "Free some disk space")
+			expectCode(t, err, filewright.CodeIO, "no space left", "Free some disk space")
 			expectTreeWithModes(t, at.dir, at.old) // already before any recovery
 		}
 		if landed := at.expectWhole(t, fresh); landed != (err == nil) {
@@ -201,7 +201,7 @@ func crashBefore(t *testing.T, name, op, suffix string) *site {
 		}
 		return nil
 	})
-	expectCode(t, err, filewright.IO, "some files may be changed")
+	expectCode(t, err, filewright.CodeIO, "some files may be changed")
 	return at
 }
 
@@ -247,7 +247,7 @@ func TestAWorkspaceThatIsAlreadyOpenRecoversBeforeItReadsOrWrites(t *testing.T) 
 			}
 			return nil
 		})
-		expectCode(t, err, filewright.IO)
+		expectCode(t, err, filewright.CodeIO)
 	}
 	crash()
 	allRecords(t, w)
@@ -256,7 +256,7 @@ func TestAWorkspaceThatIsAlreadyOpenRecoversBeforeItReadsOrWrites(t *testing.T) 
 	crash()
 	intercepting(fromCall(1, diskFails), func() {
 		_, err := editing("a new", "a newer", "a")(w)
-		expectCode(t, err, filewright.IO, "must be settled first", ".applying")
+		expectCode(t, err, filewright.CodeIO, "must be settled first", ".applying")
 	})
 	editing("a old", "a mine", "a").must(t, w)
 }

@@ -110,13 +110,13 @@ func deltas(result *txn.Result) []delta {
 func (d delta) action() Action {
 	switch {
 	case d.before.Kind == disk.Absent:
-		return Added
+		return ActionAdded
 	case d.after.Kind == disk.Absent:
-		return Deleted
+		return ActionDeleted
 	case d.from != d.to:
-		return Renamed
+		return ActionRenamed
 	}
-	return Modified
+	return ActionModified
 }
 
 func (d delta) kind() disk.Kind { return cmp.Or(d.after.Kind, d.before.Kind) }
@@ -134,7 +134,7 @@ func describe(result *txn.Result, texts map[*txn.Node]*textChange, withDiffs boo
 	room := diffBudget
 	for _, d := range all {
 		file := FileChange{Action: d.action(), Type: EntryType(d.kind()), Path: d.to.Name(), Size: d.after.Size}
-		if file.Action == Renamed {
+		if file.Action == ActionRenamed {
 			file.From = d.from.Name()
 		}
 		if !d.secret() {
@@ -156,9 +156,9 @@ func (d delta) renderDiff(file *FileChange, known *textChange, gitHeader, withHu
 	}
 	oldName, newName := diffName("a/", d.from), diffName("b/", d.to)
 	switch file.Action {
-	case Added:
+	case ActionAdded:
 		oldName = "/dev/null"
-	case Deleted:
+	case ActionDeleted:
 		newName = "/dev/null"
 	}
 	same := d.before.Kind == d.after.Kind && d.before.Target == d.after.Target && d.before.KnownHash() == d.after.KnownHash()
@@ -186,11 +186,11 @@ func (d delta) extendedHeader() string {
 	oldMode, newMode := gitMode(d.before), gitMode(d.after)
 	header := ""
 	switch d.action() {
-	case Added:
+	case ActionAdded:
 		return "new file mode " + newMode + "\n"
-	case Deleted:
+	case ActionDeleted:
 		return "deleted file mode " + oldMode + "\n"
-	case Renamed:
+	case ActionRenamed:
 		header = fmt.Sprintf("rename from %s\nrename to %s\n", diffName("", d.from), diffName("", d.to))
 	}
 	if oldMode != newMode {

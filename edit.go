@@ -20,13 +20,13 @@ type Tolerance int
 
 // The tolerances. Line endings and a BOM may always differ.
 const (
-	// Formatting forgives whitespace, indentation, typography, escaping, copied line numbers, and
+	// ToleranceFormatting, the zero value, forgives whitespace, indentation, typography, escaping, copied line numbers, and
 	// comment lines that the edit leaves alone. It never forgives code.
-	Formatting = Tolerance(match.Formatting)
-	// Exact forgives nothing more.
-	Exact = Tolerance(match.Exact)
-	// Fuzzy also forgives code that is only similar, and merges the edit with what the file has.
-	Fuzzy = Tolerance(match.Similar)
+	ToleranceFormatting = Tolerance(match.Formatting)
+	// ToleranceExact forgives only line endings and a BOM.
+	ToleranceExact = Tolerance(match.Exact)
+	// ToleranceFuzzy forgives formatting, and code that is only similar, and merges the edit with what the file has.
+	ToleranceFuzzy = Tolerance(match.Similar)
 )
 
 // Edit replaces Old with New at the one place where Old fits.
@@ -133,7 +133,7 @@ func groupEdits(paths *workspace.Workspace, req EditRequest) ([]*fileEdits, erro
 		if name == "" {
 			name = req.Path
 		}
-		if edit.Line < 0 || edit.Tolerance < Formatting || edit.Tolerance > Fuzzy {
+		if edit.Line < 0 || edit.Tolerance < ToleranceFormatting || edit.Tolerance > ToleranceFuzzy {
 			return nil, fault.New(fault.InvalidArgument, "edit %d has a negative line or an unknown tolerance. Lines count from 1.", i+1)
 		}
 		if byName[name] == nil {

@@ -134,18 +134,18 @@ func TestEditRefusals(t *testing.T) {
 		code filewright.Code
 		part string
 	}{
-		{replacing("a.text", "one", "1"), filewright.NotFound, "Did you mean a.txt?"},
-		{replacing("b.bin", "one", "1"), filewright.NotText, "binary"},
-		{replacing("latin", "one", "üne"), filewright.Encoding, "windows-1252: café"},
-		{replacing("latin", "café", "tea"), filewright.Encoding, "windows-1252: café"},
-		{replacing(".env", "missing", "1"), filewright.Protected, "--unprotect"},
-		{replacing("sub", "one", "1"), filewright.InvalidArgument, "folder"},
-		{replacing("big", "one", "1"), filewright.TooLarge, "--max-file-size"},
-		{replacing("a.txt", "one", strings.Repeat("1", 2000)), filewright.TooLarge, "--max-file-size"},
-		{withHash, filewright.Stale, "Read it again"},
-		{respelled, filewright.Stale, "Read it again"},
-		{tooMany, filewright.TooLarge, "1000"},
-		{filewright.EditRequest{Path: "a.txt"}, filewright.InvalidArgument, "no edits"},
+		{replacing("a.text", "one", "1"), filewright.CodeNotFound, "Did you mean a.txt?"},
+		{replacing("b.bin", "one", "1"), filewright.CodeNotText, "binary"},
+		{replacing("latin", "one", "üne"), filewright.CodeEncoding, "windows-1252: café"},
+		{replacing("latin", "café", "tea"), filewright.CodeEncoding, "windows-1252: café"},
+		{replacing(".env", "missing", "1"), filewright.CodeProtected, "--unprotect"},
+		{replacing("sub", "one", "1"), filewright.CodeInvalidArgument, "folder"},
+		{replacing("big", "one", "1"), filewright.CodeTooLarge, "--max-file-size"},
+		{replacing("a.txt", "one", strings.Repeat("1", 2000)), filewright.CodeTooLarge, "--max-file-size"},
+		{withHash, filewright.CodeStale, "Read it again"},
+		{respelled, filewright.CodeStale, "Read it again"},
+		{tooMany, filewright.CodeTooLarge, "1000"},
+		{filewright.EditRequest{Path: "a.txt"}, filewright.CodeInvalidArgument, "no edits"},
 	} {
 		_, err := w.Edit(t.Context(), c.req)
 		expectCode(t, err, c.code, c.part)
@@ -159,7 +159,7 @@ func TestEditAcrossFilesReportsEveryFailure(t *testing.T) {
 	_, err := open(t, dir, filewright.Options{}).Edit(t.Context(), filewright.EditRequest{Path: "a", Edits: []filewright.Edit{
 		{Old: "one", New: "1"}, {Path: "b", Old: "two", New: "2"}, {Old: "three", New: "3"}, {Path: "gone", Old: "x", New: "y"},
 	}})
-	expectCode(t, err, filewright.Ambiguous, "edit 2: ", "no_match: edit 3: ", "not_found: edit 4: ")
+	expectCode(t, err, filewright.CodeAmbiguous, "edit 2: ", "no_match: edit 3: ", "not_found: edit 4: ")
 	if failed, ok := errors.AsType[*filewright.EditError](err); !ok || !slices.Equal(failed.Failed, []int{1, 2, 3}) {
 		t.Errorf("got %#v", err)
 	}
@@ -170,7 +170,7 @@ func TestMissesDrawOnEarlierCalls(t *testing.T) {
 	w := open(t, fixture.Dir(t, fixture.Tree{"a.py": "alpha = 1\n", "b.py": "\n\nbeta_total = compute(2)\n"}), filewright.Options{})
 	miss := func() string {
 		_, err := w.Edit(t.Context(), replacing("a.py", "beta_total = compute(2)", "beta_total = 0"))
-		expectCode(t, err, filewright.NoMatch)
+		expectCode(t, err, filewright.CodeNoMatch)
 		return err.Error()
 	}
 	if first := miss(); strings.Contains(first, "b.py") || strings.Contains(first, "in a row") {

@@ -18,9 +18,9 @@ func TestLinksAtTheEndsOfAnOperation(t *testing.T) {
 	w := open(t, dir, filewright.Options{})
 
 	_, err := w.Delete(t.Context(), filewright.DeleteRequest{Path: "shortcut/.", Recursive: true})
-	expectCode(t, err, filewright.InvalidArgument, "the folder dir")
+	expectCode(t, err, filewright.CodeInvalidArgument, "the folder dir")
 	_, err = w.Move(t.Context(), filewright.TransferRequest{Source: "new", Destination: "shortcut/", Overwrite: true})
-	expectCode(t, err, filewright.Exists, "shortcut/new")
+	expectCode(t, err, filewright.CodeExists, "shortcut/new")
 	_, err = w.Copy(t.Context(), filewright.TransferRequest{Source: "new", Destination: "alias", Overwrite: true})
 	fixture.Must(t, err)
 	tree["real"] = "new"

@@ -23,30 +23,30 @@ func TestEntryRefusals(t *testing.T) {
 			return w.Move(t.Context(), filewright.TransferRequest{Source: source, Destination: destination})
 		}
 	}
-	gently("a", "b").refused(t, w, filewright.Exists, "overwrite")
-	gently("d", "t").refused(t, w, filewright.Exists, "t/d")
-	moving("a", "t").refused(t, w, filewright.Exists, "t/a")
-	moving("a", "new/").refused(t, w, filewright.InvalidArgument, "new/a")
-	moving("d", "a").refused(t, w, filewright.Exists, "not a folder")
-	moving("a", "b/c").refused(t, w, filewright.Exists, "not a folder")
-	moving("d/e", "d").refused(t, w, filewright.Exists)
-	moving("d", "d/e/g").refused(t, w, filewright.InvalidArgument, "into itself")
-	moving("a", "./a").refused(t, w, filewright.InvalidArgument)
-	moving("link", "a").refused(t, w, filewright.InvalidArgument, "its own target")
-	moving("a", "locked").refused(t, w, filewright.Denied, "read-only")
-	moving(".", "x").refused(t, w, filewright.Denied, "root")
-	moving("a", "../a").refused(t, w, filewright.OutsideWorkspace)
-	moving("a", strings.Repeat("n", 300)).refused(t, w, filewright.InvalidArgument, "shorter")
-	copying("a", "n/"+strings.Repeat("n", 300)).refused(t, w, filewright.InvalidArgument, "shorter")
-	moving("a", "n/"+strings.Repeat("n", 300)).refused(t, w, filewright.InvalidArgument, "shorter")
-	moving("missing", "x").refused(t, w, filewright.NotFound)
-	copying("link", "a").refused(t, w, filewright.InvalidArgument)
-	copying("pipes", "p").refused(t, w, filewright.NotText, "pipes/fifo")
-	deleting(".").refused(t, w, filewright.Denied, "root")
-	makingDir("a/b").refused(t, w, filewright.Exists)
+	gently("a", "b").refused(t, w, filewright.CodeExists, "overwrite")
+	gently("d", "t").refused(t, w, filewright.CodeExists, "t/d")
+	moving("a", "t").refused(t, w, filewright.CodeExists, "t/a")
+	moving("a", "new/").refused(t, w, filewright.CodeInvalidArgument, "new/a")
+	moving("d", "a").refused(t, w, filewright.CodeExists, "not a folder")
+	moving("a", "b/c").refused(t, w, filewright.CodeExists, "not a folder")
+	moving("d/e", "d").refused(t, w, filewright.CodeExists)
+	moving("d", "d/e/g").refused(t, w, filewright.CodeInvalidArgument, "into itself")
+	moving("a", "./a").refused(t, w, filewright.CodeInvalidArgument)
+	moving("link", "a").refused(t, w, filewright.CodeInvalidArgument, "its own target")
+	moving("a", "locked").refused(t, w, filewright.CodeDenied, "read-only")
+	moving(".", "x").refused(t, w, filewright.CodeDenied, "root")
+	moving("a", "../a").refused(t, w, filewright.CodeOutsideWorkspace)
+	moving("a", strings.Repeat("n", 300)).refused(t, w, filewright.CodeInvalidArgument, "shorter")
+	copying("a", "n/"+strings.Repeat("n", 300)).refused(t, w, filewright.CodeInvalidArgument, "shorter")
+	moving("a", "n/"+strings.Repeat("n", 300)).refused(t, w, filewright.CodeInvalidArgument, "shorter")
+	moving("missing", "x").refused(t, w, filewright.CodeNotFound)
+	copying("link", "a").refused(t, w, filewright.CodeInvalidArgument)
+	copying("pipes", "p").refused(t, w, filewright.CodeNotText, "pipes/fifo")
+	deleting(".").refused(t, w, filewright.CodeDenied, "root")
+	makingDir("a/b").refused(t, w, filewright.CodeExists)
 	action(func(w *filewright.Workspace) (*filewright.Change, error) {
 		return w.Delete(t.Context(), filewright.DeleteRequest{Path: "d"})
-	}).refused(t, w, filewright.InvalidArgument, "recursive")
+	}).refused(t, w, filewright.CodeInvalidArgument, "recursive")
 	if change := makingDir("d/e").must(t, w); len(change.Files) > 0 || len(allRecords(t, w)) > 0 {
 		t.Fatal("a change was recorded")
 	}
@@ -67,7 +67,7 @@ func TestPolicyHoldsInsideFolders(t *testing.T) {
 	w := openAll(t, []string{dir, dir + "/outer/ro:ro"}, filewright.Options{
 		Deny: []string{"payroll.*", "guarded/f"}, Unprotect: []string{"open/**"}, StateDir: dir + "/holds/state",
 	})
-	for folder, code := range map[string]filewright.Code{"repo": filewright.Protected, "hides": filewright.Denied, "holds": filewright.Protected} {
+	for folder, code := range map[string]filewright.Code{"repo": filewright.CodeProtected, "hides": filewright.CodeDenied, "holds": filewright.CodeProtected} {
 		for _, act := range []action{moving(folder, "new"), copying(folder, "new"), deleting(folder), moving("plain", folder), copying("plain", folder)} {
 			if message := act.refused(t, w, code); strings.Contains(message, "payroll") {
 				t.Errorf("a hidden path is named: %s", message)
@@ -78,10 +78,10 @@ func TestPolicyHoldsInsideFolders(t *testing.T) {
 		moving("outer", "new"), deleting("outer"), moving("plain", "outer/ro/new"), copying("plain", "outer/ro/new"), makingDir("outer/ro/new"),
 		moving("plain", "guarded"), copying("plain", "guarded"),
 	} {
-		act.refused(t, w, filewright.Denied)
+		act.refused(t, w, filewright.CodeDenied)
 	}
 	for _, act := range []action{moving("keys", "open/keys"), copying("keys", "open/keys"), moving("plain", ".ssh"), copying("plain", "plain2/.git")} {
-		act.refused(t, w, filewright.Protected)
+		act.refused(t, w, filewright.CodeProtected)
 	}
 	copying("outer/ro", "writable").must(t, w)
 }
@@ -91,7 +91,7 @@ func TestSecretsTravelWithTheirFolderAndNeverShow(t *testing.T) {
 	dir := fixture.Dir(t, start)
 	w := open(t, dir, filewright.Options{})
 	for _, act := range []action{moving("app/.env", "x"), copying("app/.env", "x"), deleting("app/.env"), moving("app/.ssh", "x"), copying("app/.ssh", "x"), copying("app/main.go", "app/.env")} {
-		act.refused(t, w, filewright.Protected, "--unprotect")
+		act.refused(t, w, filewright.CodeProtected, "--unprotect")
 	}
 	var shown strings.Builder
 	steps := []action{copying("app", "copy"), moving("app", "far"), deleting("copy"), undoing(""), undoing(""), undoing("")}
@@ -144,7 +144,7 @@ func TestEachChangeNeedsExactlyItsRights(t *testing.T) {
 				return err
 			}
 			for missing := range strings.FieldsSeq(c.needs) {
-				expectCode(t, with(func(right string) bool { return right != missing }), filewright.Denied, "--allow-"+missing)
+				expectCode(t, with(func(right string) bool { return right != missing }), filewright.CodeDenied, "--allow-"+missing)
 			}
 			fixture.Must(t, with(func(right string) bool { return strings.Contains(c.needs, right) }))
 		})
@@ -171,7 +171,7 @@ func TestWhatAppearsWhileTheUserIsAskedIsNotCarriedOff(t *testing.T) {
 			return os.WriteFile(dir+"/d/sub/payroll", []byte("p"), 0o644)
 		}})
 		_, err := act(w)
-		expectCode(t, err, filewright.Stale)
+		expectCode(t, err, filewright.CodeStale)
 		fixture.Expect(t, dir, fixture.Tree{"d/sub/f": "f", "d/sub/payroll": "p"})
 	}
 }

@@ -16,23 +16,23 @@ type Code = fault.Code
 
 // The codes.
 const (
-	NoMatch          Code = fault.NoMatch          // the old text is not in the file
-	Ambiguous        Code = fault.Ambiguous        // the old text, or a path, fits several places
-	AlreadyApplied   Code = fault.AlreadyApplied   // the file already has the change
-	Stale            Code = fault.Stale            // the file is not what the caller last saw
-	NotFound         Code = fault.NotFound         // a path or change does not exist
-	Exists           Code = fault.Exists           // a path is taken
-	OutsideWorkspace Code = fault.OutsideWorkspace // a path is in no root
-	Protected        Code = fault.Protected        // a built-in protection covers the path
-	Denied           Code = fault.Denied           // the options, the system or the user forbid it
-	NotText          Code = fault.NotText          // the file is binary, or no regular file
-	Encoding         Code = fault.Encoding         // the encoding is unknown, or lacks a character
-	TooLarge         Code = fault.TooLarge         // a limit was exceeded
-	InvalidArgument  Code = fault.InvalidArgument  // the request makes no sense
-	InvalidPatch     Code = fault.InvalidPatch     // the patch cannot be parsed
-	Syntax           Code = fault.Syntax           // the change would break the file's syntax
-	Busy             Code = fault.Busy             // a lock could not be had in time
-	IO               Code = fault.IO               // the system failed, or the context ended
+	CodeNoMatch          Code = fault.NoMatch          // the old text is not in the file
+	CodeAmbiguous        Code = fault.Ambiguous        // the old text, or a path, fits several places
+	CodeAlreadyApplied   Code = fault.AlreadyApplied   // the file already has the change
+	CodeStale            Code = fault.Stale            // the file is not what the caller last saw
+	CodeNotFound         Code = fault.NotFound         // a path or change does not exist
+	CodeExists           Code = fault.Exists           // a path is taken
+	CodeOutsideWorkspace Code = fault.OutsideWorkspace // a path is in no root
+	CodeProtected        Code = fault.Protected        // a built-in protection covers the path
+	CodeDenied           Code = fault.Denied           // the options, the system or the user forbid it
+	CodeNotText          Code = fault.NotText          // the file is binary, or no regular file
+	CodeEncoding         Code = fault.Encoding         // the encoding is unknown, or lacks a character
+	CodeTooLarge         Code = fault.TooLarge         // a limit was exceeded
+	CodeInvalidArgument  Code = fault.InvalidArgument  // the request makes no sense
+	CodeInvalidPatch     Code = fault.InvalidPatch     // the patch cannot be parsed
+	CodeSyntax           Code = fault.Syntax           // the change would break the file's syntax
+	CodeBusy             Code = fault.Busy             // a lock could not be had in time
+	CodeIO               Code = fault.IO               // the system failed, or the context ended
 )
 
 // CodeOf returns the code of an error from this package, and "" for any other error and for nil.

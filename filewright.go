@@ -25,7 +25,7 @@ import (
 	"github.com/filewright/filewright/internal/workspace"
 )
 
-// lockPatience is how long one holder may keep a folder locked before a change is refused as [Busy].
+// lockPatience is how long one holder may keep a folder locked before a change is refused as [CodeBusy].
 const lockPatience = 10 * time.Second
 
 // Workspace is a set of allowed folders. It is safe for concurrent use.

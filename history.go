@@ -167,7 +167,7 @@ type UndoRequest struct {
 }
 
 // Undo reverts a change, as a new change. Where a file has changed since, it keeps the later work or
-// fails with [Stale]. The present roots and options apply.
+// fails with [CodeStale]. The present roots and options apply.
 func (w *Workspace) Undo(ctx context.Context, req UndoRequest) (*Change, error) {
 	paths, err := w.writable(ctx)
 	if err != nil {

@@ -46,13 +46,13 @@ func TestUndoKeepsLaterWork(t *testing.T) {
 			c.change.must(t, w)
 			c.since.Write(t, dir)
 			if c.want == nil {
-				undoing("").refused(t, w, filewright.Stale, c.complaint)
+				undoing("").refused(t, w, filewright.CodeStale, c.complaint)
 				return
 			}
 			before := fixture.Read(t, dir)
 			undo := undoing("").must(t, w)
 			fixture.Expect(t, dir, c.want)
-			undoing("").refused(t, w, filewright.NotFound)
+			undoing("").refused(t, w, filewright.CodeNotFound)
 			undoing(undo.ID).must(t, w)
 			fixture.Expect(t, dir, before)
 		})
@@ -86,10 +86,10 @@ func TestWhichChangeIsUndone(t *testing.T) {
 		t.Fatalf("dry run: %+v, %v", dry, err)
 	}
 	undo := own.must(t, mine)
-	own.refused(t, mine, filewright.NotFound)
-	undoing(first.ID).refused(t, mine, filewright.AlreadyApplied, undo.ID)
+	own.refused(t, mine, filewright.CodeNotFound)
+	undoing(first.ID).refused(t, mine, filewright.CodeAlreadyApplied, undo.ID)
 	for _, id := range []string{foreign.ID, "../../etc", "0000000000000"} {
-		undoing(id).refused(t, mine, filewright.NotFound)
+		undoing(id).refused(t, mine, filewright.CodeNotFound)
 	}
 	if undo.Undoes != first.ID || undoing("").must(t, mine).Undoes != second.ID {
 		t.Fatal("the wrong change was undone")
@@ -142,20 +142,20 @@ func TestHistoryAndUndoFollowThePresentPolicy(t *testing.T) {
 	fixture.Tree{".env": "newer hunter2\n"}.Write(t, dir)
 
 	w := open(t, dir, filewright.Options{StateDir: state, Deny: []string{"payroll*"}})
-	shown := fmt.Sprint(allRecords(t, w), undoing(hidden.ID).refused(t, w, filewright.Denied), undoing(secret.ID).refused(t, w, filewright.Stale))
+	shown := fmt.Sprint(allRecords(t, w), undoing(hidden.ID).refused(t, w, filewright.CodeDenied), undoing(secret.ID).refused(t, w, filewright.CodeStale))
 	if strings.Contains(shown, "payroll") || strings.Contains(shown, "hunter2") || !strings.Contains(shown, "+new") {
 		t.Fatalf("wrong things are shown:\n%s", shown)
 	}
 	fixture.Tree{".env": "new hunter2\n"}.Write(t, dir)
-	undoing(secret.ID).refused(t, w, filewright.Protected)
-	undoing("").refused(t, openAll(t, []string{dir + ":ro"}, filewright.Options{StateDir: state}), filewright.Denied)
-	undoing("").refused(t, open(t, dir, filewright.Options{StateDir: state, ReadOnly: true}), filewright.Denied)
+	undoing(secret.ID).refused(t, w, filewright.CodeProtected)
+	undoing("").refused(t, openAll(t, []string{dir + ":ro"}, filewright.Options{StateDir: state}), filewright.CodeDenied)
+	undoing("").refused(t, open(t, dir, filewright.Options{StateDir: state, ReadOnly: true}), filewright.CodeDenied)
 }
 
 func TestChangeTooLargeToKeep(t *testing.T) {
 	dir := fixture.Dir(t, fixture.Tree{"d/a": strings.Repeat("a", 6000), "d/b": strings.Repeat("b", 6000)})
 	w := open(t, dir, filewright.Options{HistorySize: 10_000})
-	deleting("d").refused(t, w, filewright.TooLarge, "--no-history")
+	deleting("d").refused(t, w, filewright.CodeTooLarge, "--no-history")
 	moving("d", "e").must(t, w)
 
 	state := fixture.Dir(t, nil)
@@ -163,7 +163,7 @@ func TestChangeTooLargeToKeep(t *testing.T) {
 	if change := deleting("e").must(t, w); change.ID != "" {
 		t.Fatalf("the change has the id %s", change.ID)
 	}
-	undoing("").refused(t, w, filewright.NotFound, "--no-history")
+	undoing("").refused(t, w, filewright.CodeNotFound, "--no-history")
 	fixture.Expect(t, state, fixture.Tree{"v1/journal/": ""})
 }
 
@@ -173,9 +173,9 @@ func TestStateFolderThatCannotBeWritten(t *testing.T) {
 	if len(allRecords(t, w)) > 0 {
 		t.Fatal("the history is not empty")
 	}
-	editing("old", "new", "a").refused(t, w, filewright.IO, "--state-dir", "--no-history")
+	editing("old", "new", "a").refused(t, w, filewright.CodeIO, "--state-dir", "--no-history")
 	w = open(t, dir, filewright.Options{StateDir: state, NoHistory: true})
-	editing("old", "new", "a", "b").refused(t, w, filewright.IO, "--state-dir")
+	editing("old", "new", "a", "b").refused(t, w, filewright.CodeIO, "--state-dir")
 	editing("old", "new", "a").must(t, w)
 }
 
@@ -202,9 +202,9 @@ func TestDamagedRecordChangesNothing(t *testing.T) {
 	fixture.Must(t, err)
 
 	fixture.Must(t, os.WriteFile(path, bytes.Replace(pack, []byte(content[:8]), []byte("damaged!"), 1), 0o600))
-	undoing(change.ID).refused(t, w, filewright.IO, "damaged")
+	undoing(change.ID).refused(t, w, filewright.CodeIO, "damaged")
 	fixture.Must(t, errors.Join(os.Truncate(path, int64(len(pack)/2)), os.WriteFile(state+"/v1/journal/"+change.ID+".applying", pack[:20], 0o600)))
-	undoing(change.ID).refused(t, w, filewright.IO, "damaged")
+	undoing(change.ID).refused(t, w, filewright.CodeIO, "damaged")
 	if records := allRecords(t, w); len(records) != 1 {
 		t.Fatalf("the history has %d changes", len(records))
 	}

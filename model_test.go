@@ -65,7 +65,7 @@ func (g *game) action() action {
 		patching(v4a("*** Update File: "+from, "*** Move to: x", "*** Update File: "+other, "*** Move to: "+from, "*** Update File: x", "*** Move to: "+other)),
 		patching(v4a("*** Delete File: "+from, "*** Add File: "+from+"/a", "+"+word)),
 		func(w *filewright.Workspace) (*filewright.Change, error) {
-			return w.Write(g.t.Context(), filewright.WriteRequest{Path: from, IfExists: filewright.Append, Executable: new(g.turns%2 == 0)})
+			return w.Write(g.t.Context(), filewright.WriteRequest{Path: from, IfExists: filewright.IfExistsAppend, Executable: new(g.turns%2 == 0)})
 		},
 	}
 	return actions[g.IntN(len(actions))]
@@ -89,7 +89,7 @@ func (g *game) play(act action) (id string, err error) {
 		}
 		return nil
 	}, func() { change, err = act(g.w) })
-	if code := filewright.CodeOf(err); code == filewright.IO || code == filewright.Busy {
+	if code := filewright.CodeOf(err); code == filewright.CodeIO || code == filewright.CodeBusy {
 		g.t.Fatal(err)
 	}
 	if err != nil || change.ID == "" {
@@ -133,7 +133,7 @@ func TestRandomChangesAreUndoneExactly(t *testing.T) {
 		for len(stack) > 0 {
 			undo()
 		}
-		undoing("").refused(t, g.w, filewright.NotFound)
+		undoing("").refused(t, g.w, filewright.CodeNotFound)
 	})
 }
 
@@ -173,7 +173,7 @@ func TestRacingChangesAreUndoneExactly(t *testing.T) {
 			var racing sync.WaitGroup
 			for _, act := range []action{g.action(), g.action(), g.action(), g.action(), g.action(), g.action()} {
 				racing.Go(func() {
-					if _, err := act(g.w); filewright.CodeOf(err) == filewright.IO || filewright.CodeOf(err) == filewright.Busy {
+					if _, err := act(g.w); filewright.CodeOf(err) == filewright.CodeIO || filewright.CodeOf(err) == filewright.CodeBusy {
 						t.Error(err)
 					}
 				})

@@ -38,9 +38,9 @@ type Options struct {
 	// NoFollowSymlinks refuses any path that leads through a link.
 	NoFollowSymlinks bool
 
-	// FirstMatch edits the first of several exact places instead of failing with [Ambiguous].
+	// FirstMatch edits the first of several exact places instead of failing with [CodeAmbiguous].
 	FirstMatch bool
-	// GuardOverwrites makes Write fail with [Stale] on a file that has changed since this workspace
+	// GuardOverwrites makes Write fail with [CodeStale] on a file that has changed since this workspace
 	// last read or wrote it. It suits a workspace with one caller.
 	GuardOverwrites bool
 	// InPlace writes into hard-linked files, and into files that no rename can replace.
@@ -70,7 +70,7 @@ type Options struct {
 	Formatters, LanguageServers []Program
 
 	// Confirm, if set, is asked before each change, with no lock held. An error refuses the change and
-	// is returned as it is. If the files change while it decides, the change fails with [Stale].
+	// is returned as it is. If the files change while it decides, the change fails with [CodeStale].
 	Confirm func(ctx context.Context, change *Change) error
 	// Logger gets what happens in the background, such as recovery. By default nothing is logged.
 	Logger *slog.Logger
@@ -82,7 +82,7 @@ type SyntaxMode string
 // The modes. The zero value is SyntaxWarn.
 const (
 	SyntaxWarn   SyntaxMode = "warn"   // the change is made, and has Problems
-	SyntaxRefuse SyntaxMode = "refuse" // it fails with [Syntax], unless the file was broken before
+	SyntaxRefuse SyntaxMode = "refuse" // it fails with [CodeSyntax], unless the file was broken before
 	SyntaxOff    SyntaxMode = "off"
 )
 

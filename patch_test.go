@@ -126,14 +126,14 @@ func TestPatch(t *testing.T) {
 		{"move over a file", v4a("*** Move File: a -> b"), true, "", fixture.Tree{"a": "", "b": "one\n"}},
 		{"move and delete binary files", v4a("*** Move File: bin -> sub/bin", "*** Delete File: wide"), false, "", fixture.Tree{"bin": "", "wide": "", "sub/bin": "\x00\x01"}},
 		{"UTF-16", v4a("*** Update File: wide", "-o", "+é"), false, "", fixture.Tree{"wide": "\xff\xfe\xe9\x00\r\x00\n\x00"}},
-		{"edit a binary file", v4a("*** Update File: bin", "+x"), false, filewright.NotText, nil},
-		{"add onto a folder", v4a("*** Add File: dir", "+x"), true, filewright.Exists, nil},
-		{"move a secret", v4a("*** Move File: .env -> plain"), false, filewright.Protected, nil},
-		{"probe a secret", v4a("*** Update File: .env", "-KEY=2", "+KEY=3"), false, filewright.Protected, nil},
-		{"overwrite a secret", v4a("*** Add File: .env", "+x"), true, filewright.Protected, nil},
-		{"copy a secret", "diff --git a/.env b/plain\ncopy from .env\ncopy to plain\n", false, filewright.Protected, nil},
-		{"write into .git", v4a("*** Update File: a", "-one", "+1", "*** Add File: .git/hooks/x", "+x"), false, filewright.Protected, nil},
-		{"leave the root", v4a("*** Move File: a -> ../a"), false, filewright.OutsideWorkspace, nil},
+		{"edit a binary file", v4a("*** Update File: bin", "+x"), false, filewright.CodeNotText, nil},
+		{"add onto a folder", v4a("*** Add File: dir", "+x"), true, filewright.CodeExists, nil},
+		{"move a secret", v4a("*** Move File: .env -> plain"), false, filewright.CodeProtected, nil},
+		{"probe a secret", v4a("*** Update File: .env", "-KEY=2", "+KEY=3"), false, filewright.CodeProtected, nil},
+		{"overwrite a secret", v4a("*** Add File: .env", "+x"), true, filewright.CodeProtected, nil},
+		{"copy a secret", "diff --git a/.env b/plain\ncopy from .env\ncopy to plain\n", false, filewright.CodeProtected, nil},
+		{"write into .git", v4a("*** Update File: a", "-one", "+1", "*** Add File: .git/hooks/x", "+x"), false, filewright.CodeProtected, nil},
+		{"leave the root", v4a("*** Move File: a -> ../a"), false, filewright.CodeOutsideWorkspace, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			dir := fixture.Dir(t, before)
@@ -167,5 +167,5 @@ func TestGitAppliesThePatchesOwnDiff(t *testing.T) {
 func TestPatchNamesEveryFileThatFails(t *testing.T) {
 	w := open(t, fixture.Dir(t, fixture.Tree{"a": "1\n"}), filewright.Options{})
 	_, err := w.Patch(t.Context(), filewright.PatchRequest{Patch: v4a("*** Update File: a", "-wrong", "+2", "*** Delete File: missing", "*** Delete File: absent")})
-	expectCode(t, err, filewright.NoMatch, "not_found: missing", "not_found: absent")
+	expectCode(t, err, filewright.CodeNoMatch, "not_found: missing", "not_found: absent")
 }

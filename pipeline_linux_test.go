@@ -137,7 +137,7 @@ func TestHardLinks(t *testing.T) {
 	expectNote(t, editing("old", "new", "a").must(t, w), "in place")
 	editing("new", "newer", "a", "b").must(t, w)
 	fixture.Expect(t, dir, fixture.Tree{"a": "newer\n", "b": "newer\n"})
-	patching(v4a("*** Update File: a", "@@", "-newer", "+1", "*** Update File: b", "@@", "-newer", "+2")).refused(t, w, filewright.InvalidArgument, "hard links")
+	patching(v4a("*** Update File: a", "@@", "-newer", "+1", "*** Update File: b", "@@", "-newer", "+2")).refused(t, w, filewright.CodeInvalidArgument, "hard links")
 	undoing("").must(t, w)
 	undoing("").must(t, w)
 	fixture.Expect(t, dir, fixture.Tree{"a": "old\n", "b": "old\n"})
@@ -148,7 +148,7 @@ func TestReadOnlyFileIsRefusedEvenToRoot(t *testing.T) {
 	fixture.Must(t, os.Chmod(dir+"/b", 0o444))
 	for _, inPlace := range []bool{false, true} {
 		for _, act := range []action{editing("old", "new", "a", "b"), writing("b", "new"), copying("a", "b")} {
-			act.refused(t, open(t, dir, filewright.Options{InPlace: inPlace}), filewright.Denied, "read-only")
+			act.refused(t, open(t, dir, filewright.Options{InPlace: inPlace}), filewright.CodeDenied, "read-only")
 		}
 	}
 }
@@ -158,7 +158,7 @@ func expectOnlyInPlace(t *testing.T, dir string, names []string) {
 	t.Helper()
 	start := treeWithModes(t, dir)
 	for _, some := range [][]string{names[len(names)-1:], names} {
-		editing("old", "new", some...).refused(t, open(t, dir, filewright.Options{}), filewright.Denied, "--in-place")
+		editing("old", "new", some...).refused(t, open(t, dir, filewright.Options{}), filewright.CodeDenied, "--in-place")
 		w := open(t, dir, filewright.Options{InPlace: true})
 		editing("old", "new", some...).must(t, w)
 		if edited := holders(t, dir, "new"); len(edited) != len(some) {
@@ -191,7 +191,7 @@ func TestReadOnlyFolder(t *testing.T) {
 
 	start, w := treeWithModes(t, dir), open(t, dir, filewright.Options{InPlace: true})
 	for _, act := range []action{writing("top/closed/new", ""), deleting(names[0]), moving(names[0], "new/out"), makingDir("top/closed/new")} {
-		act.refused(t, w, filewright.Denied)
+		act.refused(t, w, filewright.CodeDenied)
 	}
 	for _, act := range []action{copying("top", "copy"), deleting("top"), undoing(""), undoing("")} {
 		act.must(t, w)
@@ -206,9 +206,9 @@ func TestWhatCannotBeReadIsDeletedOnlyWithoutHistory(t *testing.T) {
 	dir, state := fixture.Dir(t, fixture.Tree{"d/f": "f"}), fixture.Dir(t, nil)
 	fixture.Must(t, errors.Join(os.Chmod(dir+"/d/f", 0), os.Chmod(state, 0)))
 	_, err := deleting("d")(open(t, dir, filewright.Options{}))
-	expectCode(t, err, filewright.Denied, "cannot read d/f")
+	expectCode(t, err, filewright.CodeDenied, "cannot read d/f")
 	_, err = writing("new", "")(open(t, dir, filewright.Options{StateDir: state}))
-	expectCode(t, err, filewright.IO, "--state-dir")
+	expectCode(t, err, filewright.CodeIO, "--state-dir")
 	deleting("d").must(t, open(t, dir, filewright.Options{NoHistory: true}))
 	fixture.Expect(t, dir, nil)
 }
@@ -225,7 +225,7 @@ func TestBindMounts(t *testing.T) {
 	}
 	expectOnlyInPlace(t, dir, names)
 	for _, name := range []string{"files", "outer", "outer/inner", names[1]} {
-		deleting(name).refused(t, open(t, dir, filewright.Options{}), filewright.Denied, "mount point")
+		deleting(name).refused(t, open(t, dir, filewright.Options{}), filewright.CodeDenied, "mount point")
 	}
 }
 
@@ -240,7 +240,7 @@ func TestFullDiskAndRealDevices(t *testing.T) {
 	fixture.Must(t, errors.Join(os.Link(dir+"/small/b", dir+"/small/twin"), os.Chmod(dir+"/d/e", 0o750)))
 	start, w := treeWithModes(t, dir), open(t, dir, filewright.Options{InPlace: true})
 	for _, act := range []action{writing("small/a", large), writing("small/b", large), editing("old", large, "small/a", "small/b"), moving("large", "small/new/large"), copying("large", "small/a")} {
-		act.refused(t, w, filewright.IO, "Free some disk space")
+		act.refused(t, w, filewright.CodeIO, "Free some disk space")
 	}
 	for _, act := range []action{moving("d", "small/n/d"), moving("t", "small/t"), moving("small/a", "large"), undoing(""), undoing(""), undoing("")} {
 		act.must(t, w)
@@ -252,7 +252,7 @@ func TestFullDiskAndRealDevices(t *testing.T) {
 		noise.WriteString(rand.Text())
 	}
 	w = open(t, fixture.Dir(t, nil), filewright.Options{StateDir: dir + "/small/state"})
-	writing("f", noise.String()).refused(t, w, filewright.IO, "cannot be recorded", "Free some disk space")
+	writing("f", noise.String()).refused(t, w, filewright.CodeIO, "cannot be recorded", "Free some disk space")
 	writing("f", "there is room for this").must(t, w)
 }
 
@@ -264,6 +264,6 @@ func TestFileSizeLimit(t *testing.T) {
 	fixture.Must(t, errors.Join(os.Link(dir+"/b", dir+"/twin"), unix.Setrlimit(unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 64 << 10, Max: 64 << 10})))
 	w := open(t, dir, filewright.Options{InPlace: true})
 	for _, name := range []string{"a", "b", "new/c"} {
-		writing(name, strings.Repeat("x", 100<<10)).refused(t, w, filewright.IO, "too large")
+		writing(name, strings.Repeat("x", 100<<10)).refused(t, w, filewright.CodeIO, "too large")
 	}
 }

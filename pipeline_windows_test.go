@@ -59,6 +59,6 @@ func TestWindowsStateFolderThatCannotBeMade(t *testing.T) {
 	dir := fixture.Dir(t, fixture.Tree{"a": "old"})
 	w := open(t, dir, filewright.Options{StateDir: filepath.Join(fixture.Dir(t, fixture.Tree{"file": ""}), "file", "state")})
 	_, err := w.Edit(t.Context(), replacing("a", "old", "new"))
-	expectCode(t, err, filewright.IO, "--state-dir")
+	expectCode(t, err, filewright.CodeIO, "--state-dir")
 	fixture.Expect(t, dir, fixture.Tree{"a": "old"})
 }

@@ -25,7 +25,7 @@ type ReplaceRequest struct {
 	DryRun        bool
 }
 
-// Replace replaces exactly what Grep finds, in one change. With no match it fails with [NoMatch].
+// Replace replaces exactly what Grep finds, in one change. With no match it fails with [CodeNoMatch].
 func (w *Workspace) Replace(ctx context.Context, req ReplaceRequest) (*Change, error) {
 	paths, err := w.writable(ctx)
 	if err != nil {

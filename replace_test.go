@@ -15,15 +15,15 @@ func TestReplaceIsOneChangeThatKeepsEachFilesForm(t *testing.T) {
 	dir := fixture.Dir(t, before)
 	w := open(t, dir, filewright.Options{})
 	req := filewright.ReplaceRequest{Query: filewright.Query{Pattern: `v(\d)`}, Replacement: "${1}\n"}
-	for count, code := range map[int]filewright.Code{4: filewright.Ambiguous, 6: filewright.NoMatch} {
+	for count, code := range map[int]filewright.Code{4: filewright.CodeAmbiguous, 6: filewright.CodeNoMatch} {
 		req.ExpectedCount = count
 		_, err := w.Replace(t.Context(), req)
 		expectCode(t, err, code, "5 times in 4 files")
 	}
 	_, err := w.Replace(t.Context(), filewright.ReplaceRequest{Query: req.Query, Replacement: "é"})
-	expectCode(t, err, filewright.Encoding, "latin")
+	expectCode(t, err, filewright.CodeEncoding, "latin")
 	_, err = w.Replace(t.Context(), filewright.ReplaceRequest{Query: req.Query, Replacement: "${2}"})
-	expectCode(t, err, filewright.InvalidArgument)
+	expectCode(t, err, filewright.CodeInvalidArgument)
 	fixture.Expect(t, dir, before)
 
 	req.ExpectedCount = 5
@@ -41,7 +41,7 @@ func TestReplaceIsOneChangeThatKeepsEachFilesForm(t *testing.T) {
 func TestReplaceIsNeverPartial(t *testing.T) {
 	one, two := fixture.Dir(t, fixture.Tree{"a": "old"}), fixture.Dir(t, fixture.Tree{"b": "old"})
 	_, err := openAll(t, []string{one, two + ":ro"}, filewright.Options{}).Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: "old"}, Replacement: "new"})
-	expectCode(t, err, filewright.Denied, "read-only root")
+	expectCode(t, err, filewright.CodeDenied, "read-only root")
 	fixture.Expect(t, one, fixture.Tree{"a": "old"})
 }
 
@@ -49,7 +49,7 @@ func TestReplaceDoesNotRunAcrossLoneCRs(t *testing.T) {
 	dir := fixture.Dir(t, fixture.Tree{"f": "# TODO x\rkeep\r"})
 	w := open(t, dir, filewright.Options{})
 	_, err := w.Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: "TODO.*"}, Replacement: "done"})
-	expectCode(t, err, filewright.InvalidArgument, `[^\r]`)
+	expectCode(t, err, filewright.CodeInvalidArgument, `[^\r]`)
 	_, err = w.Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: `TODO[^\r]*`}, Replacement: "done"})
 	fixture.Must(t, err)
 	fixture.Expect(t, dir, fixture.Tree{"f": "# done\rkeep\r"})

@@ -89,7 +89,7 @@ func (w *Workspace) ReadDir(ctx context.Context, path string) ([]Info, error) {
 }
 
 // ReadBytes returns a file's bytes as they are stored, from an offset on, and at most limit of them
-// unless that is 0. More than MaxFileSize of them are [TooLarge].
+// unless that is 0. More than MaxFileSize of them are [CodeTooLarge].
 func (w *Workspace) ReadBytes(ctx context.Context, path string, offset, limit int64) ([]byte, error) {
 	if offset < 0 || limit < 0 {
 		return nil, fault.New(fault.InvalidArgument, "the offset and the limit cannot be negative. Use 0 and 0 for the whole file.")

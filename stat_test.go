@@ -29,12 +29,12 @@ func TestStatAndReadDirKeepToThePolicy(t *testing.T) {
 		t.Errorf("got %+v, %v", info, err)
 	}
 	for name, codes := range map[string][3]filewright.Code{
-		"out":     {filewright.OutsideWorkspace, filewright.OutsideWorkspace, filewright.OutsideWorkspace},
-		"hidden":  {filewright.Denied, filewright.Denied, filewright.Denied},
-		".ssh/id": {filewright.Protected, filewright.Protected, filewright.Protected},
-		".ssh":    {"", filewright.Protected, filewright.InvalidArgument},
-		".env":    {"", filewright.InvalidArgument, filewright.Protected},
-		"missing": {filewright.NotFound, filewright.NotFound, filewright.NotFound},
+		"out":     {filewright.CodeOutsideWorkspace, filewright.CodeOutsideWorkspace, filewright.CodeOutsideWorkspace},
+		"hidden":  {filewright.CodeDenied, filewright.CodeDenied, filewright.CodeDenied},
+		".ssh/id": {filewright.CodeProtected, filewright.CodeProtected, filewright.CodeProtected},
+		".ssh":    {"", filewright.CodeProtected, filewright.CodeInvalidArgument},
+		".env":    {"", filewright.CodeInvalidArgument, filewright.CodeProtected},
+		"missing": {filewright.CodeNotFound, filewright.CodeNotFound, filewright.CodeNotFound},
 	} {
 		_, statErr := w.Stat(t.Context(), name)
 		_, listErr := w.ReadDir(t.Context(), name)
@@ -53,9 +53,9 @@ func TestReadBytesTakesPartsOfAFileOverTheLimit(t *testing.T) {
 		}
 	}
 	_, err := w.ReadBytes(t.Context(), "f", 0, 0)
-	expectCode(t, err, filewright.TooLarge, "--max-file-size")
+	expectCode(t, err, filewright.CodeTooLarge, "--max-file-size")
 	_, err = w.ReadBytes(t.Context(), "f", -1, 0)
-	expectCode(t, err, filewright.InvalidArgument)
+	expectCode(t, err, filewright.CodeInvalidArgument)
 }
 
 func TestRawWriteIsExactGuardedAndUndone(t *testing.T) {
@@ -66,7 +66,7 @@ func TestRawWriteIsExactGuardedAndUndone(t *testing.T) {
 	fixture.Must(t, err)
 	fixture.Tree{"f": utf16}.Write(t, dir)
 	_, err = w.Write(t.Context(), filewright.WriteRequest{Path: "f", Raw: true})
-	expectCode(t, err, filewright.Stale)
+	expectCode(t, err, filewright.CodeStale)
 
 	_, err = w.ReadBytes(t.Context(), "f", 0, 0)
 	fixture.Must(t, err)
@@ -78,5 +78,5 @@ func TestRawWriteIsExactGuardedAndUndone(t *testing.T) {
 	fixture.Expect(t, dir, fixture.Tree{"f": utf16})
 
 	_, err = w.Write(t.Context(), filewright.WriteRequest{Path: ".git/config", Raw: true})
-	expectCode(t, err, filewright.Protected)
+	expectCode(t, err, filewright.CodeProtected)
 }

@@ -15,11 +15,11 @@ import (
 // IfExists says what Write does to a file that exists.
 type IfExists string
 
-// The choices. The zero value is Overwrite.
+// The choices. The zero value is IfExistsOverwrite.
 const (
-	Overwrite IfExists = "overwrite"
-	Fail      IfExists = "fail"
-	Append    IfExists = "append"
+	IfExistsOverwrite IfExists = "overwrite"
+	IfExistsFail      IfExists = "fail"
+	IfExistsAppend    IfExists = "append"
 )
 
 // WriteRequest asks for a whole file to be written.
@@ -32,7 +32,7 @@ type WriteRequest struct {
 	// gets those of Content.
 	LineEndings string
 	// Encoding is a label such as "utf-8", "utf-8-bom", "utf-16le" or "windows-1252". If it is empty,
-	// an existing file keeps its encoding and BOM, and a new one is UTF-8. For Append it names the
+	// an existing file keeps its encoding and BOM, and a new one is UTF-8. When appending, it names the
 	// encoding that the file has.
 	Encoding string
 	// Raw writes the bytes of Content as they are, whatever the file had. It excludes the two fields above.
@@ -53,7 +53,7 @@ func (w *Workspace) Write(ctx context.Context, req WriteRequest) (*Change, error
 		return nil, err
 	case endsInSlash(req.Path):
 		return nil, fault.New(fault.InvalidArgument, "%s ends in a slash, so it names a folder. Add a file name.", text.QuoteName(req.Path))
-	case req.IfExists != "" && req.IfExists != Overwrite && req.IfExists != Fail && req.IfExists != Append:
+	case req.IfExists != "" && req.IfExists != IfExistsOverwrite && req.IfExists != IfExistsFail && req.IfExists != IfExistsAppend:
 		return nil, fault.New(fault.InvalidArgument, "ifExists is %q. Use overwrite, fail or append.", text.Clip(string(req.IfExists), 40))
 	case req.Raw && req.LineEndings+req.Encoding != "":
 		return nil, fault.New(fault.InvalidArgument, "Raw content is not converted. Leave LineEndings and Encoding out.")
@@ -70,7 +70,7 @@ func (w *Workspace) Write(ctx context.Context, req WriteRequest) (*Change, error
 		if err != nil {
 			return err
 		}
-		switch appending := req.IfExists == Append && old != ""; {
+		switch appending := req.IfExists == IfExistsAppend && old != ""; {
 		case req.Raw && appending:
 			_, err = d.tx.Write(p, old+req.Content)
 		case req.Raw:
@@ -94,7 +94,7 @@ func (w *Workspace) oldContent(d *draft, n *txn.Node, req WriteRequest) (string,
 	if n.Before.Kind == disk.Absent {
 		return "", d.checkHash(n.Path, req.ExpectedHash)
 	}
-	if req.IfExists == Fail {
+	if req.IfExists == IfExistsFail {
 		return "", fault.New(fault.Exists, "%s exists. Edit it, choose another path, or leave ifExists out to overwrite it.", n.Path)
 	}
 	old, err := d.tx.Read(n.Path)
@@ -102,7 +102,7 @@ func (w *Workspace) oldContent(d *draft, n *txn.Node, req WriteRequest) (string,
 	case err != nil:
 		return "", err
 	// The right hash is no proof of a read: an edit's reply gives one too.
-	case w.options.GuardOverwrites && req.IfExists != Append && w.memory.outdated(n.Path.Abs(), n.Before.KnownHash()):
+	case w.options.GuardOverwrites && req.IfExists != IfExistsAppend && w.memory.outdated(n.Path.Abs(), n.Before.KnownHash()):
 		return "", fault.New(fault.Stale, "%s has changed since you last read it, and overwriting it would lose that. Read it again, then write or edit it.", n.Path)
 	}
 	return old, d.checkHash(n.Path, req.ExpectedHash)

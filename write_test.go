@@ -30,19 +30,19 @@ func TestWrite(t *testing.T) {
 		{"conversion drops the BOM", "\ufeffa", req{Content: "é", Encoding: "utf-8"}, "é", ""},
 		{"new UTF-16 gets a BOM", absent, req{Content: "a", Encoding: "utf-16be"}, "\xfe\xff\x00a", ""},
 		{"legacy on request", "caf\xe9\r\n", req{Content: "thé\n", Encoding: "latin1"}, "th\xe9\r\n", ""},
-		{"legacy is not guessed", "caf\xe9\n", req{Content: "thé\n"}, "caf\xe9\n", filewright.Encoding},
-		{"a new declaration is not belied", "# coding: latin-1\n", req{Content: "# coding: utf-8\né"}, "# coding: latin-1\n", filewright.Encoding},
+		{"legacy is not guessed", "caf\xe9\n", req{Content: "thé\n"}, "caf\xe9\n", filewright.CodeEncoding},
+		{"a new declaration is not belied", "# coding: latin-1\n", req{Content: "# coding: utf-8\né"}, "# coding: latin-1\n", filewright.CodeEncoding},
 		{"a declaration is followed", "# coding: latin-1\n", req{Content: "# coding: latin-1\né"}, "# coding: latin-1\n\xe9", ""},
-		{"UTF-8 is not taken for UTF-16", "éé", req{Content: "x", IfExists: filewright.Append, Encoding: "utf-16le"}, "éé", filewright.Encoding},
-		{"UTF-8 is not taken for Latin-1", "éé", req{Content: "é", IfExists: filewright.Append, Encoding: "latin1"}, "éé", filewright.Encoding},
-		{"append takes the last ending", "a\nb\r\n", req{Content: "c\n", IfExists: filewright.Append}, "a\nb\r\nc\r\n", ""},
-		{"append keeps legacy bytes", "caf\xe9\n", req{Content: "c\n", IfExists: filewright.Append}, "caf\xe9\nc\n", ""},
-		{"append creates", absent, req{Content: "c", IfExists: filewright.Append}, "c", ""},
-		{"append to binary", "\x00", req{Content: "c", IfExists: filewright.Append}, "\x00", filewright.NotText},
-		{"fail", "a", req{Content: "b", IfExists: filewright.Fail}, "a", filewright.Exists},
+		{"UTF-8 is not taken for UTF-16", "éé", req{Content: "x", IfExists: filewright.IfExistsAppend, Encoding: "utf-16le"}, "éé", filewright.CodeEncoding},
+		{"UTF-8 is not taken for Latin-1", "éé", req{Content: "é", IfExists: filewright.IfExistsAppend, Encoding: "latin1"}, "éé", filewright.CodeEncoding},
+		{"append takes the last ending", "a\nb\r\n", req{Content: "c\n", IfExists: filewright.IfExistsAppend}, "a\nb\r\nc\r\n", ""},
+		{"append keeps legacy bytes", "caf\xe9\n", req{Content: "c\n", IfExists: filewright.IfExistsAppend}, "caf\xe9\nc\n", ""},
+		{"append creates", absent, req{Content: "c", IfExists: filewright.IfExistsAppend}, "c", ""},
+		{"append to binary", "\x00", req{Content: "c", IfExists: filewright.IfExistsAppend}, "\x00", filewright.CodeNotText},
+		{"fail", "a", req{Content: "b", IfExists: filewright.IfExistsFail}, "a", filewright.CodeExists},
 		{"the right hash", "a", req{Content: "b", ExpectedHash: "ca978112ca1b"}, "b", ""},
-		{"a wrong hash", "c", req{Content: "b", ExpectedHash: "ca978112ca1b"}, "c", filewright.Stale},
-		{"a hash of a file that is gone", absent, req{Content: "b", ExpectedHash: "ca978112ca1b"}, absent, filewright.Stale},
+		{"a wrong hash", "c", req{Content: "b", ExpectedHash: "ca978112ca1b"}, "c", filewright.CodeStale},
+		{"a hash of a file that is gone", absent, req{Content: "b", ExpectedHash: "ca978112ca1b"}, absent, filewright.CodeStale},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			tree := func(content string) fixture.Tree {
@@ -54,7 +54,7 @@ func TestWrite(t *testing.T) {
 			dir := fixture.Dir(t, tree(c.old))
 			c.req.Path = "deep/er/f"
 			_, err := open(t, dir, filewright.Options{}).Write(t.Context(), c.req)
-			if expectCode(t, err, c.code); errors.Is(err, fs.ErrExist) != (c.code == filewright.Exists) {
+			if expectCode(t, err, c.code); errors.Is(err, fs.ErrExist) != (c.code == filewright.CodeExists) {
 				t.Errorf("errors.Is is wrong about %v", err)
 			}
 			fixture.Expect(t, dir, tree(c.want))
@@ -95,28 +95,28 @@ func TestOverwriteOfUnseenChangesIsStale(t *testing.T) {
 	}
 	read("f")
 	fixture.Tree{"f": "one\nTWO\n"}.Write(t, dir)
-	overwrite("f", filewright.Stale)
+	overwrite("f", filewright.CodeStale)
 
 	change, err := w.Edit(t.Context(), replacing("f", "one", "1"))
 	fixture.Must(t, err)
 	_, err = w.Write(t.Context(), filewright.WriteRequest{Path: "f", Content: "mine\n", ExpectedHash: change.Hash})
-	expectCode(t, err, filewright.Stale)
+	expectCode(t, err, filewright.CodeStale)
 	_, err = w.Read(t.Context(), filewright.ReadRequest{Path: "f", Offset: 9})
 	fixture.Must(t, err)
-	overwrite("f", filewright.Stale)
+	overwrite("f", filewright.CodeStale)
 	_, err = w.Move(t.Context(), filewright.TransferRequest{Source: "f", Destination: "g"})
 	fixture.Must(t, err)
-	overwrite("g", filewright.Stale)
+	overwrite("g", filewright.CodeStale)
 
 	read("g")
 	fixture.Tree{"g": "1\nTWO\n"}.Write(t, dir) // a new time alone is no change
 	overwrite("g", "")
 	fixture.Tree{"g": "theirs\n"}.Write(t, dir)
-	overwrite("g", filewright.Stale)
+	overwrite("g", filewright.CodeStale)
 
 	fixture.Tree{"g": "\x00"}.Write(t, dir)
 	_, err = w.Read(t.Context(), filewright.ReadRequest{Path: "g"})
-	expectCode(t, err, filewright.NotText)
+	expectCode(t, err, filewright.CodeNotText)
 	overwrite("g", "")
 }
 
@@ -125,10 +125,10 @@ func TestRightsHoldWhicheverMethodAsks(t *testing.T) {
 		options                   filewright.Options
 		create, overwrite, remove filewright.Code
 	}{
-		{filewright.Options{ReadOnly: true}, filewright.Denied, filewright.Denied, filewright.Denied},
-		{filewright.Options{AllowCreate: true}, "", filewright.Denied, filewright.Denied},
-		{filewright.Options{AllowEdit: true}, filewright.Denied, "", filewright.Denied},
-		{filewright.Options{AllowDelete: true}, filewright.Denied, filewright.Denied, ""},
+		{filewright.Options{ReadOnly: true}, filewright.CodeDenied, filewright.CodeDenied, filewright.CodeDenied},
+		{filewright.Options{AllowCreate: true}, "", filewright.CodeDenied, filewright.CodeDenied},
+		{filewright.Options{AllowEdit: true}, filewright.CodeDenied, "", filewright.CodeDenied},
+		{filewright.Options{AllowDelete: true}, filewright.CodeDenied, filewright.CodeDenied, ""},
 	} {
 		w := open(t, fixture.Dir(t, fixture.Tree{"old": "a\n"}), c.options)
 		_, err := w.Write(t.Context(), filewright.WriteRequest{Path: "sub/new", Content: "b"})

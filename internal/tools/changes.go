@@ -65,7 +65,7 @@ func StatusRows(change *filewright.Change) []string {
 			inside = countInside(change.Files[i+1:], file)
 		}
 		switch row := string(file.Action) + " " + text.QuoteName(name); {
-		case file.Action == filewright.Renamed:
+		case file.Action == filewright.ActionRenamed:
 			rows = append(rows, "R "+text.QuoteName(file.From)+" -> "+text.QuoteName(name))
 		case inside > listedInside:
 			rows = append(rows, fmt.Sprintf("%s (%s)", row, text.Count(inside, "item")))

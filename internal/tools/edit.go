@@ -54,9 +54,9 @@ func editFile() *Tool {
 func newEdit(args arguments, oldName, newName, allName string) filewright.Edit {
 	edit := filewright.Edit{Path: args["filepath"].text, Old: args[oldName].text, New: args[newName].text, ReplaceAll: args[allName].on, Line: args["line"].number}
 	if args["fuzzy"].on {
-		edit.Tolerance = filewright.Fuzzy
+		edit.Tolerance = filewright.ToleranceFuzzy
 	} else if args.has("fuzzy") {
-		edit.Tolerance = filewright.Exact
+		edit.Tolerance = filewright.ToleranceExact
 	}
 	return edit
 }
@@ -178,9 +178,9 @@ func runWriteFile(c *call) (Reply, error) {
 	reply := changeReply(change, false)
 	if reply.Text = noChanges; len(change.Files) > 0 {
 		file, verb := change.Files[len(change.Files)-1], "Overwrote"
-		if file.Action == filewright.Added {
+		if file.Action == filewright.ActionAdded {
 			verb = "Created"
-		} else if req.IfExists == filewright.Append {
+		} else if req.IfExists == filewright.IfExistsAppend {
 			verb = "Appended to"
 		}
 		reply.Text = fmt.Sprintf("%s %s (%s).", verb, text.QuoteName(file.Path), text.Count(int(file.Size), "byte"))

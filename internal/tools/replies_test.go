@@ -193,7 +193,7 @@ func TestFirstBlocks(t *testing.T) {
 			t.Errorf("%s %v:\ngot  %q\nwant %q\nnote %q", c.tool, c.args, reply.Text, c.text, reply.Note())
 		}
 	}
-	if reply := d.try("multiedit", object{"workspace_root": "build", "filepath": "../a.txt", "old": "one", "new": "1"}); reply.Code != filewright.OutsideWorkspace {
+	if reply := d.try("multiedit", object{"workspace_root": "build", "filepath": "../a.txt", "old": "one", "new": "1"}); reply.Code != filewright.CodeOutsideWorkspace {
 		t.Errorf("workspace_root does not confine: %s", reply.Text)
 	}
 }
@@ -204,7 +204,7 @@ func TestImageIsImageContent(t *testing.T) {
 	if reply := d.call("read_file", object{"path": "shot.dat"}); reply.ImageType != "image/png" || string(reply.Image) != png {
 		t.Errorf("got %+v", reply)
 	}
-	if reply := d.try("read_file", object{"path": "huge.png"}); reply.Code != filewright.TooLarge {
+	if reply := d.try("read_file", object{"path": "huge.png"}); reply.Code != filewright.CodeTooLarge {
 		t.Errorf("got %s", reply.Text)
 	}
 	if reply := d.call("read_file", object{"path": "text.png"}); reply.Text != "1\thello" {
