@@ -44,8 +44,17 @@ func (p *patcher) linesLike(anchor string) []int {
 	if key == "" {
 		return nil
 	}
+	var hits []int
+	if whole := p.places[key]; isRare(whole) {
+		for _, line := range whole {
+			hits = append(hits, p.file.at[line])
+		}
+	}
+	if len(hits) == 0 {
+		hits = occurrences(p.file.skeleton.text, key)
+	}
 	var byRank [4][]int
-	for _, hit := range occurrences(p.file.skeleton.text, key) {
+	for _, hit := range hits {
 		line := p.file.lineOf(hit)
 		column, size := hit-p.file.at[line], len(p.file.line(line))
 		if column+len(key) > size || column > longestRow {
@@ -94,6 +103,23 @@ func (p *patcher) scopeEnd(head int) int {
 		}
 	}
 	return end
+}
+
+// underHeading returns a test of whether a hunk that starts at a line could have the heading: it lies
+// in that block, or git would name it, as the last line above that starts with a letter.
+func (p *patcher) underHeading(heading string) func(line int) bool {
+	var blocks []span
+	heads := p.linesLike(heading)
+	for _, head := range heads[:min(len(heads), maxAnchorLines)] {
+		end := head + 1
+		for indentOf(p.file.raw(head)) == "" && p.file.isLine(end) && !isWord(firstRune(p.file.raw(end))) {
+			end++
+		}
+		blocks = append(blocks, span{head, max(end+1, p.scopeEnd(head))})
+	}
+	return func(line int) bool {
+		return len(heads) > maxAnchorLines || slices.ContainsFunc(blocks, func(block span) bool { return block.covers(span{line, line + 1}) })
+	}
 }
 
 // firstUnder returns those of the sorted lines, from a given one on, that lie in the block under

@@ -51,9 +51,11 @@ func supersedes(newFit, oldFit *fit, onlyFormatting bool) bool {
 	switch {
 	case oldFit.used.has(tierSimilar) && !onlyFormatting:
 		return newFit.score > oldFit.score || newFit.score == oldFit.score && !oldFit.core().covers(newFit.core())
+	case !onlyFormatting && newFit.index.unwrapped().text == oldFit.index.unwrapped().text && newFit.used.has(tierWrapping) && !oldFit.used.has(tierWrapping):
+		return false // the edit wraps the statement anew
 	case !onlyFormatting:
-		otherCode := newFit.index.withoutComments().text != oldFit.index.withoutComments().text
-		return newFit.core().covers(oldFit.core()) && (otherCode || newFit.strayLines <= oldFit.strayLines && !newFit.lacksChangedLine())
+		changesCode := newFit.index.withoutComments().text != oldFit.index.withoutComments().text
+		return newFit.core().covers(oldFit.core()) && (changesCode || newFit.strayLines <= oldFit.strayLines && !newFit.lacksChangedLine())
 	case newFit.objection != "":
 		return false
 	case newFit.strayBlanks != oldFit.strayBlanks:
@@ -83,8 +85,8 @@ func (f *fit) sameDepths() bool {
 // wouldFitAgain reports whether the old text would still fit its place after the edits, with nothing
 // to show that they had been made. That happens when they take away one of several equal lines.
 func (s *search) wouldFitAgain(f *fit, edits []text.Edit) bool {
-	old, replacement := f.index.withoutComments().text, f.newIndex.withoutComments().text
-	if strings.Contains(replacement, old) || len(edits) == 0 || f.used.has(tierSimilar) {
+	old, replacement := f.index.unwrapped().text, f.newIndex.unwrapped().text
+	if strings.Contains(replacement, old) || strings.Contains(f.newIndex.skeleton.text, f.index.skeleton.text) || len(edits) == 0 || f.used.has(tierSimilar) {
 		return false
 	}
 	lines := s.file.surroundings(f.firstLine(), f.lastLine(), len(old))
@@ -116,6 +118,9 @@ func (s *search) appliedWithoutOld() *refusal {
 		g, strong := s.tellingPlace(back)
 		if g == nil || g.hasRemainder() {
 			continue
+		}
+		if f := s.closest; f != nil && f.core().covers(g.core()) && f.core() != g.core() {
+			return nil // what the edit removes is still there
 		}
 		refused := s.alreadyApplied(s.doc.linesOf(g.core()))
 		if n := s.nearest(); n != nil && n.score >= similarMiddle {

@@ -32,6 +32,8 @@ func isWord(r rune) bool {
 
 func isOperator(r rune) bool { return strings.ContainsRune("+-*/%<>=!&|^~?:.", r) }
 
+func isCloser(r rune) bool { return r == ')' || r == ']' || r == '}' }
+
 // appendPlain appends the character that s starts with, without typography and decomposed.
 func appendPlain(out []byte, s string) (_ []byte, size int) {
 	r, size := utf8.DecodeRuneInString(s)

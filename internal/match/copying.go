@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/filewright/filewright/internal/text"
 )
 
 // numbering is the column of line numbers that a text was copied with.
@@ -217,4 +219,24 @@ func escape(s string) string {
 		return s
 	}
 	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(s)
+}
+
+// escapeInStrings returns code with the line breaks and tabs inside its one-line strings written as
+// escapes. A caller that escapes once too seldom sends them bare.
+func escapeInStrings(code string, lang *language) string {
+	if !lang.program || !strings.ContainsAny(code, "\n\t") || !strings.ContainsAny(code, lang.quotes) {
+		return code
+	}
+	lexer := newLexer(code, lang)
+	lexer.brokenStrings = true
+	lexer.regionAt(len(code))
+	var edits []text.Edit
+	for _, r := range lexer.regions {
+		literal := code[r.start:r.end]
+		long := slices.ContainsFunc(lang.longQuotes, func(quote string) bool { return strings.HasPrefix(literal, quote) })
+		if !long && r.setting == inString && strings.Contains(lang.quotes, literal[:1]) && strings.ContainsAny(literal, "\n\t") && !strings.Contains(literal, "\\\n") {
+			edits = append(edits, text.Edit{Start: r.start, End: r.end, New: strings.ReplaceAll(strings.ReplaceAll(literal, "\n", `\n`), "\t", `\t`)})
+		}
+	}
+	return text.Apply(code, edits)
 }

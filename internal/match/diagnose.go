@@ -30,6 +30,12 @@ func (s *search) noMatch() *refusal {
 		r.summary += " If you deleted it before, there is nothing left to do."
 	}
 	r.details = func() string {
+		if part := trim(s.edit.Old); s.hunk && s.closest == nil && part != "" {
+			if hits := firstOccurrences(s.file.text, part, 2); len(hits) == 1 && s.isPartOfLine(span{hits[0], hits[0] + len(part)}) {
+				first, last := s.file.lineAt(hits[0]), s.file.lineAt(hits[0]+len(part)-1)
+				return " A patch matches whole lines, and this is only a part of:\n" + s.rows(first, last, first, hits[0]-s.file.starts[first])
+			}
+		}
 		n := s.nearest()
 		switch {
 		case s.file.text == "":
@@ -51,6 +57,11 @@ func (s *search) noMatch() *refusal {
 			s.rows(min(first, line), max(last, line), line, at))
 	}
 	return r
+}
+
+func (s *search) isPartOfLine(at span) bool {
+	source := s.file.text
+	return !isBlank(source[lineStart(source, at.start):at.start]) || !isBlank(source[at.end:lineEnd(source, at.end)])
 }
 
 // extent returns the first and last line of the file that the old text would lie over.
@@ -82,6 +93,9 @@ func (n *near) shown() (first, last int) {
 // firstDifference describes where the old text, called by the given name, first leaves the file's.
 // It looks for a difference in code, and unless there is none or formatting counts, no other.
 func (n *near) firstDifference(name string, formatting bool) (line, offset int, description string) {
+	if p := n.blamed; p != nil {
+		return n.contrastPair(*p, name)
+	}
 	passes := []func(old, file int) bool{
 		func(old, file int) bool { return n.index.line(old) != n.file.line(file) },
 		func(old, file int) bool { return trim(n.old[old]) != trim(n.file.raw(file)) },
@@ -91,7 +105,7 @@ func (n *near) firstDifference(name string, formatting bool) (line, offset int, 
 		counts := func(x *index, i int) bool {
 			return pass == 2 || !x.blank(i) && (formatting || pass > 0 || !x.comments[i])
 		}
-		if line, offset, description = n.firstWhere(name, differ, counts); description != "" {
+		if line, offset, description = n.firstWhere(name, differ, counts, pass > 0); description != "" {
 			return line, offset, description
 		}
 	}
@@ -99,7 +113,7 @@ func (n *near) firstDifference(name string, formatting bool) (line, offset int, 
 }
 
 // firstWhere describes the first pair that differs, or the first line that counts and has no partner.
-func (n *near) firstWhere(name string, differ func(old, file int) bool, counts func(*index, int) bool) (line, offset int, description string) {
+func (n *near) firstWhere(name string, differ func(old, file int) bool, counts func(*index, int) bool, formatting bool) (line, offset int, description string) {
 	old, file := 0, max(0, n.pairs[0].file-n.pairs[0].old)
 	_, last := n.extent()
 	for _, p := range append(n.pairs[:len(n.pairs):len(n.pairs)], linePair(len(n.old), last+1)) {
@@ -117,13 +131,53 @@ func (n *near) firstWhere(name string, differ func(old, file int) bool, counts f
 			return min(p.file, last), 0, fmt.Sprintf("%s has %s that the file lacks", name, describeLine(n.old[old]))
 		case file < p.file && old > 0 && old < len(n.old):
 			return file, 0, fmt.Sprintf("the file has %s that %s lacks", describeLine(n.file.raw(file)), name)
-		case p.old < len(n.old) && differ(p.old, p.file) && !n.onlyCutShort(p):
-			offset, description = contrast(n.file.raw(p.file), n.old[p.old], name, p.old == 0 && !n.startsLine)
-			return p.file, offset, description
+		case p.old == len(n.old):
+		case p.wrapped() && !formatting && n.sameCode(p):
+		case (p.wrapped() || differ(p.old, p.file)) && !n.onlyCutShort(p):
+			return n.contrastPair(p, name)
 		}
 		old, file = p.oldEnd, p.fileEnd
 	}
 	return 0, 0, ""
+}
+
+// contrastPair names the first difference within a pair. Where its lines break differently, that is
+// the first one of code, if there is any.
+func (n *near) contrastPair(p pair, name string) (line, offset int, description string) {
+	partial := p.old == 0 && !n.startsLine
+	have, sent := n.codeOf(p)
+	skip := 0
+	if partial {
+		skip = max(0, strings.Index(have, text.Clip(sent, 4)))
+	}
+	same := commonPrefix(have[skip:], sent)
+	if !p.wrapped() || same == len(sent) || skip+same == len(have) {
+		offset, description = contrast(n.file.raw(p.file), n.old[p.old], name, partial)
+		return p.file, offset, description
+	}
+	line, ours := n.file.fromWord(p.file, skip+same)
+	_, theirs := n.index.fromWord(p.old, same)
+	_, description = contrast(ours, theirs, name, false)
+	return line, len(n.file.raw(line)) - len(ours), description
+}
+
+// codeOf returns the two sides of a pair without their formatting and wrapping.
+func (n *near) codeOf(p pair) (have, sent string) {
+	return n.file.unwrapped().run(p.file, p.fileEnd), n.index.unwrapped().run(p.old, p.oldEnd)
+}
+
+func (n *near) sameCode(p pair) bool {
+	have, sent := n.codeOf(p)
+	return have == sent
+}
+
+// fromWord goes some bytes of code on from the start of a line. It returns the line reached, and its text from that word on.
+func (x *index) fromWord(from, bytes int) (line int, rest string) {
+	code := x.unwrapped()
+	line = code.lineOf(code.at[from] + bytes)
+	offset, _ := x.offsetOf(line, code.at[from]+bytes-code.at[line])
+	offset = len(strings.TrimRightFunc(x.text[:offset], isWord))
+	return line, trimLeft(x.text[offset:x.end(line)])
 }
 
 // onlyCutShort reports whether a pair is the first line of several, and differs only by starting inside the file's.

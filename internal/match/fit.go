@@ -30,6 +30,7 @@ type fit struct {
 	strayLines       int
 	indents          indentation
 	objection        string
+	blamed           *pair   // the lines that the objection is to, if it is to one pair
 	score            float64 // of a fit by similarity
 }
 
@@ -216,7 +217,10 @@ func (f *fit) judge() {
 	old, file := 0, f.firstLine()
 	for _, p := range f.pairs {
 		f.judgeStrays(old, p.old, file, p.file)
-		f.judgePair(p)
+		unblamed := f.objection == ""
+		if f.judgePair(p); unblamed && f.objection != "" {
+			f.blamed = &p
+		}
 		old, file = p.oldEnd, p.fileEnd
 	}
 	f.judgeStrays(old, len(f.old), file, file)
@@ -251,6 +255,9 @@ func (f *fit) judgePair(p pair) {
 func (f *fit) judgeStrays(old, oldEnd, file, fileEnd int) {
 	for i := file; i < fileEnd; i++ {
 		start := f.file.trimmed(f.lines(i, i+1)).start
+		if strings.HasPrefix(f.file.line(i), "{/*") {
+			start++
+		}
 		f.judgeStray(f.file.blank(i), f.file.settingAt(start+1).isComment(), f.file.settingAt(start))
 	}
 	for i := old; i < oldEnd; i++ {

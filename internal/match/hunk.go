@@ -16,6 +16,11 @@ import (
 type Hunk struct {
 	// Old and New hold the context too. Every line has its ending.
 	Old, New string
+	// OtherOld, if set, is what Old would be if the empty lines between added lines were added too.
+	// It stands in for an Old that the file does not have exactly, if the file has this.
+	OtherOld string
+	// Heading is the function that the patch names after its numbers. It only chooses among equal places.
+	Heading string
 	// Anchors are lines, or parts of lines, that come before the hunk, outermost first.
 	Anchors []string
 	// Line is where the patch says that Old starts, or the line before which a hunk without Old goes; 0 is unknown.
@@ -51,9 +56,14 @@ func ApplyHunks(ctx context.Context, content string, hunks []Hunk, opts Options)
 	if len(hunks) > manyHunks {
 		p.places = make(map[string][]int, p.file.count())
 		for i := range p.file.count() {
-			if line := p.file.raw(i); isRare(p.places[line]) {
+			if line := p.file.line(i); isRare(p.places[line]) {
 				p.places[line] = append(p.places[line], i)
 			}
+		}
+	}
+	for i, h := range hunks {
+		if other := text.ToLF(h.OtherOld); other != "" && ctx.Err() == nil && len(p.copies(h.Old)) == 0 && len(p.copies(other)) > 0 {
+			hunks[i].Old = other
 		}
 	}
 	limits := p.limits(hunks)
@@ -93,7 +103,7 @@ type patcher struct {
 	ctx    context.Context
 	doc    *document
 	file   *index
-	places map[string][]int // of each line, if there are hunks enough to pay for it
+	places map[string][]int // of each line's skeleton, if there are hunks enough to pay for it
 	edits  []text.Edit      // of whole lines, sorted
 	from   int              // the line after the last one that the previous hunk changed or moved to
 	drift  int              // how far the previous hunk was from its stated line
@@ -124,7 +134,7 @@ func (p *patcher) rareLine(old string) (places []int, offset int, found bool) {
 		return nil, 0, false
 	}
 	for line := range strings.Lines(old) {
-		if places := p.places[strings.TrimSuffix(line, "\n")]; isRare(places) {
+		if places := p.places[squeeze(line)]; isRare(places) {
 			return places, offset, true
 		}
 		offset++
@@ -202,6 +212,9 @@ func (p *patcher) place(h Hunk, limit int) (placement, *refusal) {
 // narrow keeps those of several exact places that the hunk's hints and neighbours allow.
 // A hint that would leave none is passed over.
 func (p *patcher) narrow(h Hunk, lines []int, limit int) []int {
+	if len(lines) == 1 {
+		return lines
+	}
 	length := strings.Count(h.Old, "\n")
 	stated := func(drift, slack int) func(int) bool {
 		return func(line int) bool { return h.Line > 0 && max(line+1-h.Line-drift, h.Line+drift-line-1) <= slack }
@@ -209,7 +222,7 @@ func (p *patcher) narrow(h Hunk, lines []int, limit int) []int {
 	for _, allows := range []func(line int) bool{
 		func(line int) bool { return h.AtEnd && p.file.at[line+length] == len(p.file.skeleton.text) },
 		func(line int) bool { return h.AtEnd && !p.file.isLine(line+length) },
-		stated(p.drift, 0), stated(0, 0), stated(p.drift, lineSlack), stated(0, lineSlack),
+		stated(p.drift, 0), stated(0, 0), p.underHeading(h.Heading), stated(p.drift, lineSlack), stated(0, lineSlack),
 		func(line int) bool { return line >= p.from },
 		func(line int) bool { return !p.changed(span{p.file.starts[line], p.file.starts[line+length]}) },
 		func(line int) bool { return line < limit && line >= p.from },

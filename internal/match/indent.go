@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -89,11 +90,24 @@ func (f *fit) learnIndentation() {
 		m.uneven = true
 	case m.movesString:
 		f.object(spaceInString)
-	case f.file.lang.layout == freeForm:
+	case f.file.lang.layout == freeForm, f.file.lang.delimited, sameNesting(hard):
 		m.ruled, m.uneven = false, true
 	default:
 		f.object(otherStructure)
 	}
+}
+
+// sameNesting reports whether the lines that are deeper than others in the old text, and only they, are so in the file.
+func sameNesting(samples []sample) bool {
+	const terminalTab = 8 // what a file that mixes tabs and spaces counts on
+	sorted := slices.SortedFunc(slices.Values(samples), func(a, b sample) int { return width(a.old, terminalTab) - width(b.old, terminalTab) })
+	for i := 1; i < len(sorted); i++ {
+		a, b := sorted[i-1], sorted[i]
+		if cmp.Compare(width(a.old, terminalTab), width(b.old, terminalTab)) != cmp.Compare(width(a.file, terminalTab), width(b.file, terminalTab)) {
+			return false
+		}
+	}
+	return len(sorted) > 0
 }
 
 // newAtTrueDepth reports whether only the old text was sent at the wrong depth: the new one, which
@@ -149,7 +163,7 @@ func (f *fit) sampleIndents() []sample {
 		inBrackets := len(open) > 0 && (open[len(open)-1] != '{' || f.file.lang.layout == offside)
 		s.soft = f.index.comments[p.old] || continued || inBrackets && f.file.lang.program
 		if !f.index.comments[p.old] {
-			code := f.index.skeleton.text[f.index.at[p.old]:f.index.at[p.oldEnd]]
+			code := f.index.run(p.old, p.oldEnd)
 			open, continued = trackBrackets(open, code), strings.HasSuffix(code, `\`)
 		}
 		if !f.midStart || p.old > 0 {
@@ -199,6 +213,10 @@ func (f *fit) findRule(samples []sample) bool {
 		return false
 	}
 	m, first := &f.indents, samples[0]
+	if first.line == 0 && first.old == " "+first.file && len(samples) > 1 && (rule{}).explains(samples[1:]) {
+		m.rule, m.bareFirst = rule{}, true // a stray space before the text
+		return true
+	}
 	all, ok := f.ruleFor(samples)
 	if f.mayBeBare(first) {
 		rest, restOK := f.trueDepthRule(samples[1:], first.file)
@@ -213,49 +231,6 @@ func (f *fit) findRule(samples []sample) bool {
 	}
 	m.rule = all
 	return ok
-}
-
-// trueDepthRule returns the rule without a shift that explains the samples.
-func (f *fit) trueDepthRule(samples []sample, fileIndent string) (rule, bool) {
-	unit, step := f.fileUnit(fileIndent), f.editUnit()
-	if (rule{}).explains(samples) && (len(samples) > 0 || !f.otherKind(unit)) {
-		return rule{}, true
-	}
-	r := rule{step: stepOf(step, unit), unit: unit}
-	return r, unit != "" && r.explains(samples) && f.otherKind(unit)
-}
-
-// laterLinesAtTrueDepth decides, for a single old line sent without its full indentation, whether
-// the further lines of the new text have theirs. If not, they are relative to the first.
-func (f *fit) laterLinesAtTrueDepth(first sample, trueDepth rule) (yes, unclear bool) {
-	next := 1 + slices.IndexFunc(f.new[min(1, len(f.new)):], func(line string) bool { return !isBlank(line) })
-	if next == 0 || isBlank(f.new[0]) {
-		return false, false
-	}
-	if indentOf(f.new[0]) == first.file && first.old == "" && !strings.Contains(squeeze(f.sentNew), f.index.skeleton.text) {
-		return true, false
-	}
-	second, _ := trueDepth.apply(indentOf(f.new[next]))
-	depth, sent, actual := width(second, tabWidth), width(first.old, tabWidth), width(first.file, tabWidth)
-	returns := slices.ContainsFunc(f.new[next:], func(line string) bool { return !isBlank(line) && indentOf(line) == first.old })
-	switch {
-	case first.old == "" && depth == 0:
-		closes := strings.ContainsRune(")]}", firstRune(f.new[next])) && !opensBlock(f.new[0])
-		return closes, !closes && next > 1
-	case opensBlock(f.new[0]):
-		return depth > actual && !returns, false
-	}
-	return (depth >= actual || sent == 0) && !returns, false
-}
-
-// opensBlock reports whether the line after this one is expected to be deeper.
-func opensBlock(line string) bool {
-	line = trim(line)
-	last := lastRune(line)
-	tag := last == '>' && !strings.Contains(line, "</") && !strings.HasSuffix(line, "/>")
-	return len(trackBrackets(nil, line)) > 0 || tag || strings.ContainsRune(`:{([\=|&`, last) ||
-		strings.HasSuffix(line, " then") || strings.HasSuffix(line, " do") || line == "else" ||
-		strings.HasPrefix(line, "- ") && strings.Contains(line, ": ")
 }
 
 // ruleFor returns a shift that explains the samples, or else a shift with a change of unit.
@@ -285,81 +260,4 @@ func (f *fit) ruleFor(samples []sample) (rule, bool) {
 		}
 	}
 	return shift, shifts
-}
-
-// stepOf returns the columns of one level of the edit, whose unit may be unknown.
-func stepOf(editUnit, fileUnit string) int {
-	if editUnit == "" {
-		editUnit = fileUnit
-	}
-	return max(1, width(editUnit, tabWidth))
-}
-
-// otherKind reports whether the edit indents with spaces and the file with tabs, or the reverse.
-func (f *fit) otherKind(fileUnit string) bool {
-	tabs, spaces := false, false
-	for _, line := range slices.Concat(f.old, f.new) {
-		if !isBlank(line) {
-			tabs, spaces = tabs || line[0] == '\t', spaces || strings.HasPrefix(line, "  ")
-		}
-	}
-	return fileUnit == "\t" && spaces && !tabs || fileUnit != "\t" && fileUnit != "" && tabs && !spaces
-}
-
-// editUnit returns one level of the edit's indentation, or "" if it shows none.
-func (f *fit) editUnit() string {
-	if unit := unitOf(f.old[1:], f.new[min(1, len(f.new)):]); unit != "" {
-		return unit
-	}
-	return unitOf(f.old, f.new)
-}
-
-// fileUnit returns one level of the file's indentation around a line with the given indentation.
-func (f *fit) fileUnit(indent string) string {
-	const reach = 200
-	if strings.HasPrefix(indent, "\t") {
-		return "\t"
-	}
-	var near []string
-	for i := max(0, f.firstLine()-reach); i < min(f.file.count(), f.firstLine()+reach); i++ {
-		if line := f.file.raw(i); indent == "" || !strings.HasPrefix(line, "\t") {
-			near = append(near, line)
-		}
-	}
-	unit := unitOf(near)
-	if indent == "" && f.file.lang.tabs && (unit == "" || f.file.lang.layout == byLine) {
-		return "\t"
-	}
-	return unit
-}
-
-// unitOf returns the commonest change of indentation from one line to the next.
-func unitOf(texts ...[]string) string {
-	var votes [9]int // by columns; 0 stands for a tab
-	for _, lines := range texts {
-		previous := ""
-		for _, line := range lines {
-			if isBlank(line) {
-				continue
-			}
-			change := len(indentOf(line)) - len(indentOf(previous))
-			switch size := max(change, -change); {
-			case previous == "" || size == 0 || change > 0 && lastRune(previous) == ',':
-			case line[0] == '\t' || previous[0] == '\t':
-				votes[0]++
-			case size == 2 || size == 3 || size == 4 || size == 8:
-				votes[size]++
-				if change > 0 {
-					votes[size]++ // a fall may be of several levels
-				}
-			}
-			previous = line
-		}
-	}
-	votes[0] += votes[0] / 2
-	best := slices.Index(votes[:], slices.Max(votes[:]))
-	if best == 0 && votes[0] > 0 {
-		return "\t"
-	}
-	return strings.Repeat(" ", best)
 }

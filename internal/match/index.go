@@ -18,6 +18,9 @@ type skeleton struct {
 // line returns the skeleton of one line.
 func (s *skeleton) line(i int) string { return s.text[s.at[i]:s.at[i+1]] }
 
+// run returns the skeleton of the lines [from, to).
+func (s *skeleton) run(from, to int) string { return s.text[s.at[from]:s.at[to]] }
+
 // lineOf returns the line that holds a byte of the skeleton.
 func (s *skeleton) lineOf(offset int) int { return sort.SearchInts(s.at, offset+1) - 1 }
 
@@ -29,6 +32,7 @@ type index struct {
 	skeleton
 	comments []bool
 	code     *skeleton
+	unmarked *skeleton
 	lexer    *lexer
 }
 
@@ -55,6 +59,7 @@ func newPartialIndex(text string, lang *language, parts []span) *index {
 			opensComment[marker[0]] = true
 		}
 	}
+	opensComment['{'] = lang.regexps
 	start := 0
 	for _, part := range append(parts[:len(parts):len(parts)], span{len(text) + 1, len(text)}) {
 		if start < part.start {
@@ -124,20 +129,53 @@ func (x *index) withoutComments() *skeleton {
 	if x.code = &x.skeleton; !slices.Contains(x.comments, true) {
 		return x.code
 	}
-	var out strings.Builder
-	out.Grow(len(x.skeleton.text))
-	at := make([]int, len(x.at))
-	copied, dropped := 0, 0
-	for i, comment := range x.comments {
-		if comment {
-			out.WriteString(x.skeleton.text[copied:x.at[i]])
-			copied, dropped = x.at[i+1], dropped+x.at[i+1]-x.at[i]
+	x.code = x.cut(func(i int) int {
+		if x.comments[i] {
+			return len(x.line(i))
 		}
-		at[i+1] = x.at[i+1] - dropped
-	}
-	out.WriteString(x.skeleton.text[copied:])
-	x.code = &skeleton{out.String(), at}
+		return 0
+	})
 	return x.code
+}
+
+// unwrapped returns the skeleton without comment lines and without the marks that come with a line
+// break: a backslash that continues a line, and a comma above a closing bracket.
+func (x *index) unwrapped() *skeleton {
+	if x.unmarked == nil {
+		code := x.withoutComments()
+		x.unmarked = code.cut(func(i int) int {
+			if end := code.at[i+1]; end > code.at[i] && (code.text[end-1] == '\\' || code.text[end-1] == ',' && isCloser(firstRune(code.text[end:]))) {
+				return 1
+			}
+			return 0
+		})
+	}
+	return x.unmarked
+}
+
+// cut returns the skeleton with a number of bytes taken off the end of each line, or s if that is none.
+func (s *skeleton) cut(bytes func(line int) int) *skeleton {
+	var out strings.Builder
+	var at []int
+	copied, dropped := 0, 0
+	for i := range len(s.at) - 1 {
+		if n := bytes(i); n > 0 {
+			if at == nil {
+				at = slices.Clone(s.at)
+				out.Grow(len(s.text))
+			}
+			out.WriteString(s.text[copied : s.at[i+1]-n])
+			copied, dropped = s.at[i+1], dropped+n
+		}
+		if at != nil {
+			at[i+1] -= dropped
+		}
+	}
+	if at == nil {
+		return s
+	}
+	out.WriteString(s.text[copied:])
+	return &skeleton{out.String(), at}
 }
 
 // offsetOf returns the offset in the text that follows the first n bytes of a line's skeleton.

@@ -40,8 +40,10 @@ type language struct {
 	// aligned says that indentation lines up with text above, so a step of it is no unit.
 	aligned bool
 	tabs    bool // indents with tabs by rule
+	// delimited says that blocks end in a bracket or keyword, although a line is a statement.
+	delimited bool
 
-	characters, regexps, heredocs, docstrings, blockScalars, fencedStrings bool
+	characters, regexps, heredocs, docstrings, blockScalars, fencedStrings, recipes bool
 }
 
 // languageOf guesses from the name, or from a "#!" line. An unknown file has no comments.
@@ -49,10 +51,13 @@ func languageOf(name, content string) *language {
 	base := strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/")))
 	stem, _, _ := strings.Cut(base, ".")
 	keys := []string{strings.TrimPrefix(path.Ext(base), ".")}
-	if strings.HasSuffix(stem, "file") { // Makefile, Dockerfile.dev
+	switch {
+	case strings.HasSuffix(stem, "file"): // Makefile, Dockerfile.dev
 		keys = append(keys, stem)
-	} else if stem != base { // CMakeLists.txt
+	case stem != base: // CMakeLists.txt
 		keys = slices.Insert(keys, 0, base)
+	case slices.Contains([]string{"readme", "license", "copying", "notice", "notes", "news", "changes", "changelog", "kconfig"}, base):
+		keys[0] = base
 	}
 	for _, key := range keys {
 		if lang := knownLanguage(key); lang != nil {
@@ -77,23 +82,23 @@ func knownLanguage(key string) *language {
 	switch key {
 	case "py", "pyi", "pyw", "pyx", "bzl", "bazel", "star", "gd":
 		return &language{layout: offside, program: true, lineComments: hash, quotes: `"'`, longQuotes: triple, docstrings: true}
-	case "rb", "rake", "gemspec", "gemfile", "rakefile", "pl", "pm", "ex", "exs", "cr":
-		return &language{program: true, lineComments: hash, longQuotes: []string{`"""`, `"`}, quotes: `'`, regexps: true, heredocs: true}
-	case "r", "jl", "nim", "tf", "hcl", "nix", "ps1", "cmake", "cmakelists.txt", "graphql":
-		return &language{program: true, lineComments: hash, quotes: `"'`, longQuotes: triple[:1], heredocs: true}
+	case "rb", "rake", "gemspec", "gemfile", "rakefile", "vagrantfile", "podfile", "pl", "pm", "ex", "exs", "cr":
+		return &language{delimited: true, program: true, lineComments: hash, longQuotes: []string{`"""`, `"`}, quotes: `'`, regexps: true, heredocs: true}
+	case "r", "jl", "nim", "tf", "tfvars", "hcl", "nix", "ps1", "psm1", "cmake", "cmakelists.txt", "graphql", "gql":
+		return &language{delimited: key != "nim", program: true, lineComments: hash, quotes: `"'`, longQuotes: triple[:1], heredocs: true}
 	case "sh", "bash", "zsh", "ksh", "fish", "bashrc", "zshrc":
-		return &language{program: true, lineComments: hash, longQuotes: []string{`"`, `'`}, rawQuotes: `'`, looseBeside: ";|", heredocs: true}
+		return &language{delimited: true, program: true, lineComments: hash, longQuotes: []string{`"`, `'`}, rawQuotes: `'`, looseBeside: ";|", heredocs: true}
 	case "dockerfile", "containerfile":
 		return &language{program: true, lineComments: hash, quotes: `"'`, looseBeside: ";|", heredocs: true}
 	case "makefile", "gnumakefile", "mk", "mak":
-		return &language{program: true, lineComments: hash, quotes: `"'`, looseBeside: ";|:", tabs: true}
+		return &language{program: true, lineComments: hash, quotes: `"'`, looseBeside: ";|:", tabs: true, recipes: true}
 	case "yaml", "yml":
 		return &language{lineComments: hash, quotes: `"'`, rawQuotes: `'`, looseBeside: ",[]{}", aligned: true, blockScalars: true}
 	case "toml":
 		return &language{lineComments: hash, quotes: `"'`, longQuotes: triple, rawQuotes: `'`}
-	case "ini", "cfg", "conf", "properties", "editorconfig", "gitconfig":
+	case "ini", "cfg", "conf", "properties", "editorconfig", "gitconfig", "service":
 		return &language{lineComments: []string{"#", ";"}, quotes: `"'`, looseBeside: "=,{};"}
-	case "env", "gitignore", "dockerignore", "gitattributes", "requirements.txt":
+	case "env", "gitignore", "dockerignore", "gitattributes", "requirements.txt", "kconfig":
 		return &language{lineComments: hash, quotes: `"'`, looseBeside: ","}
 	case "sql":
 		return &language{layout: freeForm, terminated: true, program: true, lineComments: []string{"--"}, blockComment: [2]string{"/*", "*/"}, quotes: `"`, longQuotes: []string{`'`}, rawQuotes: `'`}
@@ -105,7 +110,7 @@ func knownLanguage(key string) *language {
 		return &language{layout: freeForm, program: true, lineComments: []string{";"}, longQuotes: []string{`"`}, looseBeside: "()[]", aligned: true}
 	case "html", "htm", "xml", "svg", "xhtml", "xaml", "csproj", "plist":
 		return &language{layout: freeForm, terminated: true, blockComment: [2]string{"<!--", "-->"}, quotes: `"'`, rawQuotes: `"'`, looseBeside: "<>={};:,()"}
-	case "md", "markdown", "mdx", "rst", "adoc", "tex", "txt":
+	case "md", "markdown", "mdx", "rst", "adoc", "tex", "txt", "readme", "license", "copying", "notice", "notes", "news", "changes", "changelog":
 		return &language{layout: prose, quotes: "\"`", aligned: true}
 	case "csv", "tsv", "diff", "patch":
 		return &language{layout: tabular, aligned: true}
@@ -120,13 +125,13 @@ func braceLanguage(key string) *language {
 		lang.longQuotes, lang.rawQuotes, lang.tabs = []string{"`"}, "`", true
 	case "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte":
 		lang.longQuotes, lang.regexps = []string{"`"}, true
-	case "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "m", "mm", "cu", "zig":
+	case "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "m", "mm", "cu", "cuh", "hxx", "ino", "glsl", "hlsl", "zig":
 		lang.characters, lang.fencedStrings = true, true
 	case "rs":
 		lang.longQuotes, lang.characters, lang.fencedStrings = []string{`"`}, true, true
 	case "java", "kt", "kts", "scala", "swift", "cs":
 		lang.longQuotes, lang.characters, lang.fencedStrings = []string{`"""`}, true, key == "cs"
-	case "dart", "groovy", "gradle", "jenkinsfile", "proto", "sol":
+	case "dart", "groovy", "gradle", "jenkinsfile", "proto", "sol", "prisma", "dts", "dtsi":
 		lang.longQuotes = []string{`"""`, `'''`}
 	case "php":
 		lang.lineComments, lang.heredocs = []string{"//", "# "}, true
@@ -139,13 +144,17 @@ func braceLanguage(key string) *language {
 	default:
 		return nil
 	}
-	lang.terminated = !slices.Contains([]string{"go", "kt", "kts", "scala", "swift", "groovy", "gradle", "jenkinsfile"}, key) && !lang.regexps
+	lang.terminated = !slices.Contains([]string{"go", "kt", "kts", "scala", "swift", "groovy", "gradle", "jenkinsfile", "prisma"}, key) && !lang.regexps
 	return &lang
 }
 
 // commentLine reports whether a line, without its indentation, is a comment and nothing else.
 // open carries a block comment from line to line. A comment that instructs a tool counts as code.
 func (l *language) commentLine(line string, open *bool) bool {
+	if l.regexps && l.layout == freeForm && !*open && strings.HasPrefix(line, "{/*") { // in JSX
+		_, after, closed := strings.Cut(line, "*/")
+		return closed && trim(after) == "}"
+	}
 	if opener := l.blockComment[0]; !*open && opener != "" && strings.HasPrefix(line, opener) {
 		*open, line = true, line[len(opener):]
 	}

@@ -41,6 +41,8 @@ type lexer struct {
 	unclosed map[string]bool // closers known not to come again, which keeps the scan linear
 	lineEnd  int
 	noRegexp int // the end of a line on which a regular expression stayed open
+	// brokenStrings lets every string run over line breaks.
+	brokenStrings bool
 }
 
 // maxUnclosed is the number of kinds of open string after which a text is taken to have no more.
@@ -135,7 +137,11 @@ func (l *lexer) scan() (region, bool) {
 	case rest[0] == '/' && l.lang.regexps:
 		return l.scanRegexp()
 	case strings.IndexByte(l.lang.quotes, rest[0]) >= 0 && (rest[0] != '\'' || l.isQuote(rest)):
-		return l.until(1, rest[:1], l.endOfLine(), strings.Contains(l.lang.rawQuotes, rest[:1]))
+		limit := l.endOfLine()
+		if l.brokenStrings {
+			limit = len(l.text)
+		}
+		return l.until(1, rest[:1], limit, strings.Contains(l.lang.rawQuotes, rest[:1]))
 	}
 	return region{}, false
 }

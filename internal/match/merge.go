@@ -24,18 +24,28 @@ func (w *rewriter) revised(c change, p pair, replacement string) string {
 		old = trim(strings.Join(lines, "\n"))
 	}
 	merged, clean := merge(old, have, want, w.plain)
-	if sameCode := squeeze(have) == squeeze(old); !sameCode && !clean {
+	if sameCode := !w.used.has(tierSimilar) || squeeze(have) == squeeze(old); !sameCode && !clean {
 		merged = want
 		w.overwrote = append(w.overwrote, p.file)
-	} else if sameCode && (!w.equivalent(merged, want) || p.wrapped() && !w.staysPut(c)) {
+	} else if sameCode && (!w.equivalent(merged, want) || p.wrapped() && !w.keepsWrapping(c, have, old, want)) {
 		merged = w.plain.Replace(want)
 	}
 	return indent + merged + replacement[len(indent)+len(want):]
 }
 
+// keepsWrapping reports whether a statement that the file wraps differently can stay so under a change.
+// A last comma may not follow everything that can end a list, so it stays only if words alone change.
+func (w *rewriter) keepsWrapping(c change, have, old, want string) bool {
+	if !w.staysPut(c) || w.file.lang.program && c.NewEnd-c.NewStart != c.OldEnd-c.OldStart {
+		return false
+	}
+	sameShape := func(a, b string) bool { return a == b || isWord(firstRune(a)) && isWord(firstRune(b)) }
+	return strings.Count(have, ",") == strings.Count(old, ",") || slices.EqualFunc(tokens(old), tokens(want), sameShape)
+}
+
 // equivalent reports whether two texts differ only in formatting.
 func (w *rewriter) equivalent(a, b string) bool {
-	if squeeze(a) != squeeze(b) || a != trim(a) {
+	if a != trim(a) {
 		return false
 	}
 	_, objection := compare(newIndex(a, w.file.lang), span{0, len(a)}, b)
@@ -52,7 +62,7 @@ func merge(base, file, edited string, plain *strings.Replacer) (merged string, c
 	from, ours, theirs := tokens(base), tokens(file), tokens(edited)
 	kept, made := text.DiffLines(from, ours), text.DiffLines(from, theirs)
 	var out strings.Builder
-	at, clean := 0, true
+	at, clean, wrote := 0, true, false
 	write := func(b text.Block, replacement string) {
 		out.WriteString(strings.Join(from[at:b.OldStart], ""))
 		out.WriteString(replacement)
@@ -63,19 +73,25 @@ func merge(base, file, edited string, plain *strings.Replacer) (merged string, c
 		return k.OldStart == k.OldEnd && m.OldStart == m.OldEnd && k.OldStart == m.OldStart && k.OldStart < len(from) &&
 			strings.ContainsAny(from[k.OldStart], ")]}") && isBlank(strings.Join(ours[k.NewStart:k.NewEnd], ""))
 	}
+	// A space between two things that the edit writes is the edit's, even if the file has none there.
+	enclosed := func(k, m text.Block) bool {
+		return wrote && k.OldStart == at && k.OldEnd == m.OldStart && k.NewStart == k.NewEnd && isBlank(strings.Join(from[at:k.OldEnd], ""))
+	}
 	writeMade := func() {
 		write(made[0], plain.Replace(strings.Join(theirs[made[0].NewStart:made[0].NewEnd], "")))
-		made = made[1:]
+		made, wrote = made[1:], true
 	}
 	for len(kept) > 0 || len(made) > 0 {
 		switch {
 		case len(kept) > 0 && len(made) > 0 && closesWrap(kept[0], made[0]):
 			writeMade()
+		case len(kept) > 0 && len(made) > 0 && enclosed(kept[0], made[0]):
+			kept = kept[1:]
 		case len(kept) > 0 && kept[0].OldStart < at, len(kept) > 0 && len(made) > 0 && collide(kept[0], made[0]):
 			kept, clean = kept[1:], false
 		case len(made) == 0 || len(kept) > 0 && kept[0].OldEnd <= made[0].OldStart:
 			write(kept[0], strings.Join(ours[kept[0].NewStart:kept[0].NewEnd], ""))
-			kept = kept[1:]
+			kept, wrote = kept[1:], false
 		default:
 			writeMade()
 		}

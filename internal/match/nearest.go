@@ -12,6 +12,8 @@ type near struct {
 	file  *index
 	pairs []pair // of lines that are equal or alike
 	score float64
+	// blamed is the pair whose difference turned a fit down, if one did.
+	blamed *pair
 }
 
 const (
@@ -24,7 +26,7 @@ const (
 // nearest returns the place that is most like the old text, or nil. It costs a few passes over the file.
 func (s *search) nearest() *near {
 	if f := s.closest; f != nil {
-		return &near{reading: f.reading, file: s.file, pairs: f.pairs}
+		return &near{reading: f.reading, file: s.file, pairs: f.pairs, blamed: f.blamed}
 	}
 	var best *near
 	consider := func(r *reading, starts []int) {
@@ -44,8 +46,39 @@ func (s *search) nearest() *near {
 			consider(r, s.byFragments(r))
 		}
 	}
-	if best == nil && len(readings) > 0 {
+	if len(readings) == 0 {
+		return nil
+	}
+	if best == nil {
 		consider(readings[0], s.byEnds(readings[0]))
+	}
+	if best == nil || best.score < similarMiddle {
+		if n := s.rewrapped(readings[0]); n != nil {
+			return n
+		}
+	}
+	return best
+}
+
+// rewrapped returns the place most like a short old text whose lines break elsewhere than the file's, or nil.
+func (s *search) rewrapped(r *reading) *near {
+	const probe, hitsEach, longest = 4, 32, 256
+	want, code := r.index.unwrapped().text, s.file.unwrapped()
+	have := code.text
+	if len(want) < 2*probe || len(want) > longest {
+		return nil
+	}
+	var best *near
+	size := max(probe, len(want)/4)
+	for _, offset := range []int{0, len(want) - size} {
+		for _, hit := range firstOccurrences(have, want[offset:offset+size], hitsEach) {
+			start := max(0, hit-offset)
+			found := have[start:min(len(have), start+len(want))]
+			if score := similarity(want, found); score >= similarMiddle && (best == nil || score > best.score) && !strings.ContainsRune(found, unindexed) {
+				lines := pair{0, len(r.old), code.lineOf(start), code.lineOf(start+len(found)-1) + 1}
+				best = &near{reading: r, file: s.file, pairs: []pair{lines}, score: score}
+			}
+		}
 	}
 	return best
 }

@@ -50,6 +50,9 @@ func readings(old, replacement string, lang *language) []*reading {
 			r.objection = u.objection
 		}
 	}
+	if escaped := escapeInStrings(old, lang); escaped != old {
+		add(escaped, escapeInStrings(replacement, lang), escapes)
+	}
 	if escaped := escape(old); lang.codeInStrings && escaped != old && len(old) <= maxQuoted {
 		add(escaped, escape(replacement), escapes).quoted = true
 	}

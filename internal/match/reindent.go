@@ -135,6 +135,8 @@ func (w *rewriter) indented(line string, first bool) (_ string, ok bool) {
 		return line, true
 	case first && w.midStart:
 		return line[len(indent):], true
+	case m.bareFirst && indent == m.samples[0].old && indent == " "+m.samples[0].file:
+		return line[1:], true
 	case first && m.bareFirst && indent != m.samples[0].file:
 		beyond, ok := strings.CutPrefix(indent, m.samples[0].old)
 		mapped, _ := m.apply(beyond)

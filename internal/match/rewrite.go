@@ -142,7 +142,7 @@ func (w *rewriter) changes() []change {
 		return lines
 	}
 	var changes []change
-	for _, b := range w.wholePairs(text.DiffLines(keys(w.old), keys(w.new))) {
+	for _, b := range w.wholePairs(w.overMissingBlanks(text.DiffLines(keys(w.old), keys(w.new)))) {
 		pairs, _ := w.pairsIn(b.OldStart, b.OldEnd)
 		if slices.ContainsFunc(pairs, pair.wrapped) {
 			changes = append(changes, change{b, len(pairs) == 1 && b.NewEnd > b.NewStart && pairs[0].oldEnd-pairs[0].old == b.OldEnd-b.OldStart})
@@ -167,6 +167,24 @@ func (w *rewriter) changes() []change {
 		rest(b.OldEnd, b.NewEnd)
 	}
 	return changes
+}
+
+// overMissingBlanks joins two insertions that only blank lines divide which the file lacks.
+// Those then stand inside the new text, and are written with it.
+func (w *rewriter) overMissingBlanks(blocks []text.Block) []text.Block {
+	missing := func(from, to int) bool {
+		pairs, _ := w.pairsIn(from, to)
+		return len(pairs) == 0 && w.index.run(from, to) == ""
+	}
+	var out []text.Block
+	for _, b := range blocks {
+		if last := len(out) - 1; last >= 0 && b.OldStart == b.OldEnd && out[last].NewStart < out[last].NewEnd && missing(out[last].OldStart, b.OldEnd) {
+			out[last].OldEnd, out[last].NewEnd = b.OldEnd, b.NewEnd
+		} else {
+			out = append(out, b)
+		}
+	}
+	return out
 }
 
 // wholePairs extends the blocks so that none starts or ends inside a wrapped statement.
@@ -301,12 +319,23 @@ func (w *rewriter) insertionPoint(lines []string, above, below int) int {
 	if strings.HasPrefix(last, "@") || strings.HasPrefix(last, "#[") {
 		return below // an annotation belongs to what follows
 	}
-	if depth := indentOf(lines[0]); !isBlank(lines[0]) && depth == indentOf(w.file.raw(below)) && len(depth) < len(indentOf(w.file.raw(above-1))) {
+	if w.belongsBelow(lines, above-1, below) {
 		for above < below && w.file.blank(above) {
 			above++
 		}
 	}
 	return above
+}
+
+// belongsBelow reports whether new lines go with the file's line below them rather than the one above.
+func (w *rewriter) belongsBelow(lines []string, above, below int) bool {
+	depth, last := indentOf(lines[0]), lines[len(lines)-1]
+	if isBlank(lines[0]) || !w.file.isLine(below) || depth != indentOf(w.file.raw(below)) {
+		return false
+	}
+	likeBelow := similarity(squeeze(last), w.file.line(below))
+	return len(depth) < len(indentOf(w.file.raw(above))) || w.file.lang.commentLine(trim(last), new(bool)) ||
+		likeBelow >= alikeEnough && similarity(squeeze(lines[0]), w.file.line(above)) < alikeEnough
 }
 
 // withoutRepeats drops the first and last of the new lines for the file's [from, to) if the file

@@ -122,14 +122,18 @@ func (s *search) candidates(r *reading, lines span) (fits []*fit, complete bool)
 	}
 	complete = collect(&s.file.skeleton, &r.index.skeleton, func(*fit) bool { return true })
 	want := r.index.withoutComments()
-	if !complete || r.quoted || want.text == "" || len(r.old) == 1 {
+	if !complete || r.quoted || want.text == "" {
 		return fits, complete
 	}
-	if have, whole := s.file.withoutComments(), fits; have != &s.file.skeleton || want != &r.index.skeleton {
-		complete = collect(have, want, func(f *fit) bool {
+	if whole := fits; len(r.old) > 1 && (s.file.withoutComments() != &s.file.skeleton || want != &r.index.skeleton) {
+		complete = collect(s.file.withoutComments(), want, func(f *fit) bool {
 			return f.strayLines > 0 && !slices.ContainsFunc(whole, func(other *fit) bool { return other.overlaps(f.span) })
 		})
 		slices.SortStableFunc(fits, func(a, b *fit) int { return a.start - b.start })
+	}
+	if want := r.index.unwrapped(); complete && len(fits) == 0 && s.file.lang.program && want.text != "" &&
+		(want != r.index.code || s.file.unwrapped() != s.file.code) {
+		complete = collect(s.file.unwrapped(), want, func(f *fit) bool { return f.objection == "" })
 	}
 	return fits, complete
 }
