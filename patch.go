@@ -101,6 +101,8 @@ func (p *patcher) applyOne(file patch.File) error {
 	switch {
 	case err != nil:
 		return err
+	case file.MayFill && p.isEmptyFile(entry):
+		return p.update(file, entry)
 	case file.Op == patch.Add || file.MayCreate && entry.After.Kind == disk.Absent:
 		return p.add(file, entry)
 	}
@@ -135,6 +137,14 @@ func (p *patcher) applyOne(file patch.File) error {
 		return nil
 	}
 	return p.move(entry, target)
+}
+
+func (p *patcher) isEmptyFile(entry *txn.Node) bool {
+	if entry.After.Kind != disk.File {
+		return false
+	}
+	raw, err := p.tx.Read(entry.Path)
+	return err == nil && raw == ""
 }
 
 // look returns the node of the entry itself, never of a link's target.

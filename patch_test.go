@@ -113,6 +113,20 @@ func v4a(lines ...string) string {
 	return "*** Begin Patch\n" + strings.Join(lines, "\n") + "\n*** End Patch\n"
 }
 
+func TestAnEmptySearchFillsOnlyAnEmptyFile(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"empty": "", "full": "x\n"})
+	w := open(t, dir, filewright.Options{})
+	const block = "\n<<<<<<< SEARCH\n=======\nnew\n>>>>>>> REPLACE\n"
+	_, err := w.Patch(t.Context(), filewright.PatchRequest{Patch: "empty" + block})
+	fixture.Must(t, err)
+	if _, err := w.Patch(t.Context(), filewright.PatchRequest{Patch: "full" + block}); err == nil {
+		t.Error("a file with content was replaced")
+	}
+	if diff := fixture.Read(t, dir).Diff(fixture.Tree{"empty": "new\n", "full": "x\n"}); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestPatch(t *testing.T) {
 	before := fixture.Tree{"a": "one\n", "b": "two\n", "bin": "\x00\x01", "wide": "\xff\xfeo\x00\r\x00\n\x00", ".env": "KEY=1\n", "dir/c": "c\n"}
 	for _, c := range []struct {

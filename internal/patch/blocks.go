@@ -3,7 +3,10 @@ package patch
 import (
 	"fmt"
 	"path"
+	"regexp"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/filewright/filewright/internal/match"
 	"github.com/filewright/filewright/internal/text"
@@ -44,10 +47,11 @@ func parseBlocks(r *reader) ([]File, error) {
 		if err != nil {
 			return nil, err
 		}
-		h := match.Hunk{Old: joinLines(r.lines[at+1 : divider]), New: joinLines(r.lines[divider+1 : end])}
+		line, first := r.startLine(at + 1)
+		h := match.Hunk{Old: joinLines(r.lines[first:divider]), New: joinLines(r.lines[divider+1 : end]), Line: line}
 		f := File{Op: Update, Path: name}
 		if strings.TrimSpace(h.Old) == "" {
-			f.Op, h.Old = Add, ""
+			f.Op, f.MayFill, h.Old = Add, true, ""
 		}
 		f.hunks = []hunk{{Hunk: h}}
 		files, at, gap = append(files, f), end, end+1
@@ -58,6 +62,17 @@ func parseBlocks(r *reader) ([]File, error) {
 		}
 	}
 	return files, nil
+}
+
+// startLine reads the ":start_line:12" and "-------" with which a search may open. It returns the
+// number, or 0, and the first line of the text.
+func (r *reader) startLine(at int) (line, first int) {
+	digits, found := strings.CutPrefix(r.line(at), ":start_line:")
+	line, err := strconv.Atoi(strings.TrimSpace(digits))
+	if !found || err != nil || line < 0 || line > maxLine || ruleLength(r.line(at+1), "-", "") == 0 {
+		return 0, at
+	}
+	return line, at + 2
 }
 
 func joinLines(lines []string) string {
@@ -98,15 +113,15 @@ func (r *reader) nameAbove(from, to int, previous string) string {
 	for i := to - 1; i >= from; i-- {
 		line := strings.TrimSpace(r.line(i))
 		if isFence(line) {
-			// The path may stand in place of the fence's language.
-			if line = strings.TrimLeft(line, "`~"); !strings.ContainsAny(line, "./") {
+			// The path may stand after the fence's language, or in its place.
+			if line = fenceLanguage().ReplaceAllString(strings.TrimLeft(line, "`~"), ""); !strings.ContainsAny(line, "./") {
 				continue
 			}
 		}
 		if line == "" {
 			continue
 		}
-		name := strings.Trim(strings.TrimSuffix(strings.TrimPrefix(strings.TrimLeft(line, "# "), "File: "), ":"), "`*")
+		name := strings.Trim(strings.TrimSuffix(nameDressing().ReplaceAllString(line, ""), ":"), "`*\"")
 		name = strings.TrimSuffix(name, ":")
 		sentence := strings.ContainsAny(line[len(line)-1:], ":.!?,")
 		if spaced := strings.Contains(name, " "); !spaced && (!sentence || looksLikePath(name)) || spaced && !sentence && looksLikePath(name) && !strings.Contains(name, "`") {
@@ -120,6 +135,16 @@ func (r *reader) nameAbove(from, to int, previous string) string {
 	}
 	return previous
 }
+
+// fenceLanguage matches what stands before a path on a fence's line, as in "python title=app.py".
+var fenceLanguage = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^ *[a-z][a-z0-9+#]+(: *| +)((title|file|filename|path)=)?`)
+})
+
+// nameDressing matches the heading, list or comment marks and the label around a path on a line of its own.
+var nameDressing = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(#+ *|(//|/\*|<!--|--|[-*]|\d+[.)]) +)*(\**(?i:file|filename|file ?path|path)\**:\** +)?| +(\*/|-->)$`)
+})
 
 func looksLikePath(name string) bool {
 	extension := path.Ext(name)

@@ -13,6 +13,7 @@ import (
 // hunkHeader is what a line that starts with "@@" says.
 type hunkHeader struct {
 	anchors                   []string
+	heading                   string
 	numbered                  bool
 	start, oldCount, newCount int
 }
@@ -20,6 +21,9 @@ type hunkHeader struct {
 var rangePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^@@+ *-(\d{1,9})(?:, ?(\d{1,9}))? +\+\d{1,9}(?:, ?(\d{1,9}))? *(?:@@|\r?$)`)
 })
+
+// maxLine is the highest number that is taken for a line's.
+const maxLine = 999_999_999
 
 func parseHunkHeader(line string) hunkHeader {
 	if m := rangePattern().FindStringSubmatch(line); m != nil {
@@ -30,12 +34,12 @@ func parseHunkHeader(line string) hunkHeader {
 			return 1 // a count that is left out
 		}
 		// What follows the numbers is git's guess at the function, and no promise.
-		return hunkHeader{numbered: true, start: number(m[1]), oldCount: number(m[2]), newCount: number(m[3])}
+		return hunkHeader{heading: strings.TrimSpace(line[len(m[0]):]), numbered: true, start: number(m[1]), oldCount: number(m[2]), newCount: number(m[3])}
 	}
 	anchor := strings.TrimRight(strings.TrimPrefix(line[len("@@"):], " "), " \t\r")
 	anchor = strings.TrimRight(strings.TrimSuffix(anchor, "@@"), " ")
 	bare := strings.TrimSpace(anchor)
-	if n, err := strconv.Atoi(strings.TrimPrefix(bare, "line ")); err == nil && n > 0 && n < 1e9 {
+	if n, err := strconv.Atoi(strings.TrimPrefix(bare, "line ")); err == nil && n > 0 && n <= maxLine {
 		return hunkHeader{start: n, oldCount: 1}
 	}
 	if blanks := strings.Trim(bare, "-+,.… @0123456789"); blanks == "" || bare[0] == '-' && strings.Contains(bare, " +") && strings.Contains(bare, ",") {
@@ -73,7 +77,10 @@ func headerName(line string) string {
 	return name
 }
 
-var stampPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` +\d{4}-\d\d-\d\d \d\d:\d\d.*$`) })
+// stampPattern matches the time or remark that may follow a name.
+var stampPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(` +(\d{4}-\d\d-\d\d \d\d:\d\d.*|\((?i:original|modified|old|new|before|after|updated|working copy|revision \d+)\) *)$`)
+})
 
 // hasTimeZero reports whether a header has the time with which diff -N marks an absent file.
 func hasTimeZero(line string) bool {

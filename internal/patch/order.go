@@ -62,8 +62,10 @@ func (s *sorter) emit(i int) {
 		// The names go round in a circle. This file steps aside, and goes on to its place later.
 		if f.NewPath != "" {
 			aside := path.Join(path.Dir(f.Path), ".filewright-aside-"+path.Base(f.Path))
-			s.out = append(s.out, File{Op: f.Op, Path: f.Path, NewPath: aside})
-			f.Op, f.Path, s.state[i] = Update, aside, finished
+			first := *f // it takes the hunks, so that a failure names the file as the patch does
+			first.NewPath = aside
+			s.out = append(s.out, first)
+			*f, s.state[i] = File{Op: Update, Path: aside, NewPath: f.NewPath}, finished
 		}
 		return
 	}

@@ -4,6 +4,7 @@ package patch
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/filewright/filewright/internal/fault"
@@ -35,6 +36,8 @@ type File struct {
 	OtherPaths []string
 	// MayCreate says that an Update starts from an empty file, so a missing one is to be added.
 	MayCreate bool
+	// MayFill says that an Add may find its file there, if it is empty.
+	MayFill bool
 	// Executable is set if the patch gives the file a mode.
 	Executable *bool
 
@@ -59,6 +62,10 @@ const bom = "\uFEFF"
 // An error is a *fault.Error with the code invalid_patch.
 func Parse(patch string) ([]File, error) {
 	r := newReader(patch)
+	if len(r.lines) == 1 && strings.Count(patch, `\n`) > 1 {
+		return nil, fault.New(fault.InvalidPatch, "the patch is one line, with \\n where its line breaks belong. Send it again, escaped once less.")
+	}
+	r.unindentFirstPart()
 	for i := range r.lines {
 		switch {
 		case isMarker(r.line(i), beginPatch) && (isGitHeader(r.line(i+1)) || r.startsSection(i+1)):
@@ -101,6 +108,34 @@ func (r *reader) line(i int) string {
 	return r.lines[i]
 }
 
+// unindentFirstPart unindents a patch of any format from its first header or marker on.
+func (r *reader) unindentFirstPart() {
+	for i, line := range r.lines {
+		line = strings.TrimLeft(line, " \t")
+		if startsV4A(line) || isGitHeader(line) || searchMarker(line) > 0 ||
+			strings.HasPrefix(line, "--- ") && strings.HasPrefix(strings.TrimSpace(r.line(i+1)), "+++ ") {
+			r.unindent(i)
+			return
+		}
+	}
+}
+
+// unindent takes off the margin of a patch that is indented as a whole, from the given line on.
+func (r *reader) unindent(start int) {
+	first := r.lines[start]
+	margin := first[:len(first)-len(strings.TrimLeft(first, " \t"))]
+	end := len(r.lines)
+	if last := slices.IndexFunc(r.lines, func(line string) bool { return strings.TrimRight(line, " \r") == margin+"*** "+endPatch }); last > start {
+		end = last + 1
+	}
+	if margin == "" || slices.ContainsFunc(r.lines[start:end], func(line string) bool { return !isEmpty(line) && !strings.HasPrefix(line, margin) }) {
+		return
+	}
+	for i := start; i < end; i++ {
+		r.lines[i] = strings.TrimPrefix(r.lines[i], margin)
+	}
+}
+
 func (r *reader) errorAt(i int, format string, args ...any) error {
 	const shown = 80
 	return fault.New(fault.InvalidPatch, "line %d of the patch, %q: %s.", i+1, text.Clip(r.line(i), shown), fmt.Sprintf(format, args...))
@@ -117,6 +152,11 @@ type body struct {
 	old, new strings.Builder
 	// blanks counts the empty lines since the last other one. They are context only if more follows.
 	blanks int
+	// otherOld is old without the empty lines that stand between added ones, which may have lost their +.
+	otherOld strings.Builder
+	adding   bool
+	// oldUnended and newUnended say that the last line of that side has no LF.
+	oldUnended, newUnended bool
 }
 
 // add takes a line that starts with a space, - or +. Any other is context that lost its space.
@@ -125,15 +165,18 @@ func (b *body) add(line string) {
 		b.blanks++
 		return
 	}
+	b.adding = b.adding && line[0] == '+'
 	b.keepBlanks()
-	switch line[0] {
+	switch b.adding = line[0] == '+'; line[0] {
 	case '-':
 		b.old.WriteString(line[1:] + text.LF)
+		b.otherOld.WriteString(line[1:] + text.LF)
 	case '+':
 		b.new.WriteString(line[1:] + text.LF)
 	default:
 		line = strings.TrimPrefix(line, " ") + text.LF
 		b.old.WriteString(line)
+		b.otherOld.WriteString(line)
 		b.new.WriteString(line)
 	}
 }
@@ -141,7 +184,32 @@ func (b *body) add(line string) {
 func (b *body) keepBlanks() {
 	b.old.WriteString(strings.Repeat(text.LF, b.blanks))
 	b.new.WriteString(strings.Repeat(text.LF, b.blanks))
+	if !b.adding {
+		b.otherOld.WriteString(strings.Repeat(text.LF, b.blanks))
+	}
 	b.blanks = 0
+}
+
+// hunk returns the lines gathered. counted says that a header's counts bear them out, so every empty line is context.
+func (b *body) hunk(counted bool) hunk {
+	if counted {
+		b.keepBlanks()
+	}
+	h := hunk{Hunk: match.Hunk{Old: b.old.String(), New: b.new.String()}}
+	switch other := b.otherOld.String(); {
+	case counted || other == h.Old:
+	case other == "": // empty lines alone name no place
+		h.Old = ""
+	default:
+		h.OtherOld = other
+	}
+	if b.oldUnended {
+		h.Old = strings.TrimSuffix(h.Old, text.LF)
+	}
+	if b.newUnended {
+		h.New = strings.TrimSuffix(h.New, text.LF)
+	}
+	return h
 }
 
 func (b *body) empty() bool { return b.old.Len()+b.new.Len() == 0 }

@@ -138,6 +138,10 @@ func TestHunkPlaces(t *testing.T) {
 		update("additions go to the end", "a\n", "@@\n+b\n", "a\nb\n"),
 		update("additions go below their anchor", "a\nb\n", "@@ a\n+x\n", "a\nx\nb\n"),
 		update("additions below an unclear anchor", "a\na\n", "@@ a\n+x\n", "!ambiguous: anchor"),
+		diff("the heading chooses", pets, "@@ -40 +40 @@ class Hen:\n"+two, petsWith(4, 4, 2)),
+		diff("a heading with two places under it", pets, "@@ -40 +40 @@ class Cat:\n"+two, "!ambiguous: lines 3, 6"),
+		diff("a wrong heading does no harm", pets, "@@ -40 +40 @@ class Cat:\n-class Hen:\n+class Cow:\n", strings.Replace(pets, "Hen", "Cow", 1)),
+		update("a part of a line", "import os\n", "-os\n+re\n", "!no_match: whole lines"),
 		update("already applied", "a\nsize = 2\n", " a\n-size = 1\n+size = 2\n", "!already_applied: "),
 		update("stale", "a\nsize = 3\n", " a\n-size = 1\n+size = 2\n", "!no_match: 2\tsize = 3"),
 	})
@@ -162,6 +166,9 @@ func TestHunksKeepTheFile(t *testing.T) {
 		update("BOM", bom+"a\n", "+z\n a\n", bom+"z\na\n"),
 		update("not UTF-8", "\xe9\na\n", "-a\n+b\n", "\xe9\nb\n"),
 		update("empty line as context", "a\n\nb\n", " a\n\n-b\n+c\n\n", "a\n\nc\n"),
+		update("an empty line that lost its +", "a\nb\n", " a\n+x\n\n+y\n b\n", "a\nx\n\ny\nb\n"),
+		update("an empty line between additions that is context", "a\n\nb\n", " a\n+x\n\n+y\n b\n", "a\nx\n\ny\nb\n"),
+		update("an empty line alone names no place", "a\n\nb\n", "+x\n\n+y\n", "a\n\nb\nx\n\ny\n"),
 		update("retyped context", brew, "   a()\n-    b()\n+    c()\n", "def f():\n    a()\n    c()\n"),
 		update("context without its space", brew, "def f():\n    a()\n+    c()\n    b()\n", "def f():\n    a()\n    c()\n    b()\n"),
 		update("a dedented hunk", brew, " a()\n+c()\n b()\n", "def f():\n    a()\n    c()\n    b()\n"),
@@ -171,6 +178,24 @@ func TestHunksKeepTheFile(t *testing.T) {
 		diff("final newline added off its line", "z\na", "@@ -7 +7 @@\n-a\n\\ No newline at end of file\n+a\n", "z\na\n"),
 		diff("final newline removed off its line", "z\na\n", "@@\n-a\n+a\n\\ No newline at end of file\n", "z\na"),
 	})
+}
+
+func TestDressedUpPatches(t *testing.T) {
+	const block, hunk = "<<<<<<< SEARCH\na\n=======\nb\n>>>>>>> REPLACE\n", "@@ -1 +1 @@\n-a\n+b\n"
+	indented := func(patch string) string { return "  " + strings.ReplaceAll(patch, "\n", "\n  ") }
+	var examples []example
+	for _, patch := range []string{
+		"```python f.py\n" + block, "```python:f.py\n" + block, "```py title=\"f.py\"\n" + block, "// f.py\n" + block, "1. f.py\n" + block,
+		"<!-- f.py -->\n" + block, "**File:** `f.py`\n" + block, "# filepath: f.py\n" + block,
+		"f.py\n" + indented(block), indented("--- a/f.py\n+++ b/f.py\n" + hunk), "--- f.py (original)\n+++ f.py (modified)\n" + hunk,
+	} {
+		examples = append(examples, example{name: patch, before: tree{"f.py": "a\n"}, patch: patch, want: tree{"f.py": "b\n"}})
+	}
+	runExamples(t, append(examples,
+		example{name: "a start line", before: tree{"f": "a\na\n"}, patch: "f\n" + strings.Replace(block, "\n", "\n:start_line:2\n-------\n", 1), want: tree{"f": "a\nb\n"}},
+		example{name: "a failure in a swap names the real file", before: tree{"f": "x\n", "g": "y\n"}, fails: "no_match: not in f.",
+			patch: "diff --git a/f b/g\nrename from f\nrename to g\n" + hunk + "diff --git a/g b/f\nrename from g\nrename to f\n"},
+	))
 }
 
 func TestV4A(t *testing.T) {
@@ -189,6 +214,8 @@ func TestV4A(t *testing.T) {
 		{name: "indented", before: a, patch: "    " + strings.ReplaceAll(envelope(change), "\n", "\n    "), want: b},
 		{name: "markers as context", before: tree{"f": "*** Add File: x\n*** End Patch\n"}, patch: envelope("*** Update File: f\n@@\n *** Add File: x\n++y\n *** End Patch\n"), want: tree{"f": "*** Add File: x\n+y\n*** End Patch\n"}},
 		{name: "cut off", before: a, patch: "*** Begin Patch\n" + change, fails: "invalid_patch: cut off"},
+		{name: "a path in backticks", before: a, patch: envelope("*** Update File: `f`\n-a\n+b\n"), want: b},
+		{name: "escaped", before: a, patch: strings.ReplaceAll(envelope(change), "\n", `\n`), fails: "invalid_patch: escaped once less"},
 		{name: "no file", patch: envelope(""), fails: "invalid_patch: names no file"},
 		{name: "nothing to do", before: a, patch: envelope("*** Update File: f\n@@\n a\n"), fails: "invalid_patch: line 2"},
 		{name: "unknown marker", before: a, patch: envelope(change + "*** Rename File: g\n"), fails: "invalid_patch: line 6"},

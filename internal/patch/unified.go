@@ -226,7 +226,7 @@ func (p *unifiedParser) hunks(f *File) error {
 		if err != nil {
 			return err
 		}
-		h.Anchors, h.Line, h.numbered = anchors, head.line(h.Old == ""), head.numbered
+		h.Anchors, h.Heading, h.Line, h.numbered = anchors, head.heading, head.line(h.Old == ""), head.numbered
 		if h.Old+h.New != "" {
 			f.hunks, anchors = append(f.hunks, h), nil
 		}
@@ -292,23 +292,20 @@ func (p *unifiedParser) endByLines() int {
 // hunk reads the lines up to end. If they were counted, the empty ones at the end are context too.
 func (p *unifiedParser) hunk(end int, counted bool) (hunk, error) {
 	var b body
-	oldUnended, newUnended, previous := false, false, ""
+	previous := ""
 	for ; p.at < end; p.at++ {
 		line := p.line(p.at)
 		inOld, inNew := !strings.HasPrefix(line, "+"), !strings.HasPrefix(line, "-")
 		switch {
 		case strings.HasPrefix(line, `\ `):
-			oldUnended = oldUnended || !strings.HasPrefix(previous, "+")
-			newUnended = newUnended || !strings.HasPrefix(previous, "-")
-		case !isEmpty(line) && (inOld && oldUnended || inNew && newUnended):
+			b.oldUnended = b.oldUnended || !strings.HasPrefix(previous, "+")
+			b.newUnended = b.newUnended || !strings.HasPrefix(previous, "-")
+		case !isEmpty(line) && (inOld && b.oldUnended || inNew && b.newUnended):
 			return hunk{}, p.errorAt(p.at, "this line comes after the end of the file. Take out the `\\ No newline at end of file` above it")
 		default:
 			b.add(line)
 			previous = line
 		}
 	}
-	if counted {
-		b.keepBlanks()
-	}
-	return b.hunk(oldUnended, newUnended), nil
+	return b.hunk(counted), nil
 }

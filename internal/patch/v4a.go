@@ -3,9 +3,6 @@ package patch
 import (
 	"slices"
 	"strings"
-
-	"github.com/filewright/filewright/internal/match"
-	"github.com/filewright/filewright/internal/text"
 )
 
 // The markers of V4A, which follow "***".
@@ -29,7 +26,11 @@ func cutMarker(line string) (marker, rest string) {
 	line = strings.TrimSpace(line)
 	for _, marker := range []string{beginPatch, endPatch, endOfFile, addFile, updateFile, deleteFile, moveFile, moveTo} {
 		if len(line) >= len(marker) && strings.EqualFold(line[:len(marker)], marker) {
-			return marker, strings.TrimSpace(strings.TrimSuffix(line[len(marker):], " ***"))
+			rest = strings.TrimSpace(strings.TrimSuffix(line[len(marker):], " ***"))
+			if len(rest) > 2 && rest[0] == '`' && strings.IndexByte(rest[1:], '`') == len(rest)-2 {
+				rest = rest[1 : len(rest)-1]
+			}
+			return marker, rest
 		}
 	}
 	return "", ""
@@ -53,7 +54,6 @@ type v4aParser struct {
 }
 
 func parseV4A(r *reader, start int) ([]File, error) {
-	r.unindent(start)
 	p := &v4aParser{reader: r, at: start, lastEnd: -1}
 	for i, line := range r.lines {
 		if isMarker(line, endPatch) {
@@ -89,22 +89,6 @@ func parseV4A(r *reader, start int) ([]File, error) {
 		return nil, r.errorAt(start, "the patch names no file. Add a section such as `*** Update File: path`")
 	}
 	return p.files, nil
-}
-
-// unindent takes off the margin of a patch that is indented as a whole, from the given line on.
-func (r *reader) unindent(start int) {
-	first := r.lines[start]
-	margin := first[:len(first)-len(strings.TrimLeft(first, " \t"))]
-	end := len(r.lines)
-	if last := slices.IndexFunc(r.lines, func(line string) bool { return strings.TrimRight(line, " \r") == margin+"*** "+endPatch }); last > start {
-		end = last + 1
-	}
-	if margin == "" || slices.ContainsFunc(r.lines[start:end], func(line string) bool { return !isEmpty(line) && !strings.HasPrefix(line, margin) }) {
-		return
-	}
-	for i := start; i < end; i++ {
-		r.lines[i] = strings.TrimPrefix(r.lines[i], margin)
-	}
 }
 
 // markerHere returns the marker on the present line of a section. One that starts with a space
@@ -173,17 +157,16 @@ func (p *v4aParser) endsBare() bool {
 
 func (p *v4aParser) addedLines(f *File) error {
 	var b body
-	unended := false
 	for ; p.at < len(p.lines); p.at++ {
 		line := p.line(p.at)
 		marker, _ := p.markerHere(false)
 		switch {
 		case marker == endOfFile, b.empty() && strings.HasPrefix(line, "@@"):
 		case marker != "" || p.endsBare():
-			f.hunks = []hunk{b.hunk(false, unended)}
+			f.hunks = []hunk{b.hunk(false)}
 			return nil
 		case strings.HasPrefix(line, `\ No newline`):
-			unended = true
+			b.newUnended = true
 		case strings.TrimSpace(line) == "":
 			b.add("")
 		case line[0] == '+':
@@ -192,20 +175,8 @@ func (p *v4aParser) addedLines(f *File) error {
 			return p.errorAt(p.at, "every line of an added file must start with +")
 		}
 	}
-	f.hunks = []hunk{b.hunk(false, unended)}
+	f.hunks = []hunk{b.hunk(false)}
 	return nil
-}
-
-// hunk returns the lines gathered. The last of either side may be left without its LF.
-func (b *body) hunk(oldUnended, newUnended bool) hunk {
-	h := hunk{Hunk: match.Hunk{Old: b.old.String(), New: b.new.String()}}
-	if oldUnended {
-		h.Old = strings.TrimSuffix(h.Old, text.LF)
-	}
-	if newUnended {
-		h.New = strings.TrimSuffix(h.New, text.LF)
-	}
-	return h
 }
 
 func (p *v4aParser) hunks(f *File) error {
@@ -213,8 +184,8 @@ func (p *v4aParser) hunks(f *File) error {
 	b, opened := &body{}, false
 	finish := func(atEnd bool) {
 		if !b.empty() {
-			h := b.hunk(false, false)
-			h.Anchors, h.Line, h.AtEnd = head.anchors, head.line(h.Old == ""), atEnd
+			h := b.hunk(false)
+			h.Anchors, h.Heading, h.Line, h.AtEnd = head.anchors, head.heading, head.line(h.Old == ""), atEnd
 			f.hunks, head = append(f.hunks, h), hunkHeader{}
 		}
 		b = &body{}
