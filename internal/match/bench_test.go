@@ -57,10 +57,17 @@ func timed(b *testing.B, content string, edits []Edit, lands bool) time.Duration
 	return time.Since(start)
 }
 
-// commonWordsScene has a miss whose words are all over the file, which must then be indexed whole.
+// commonWordsScene has a miss whose words are all over the file.
 func commonWordsScene(lines int) scene {
 	s := codeScene(6)(lines)
 	s.miss = Edit{Old: "compute(\"key\", ctx)", New: "compute(ctx)"}
+	return s
+}
+
+// commonLinesScene has a miss whose first and last lines are all over the file, which must then be indexed whole.
+func commonLinesScene(lines int) scene {
+	s := codeScene(6)(lines)
+	s.miss = Edit{Old: "error {\n}", New: "error {\nreturn\n}"}
 	return s
 }
 
@@ -74,7 +81,7 @@ func BenchmarkMiss(b *testing.B) {
 	}{
 		{"code", codeScene(6)}, {"code-5000-line-oldText", codeScene(5000)},
 		{"identical-lines", identicalScene(6)}, {"identical-lines-5000-line-oldText", identicalScene(5000)},
-		{"only-common-words", commonWordsScene},
+		{"only-common-words", commonWordsScene}, {"only-common-lines", commonLinesScene},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
 			small, large := shape.make(100_000), shape.make(1_000_000)

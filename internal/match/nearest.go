@@ -49,7 +49,7 @@ func (s *search) nearest() *near {
 	if len(readings) == 0 {
 		return nil
 	}
-	if best == nil {
+	if best == nil || len(readings[0].old) == 1 {
 		consider(readings[0], s.byEnds(readings[0]))
 	}
 	if best == nil || best.score < similarMiddle {
@@ -83,8 +83,8 @@ func (s *search) rewrapped(r *reading) *near {
 	return best
 }
 
-// byEnds is the last resort for an old text without a long word: it finds the line that starts and
-// ends most like its first.
+// byEnds serves an old text whose words are short or common: it finds the line that starts and ends
+// most like its first.
 func (s *search) byEnds(r *reading) []int {
 	first := r.index.lineOf(0)
 	key, best, top := r.index.line(first), 0, 0

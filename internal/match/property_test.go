@@ -259,7 +259,7 @@ func TestOddTexts(t *testing.T) {
 		return s.pick("", "", " ", "  ", "\t", "\n", "\n", "\n  ", "\n\n", "\r\n", "\u00a0", "\u200b")
 	}
 	word := func() string {
-		return s.pick("a", "a", "bb", "count", "1", "(", ")", ",", ":", "- ", "{", "}", `"`, "'", "`", `"""`, "# ", "//", "/*", "*/", `\`, "é", "e\u0301", "“", "…", "ﬁ", "\xff", "한")
+		return s.pick("a", "a", "bb", "count", "1", "(", ")", ",", ",\n)", "\\\n", "{/* a */}", ":", "- ", "{", "}", `"`, "'", "`", `"""`, "# ", "//", "/*", "*/", `\`, "é", "e\u0301", "“", "…", "ﬁ", "\xff", "한")
 	}
 	for range 30 * *editsEach {
 		var file, old, replacement strings.Builder
@@ -269,12 +269,12 @@ func TestOddTexts(t *testing.T) {
 			gap, w := blank(), word()
 			file.WriteString(gap + w)
 			if i >= min(from, to) && i <= max(from, to) {
-				sent := s.pick(gap, gap, gap, gap, gap, gap+" ", blank()) + w
+				sent := s.pick(gap, gap, gap, gap, gap, gap+" ", blank()) + s.pick(w, strings.NewReplacer(",\n", "", "\\\n", "").Replace(w))
 				old.WriteString(sent)
 				replacement.WriteString(s.pick(sent, sent, sent, sent, "", blank()+word()))
 			}
 		}
-		content, end, opts := file.String()+"\n", blank(), Options{Name: s.pick("a.go", "a.py", "a.yml", "a.md", "a.c", "a.sh", "a.json", "")}
+		content, end, opts := file.String()+"\n", blank(), Options{Name: s.pick("a.go", "a.py", "a.yml", "a.md", "a.c", "a.sh", "a.json", "a.jsx", "Makefile", "")}
 		edit := Edit{Old: old.String() + end, New: s.pick(replacement.String()+end, replacement.String()+end, ""), Tolerance: Tolerance(s.IntN(3))}
 		result, failures := Apply(t.Context(), content, []Edit{edit}, opts)
 		if len(failures) == 0 && text.Apply(content, result.Edits) != result.Text {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/filewright/filewright/internal/text"
 )
 
 // Limits of the look for rare words.
@@ -26,7 +28,7 @@ type scout struct {
 }
 
 // scoutParts returns the parts of source that hold every place of the readings' old and new
-// texts, and the likely near misses. It fails if one of the texts has no rare word.
+// texts, and the likely near misses. It fails if one of the texts has no rare word or phrase.
 func scoutParts(source string, readings []*reading) (parts []span, ok bool) {
 	s := scout{text: source, hits: map[string][]int{}}
 	longest := 0
@@ -36,7 +38,7 @@ func scoutParts(source string, readings []*reading) (parts []span, ok bool) {
 				continue
 			}
 			words := codeWords(side.index)
-			if !s.tryUntil(words, 1, isRare) {
+			if !s.tryUntil(words, 1, isRare) && !s.tryPhrases(side.index) {
 				return nil, false
 			}
 			if side == readings[0] { // the rare word may be the very one that is wrong
@@ -83,6 +85,68 @@ func (s scout) tryUntil(words []string, wanted int, good func(hits []int) bool) 
 	return wanted <= 0
 }
 
+// tryPhrases looks for the first and last lines of code of a text whose words are all common, and
+// reports whether one of them is rare. One that is nowhere leaves the place that starts most like it.
+func (s scout) tryPhrases(x *index) (rare bool) {
+	const longestPhrase = 48
+	code := x.withoutComments()
+	if code.text == "" {
+		return false
+	}
+	for _, line := range []int{code.lineOf(0), code.lineOf(len(code.text) - 1)} {
+		rest := strings.TrimLeftFunc(x.raw(line), func(r rune) bool { return !isASCIIWord(r) })
+		word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isASCIIWord))]
+		phrase := strings.TrimRight(squeeze(text.Clip(rest, longestPhrase)), `,\`)
+		if len(phrase) <= len(word) {
+			continue
+		}
+		if _, known := s.hits[phrase]; !known {
+			s.hits[phrase] = s.findPhrase(word, phrase[len(word):])
+		}
+		rare = rare || isRare(s.hits[phrase])
+	}
+	return rare
+}
+
+// findPhrase returns where the word may go on with the skeleton rest, or else where it goes on with the most of it.
+func (s scout) findPhrase(word, rest string) []int {
+	var hits, nearest []int
+	for from, rarest, most := 0, rarestByte(s.text, word), 0; isRare(hits); {
+		at := indexOf(s.text[from:], word, rarest)
+		if at < 0 {
+			break
+		}
+		at += from
+		from = at + 1
+		if n := agreeing(s.text[at+len(word):], rest); n == len(rest) {
+			hits = append(hits, at)
+		} else if n > most {
+			nearest, most = []int{at}, n
+		}
+	}
+	if len(hits) == 0 {
+		return nearest
+	}
+	return hits
+}
+
+// agreeing returns how many bytes of a skeleton source may start with. In doubt it says all.
+func agreeing(source, skeleton string) (n int) {
+	for i := 0; i < len(source) && n < len(skeleton); i++ {
+		switch c := source[i]; {
+		case c == skeleton[n]:
+			n++
+		case c >= utf8.RuneSelf || i > scoutMargin/32:
+			return len(skeleton)
+		case c > ' ' && c != ',' && c != '\\':
+			return n
+		}
+	}
+	return n
+}
+
+func isASCIIWord(r rune) bool { return r < utf8.RuneSelf && isWord(r) }
+
 // codeWords returns the ASCII words at both ends of a text that a match cannot lack, the likely rare ones first.
 func codeWords(x *index) []string {
 	const linesAtEachEnd, longestWord = 20, 32
@@ -93,7 +157,7 @@ func codeWords(x *index) []string {
 			continue
 		}
 		line := x.raw(i)
-		for word := range strings.FieldsFuncSeq(line[:min(len(line), 2000)], func(r rune) bool { return r >= utf8.RuneSelf || !isWord(r) }) {
+		for word := range strings.FieldsFuncSeq(line[:min(len(line), 2000)], func(r rune) bool { return !isASCIIWord(r) }) {
 			counts[word[:min(len(word), longestWord)]]++
 		}
 	}

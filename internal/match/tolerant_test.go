@@ -188,6 +188,17 @@ func TestWrapping(t *testing.T) {
 	})
 }
 
+func TestCommonWordsInALargeFile(t *testing.T) {
+	filler := strings.Repeat("run(left, right)\nrun(right, left)\n", scoutFrom/32)
+	around := func(lines string) string { return filler + lines + filler }
+	runExamples(t, []example{
+		{name: "wrapped", file: "a.py", content: around("run(\n    left,\n    left,\n)\n"), edits: one("run(left, left)", "run(left, run)"), want: around("run(\n    left,\n    run,\n)\n")},
+		{name: "twins", file: "a.py", content: around("run( left, left )\n") + "run(left,left)\n", edits: one("run(left, left)", "run(run)"), code: fault.Ambiguous},
+		{name: "applied", file: "a.py", content: around("run(left, run)\n"), edits: one("run(left, left)", "run(left, run)"), code: fault.AlreadyApplied},
+		{name: "near miss", file: "a.py", content: around("run(left, left, right)\n"), edits: one("run(left, left, left)", "run(run)"), code: fault.NoMatch, says: []string{"\trun(left, left, right)"}},
+	})
+}
+
 func TestSimilar(t *testing.T) {
 	const body = "func f() {\n\tfirst := load(1)\n\tsecond := load(2)\n\tthird := load(3)\n\treturn sum\n}\n"
 	sent := strings.Replace(body, "first := load(1)", "first := load(7)", 1)
