@@ -37,7 +37,7 @@ func (s *search) appliedAt(f *fit, picked bool) *refusal {
 		return nil
 	}
 	g, strong := s.tellingPlace(back)
-	if !strong || g.core().overlaps(f.core()) || f.used.beats(g.used) {
+	if !strong || g.core().overlaps(f.core()) || f.used.beats(g.used) || g.strayLines > f.strayLines {
 		return nil
 	}
 	loose := s.doc.linesOf(f.core())

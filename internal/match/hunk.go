@@ -107,10 +107,20 @@ type patcher struct {
 	edits  []text.Edit      // of whole lines, sorted
 	from   int              // the line after the last one that the previous hunk changed or moved to
 	drift  int              // how far the previous hunk was from its stated line
+
+	lastOld    string
+	lastCopies []int
 }
 
-// copies returns the lines at which the file has exactly these whole lines.
+// copies returns the lines at which the file has exactly these whole lines. The caller must not change them.
 func (p *patcher) copies(old string) []int {
+	if old != p.lastOld { // hunk after hunk may name the same common line
+		p.lastOld, p.lastCopies = old, p.findCopies(old)
+	}
+	return p.lastCopies
+}
+
+func (p *patcher) findCopies(old string) []int {
 	var lines []int
 	if rare, offset, found := p.rareLine(old); found {
 		for _, line := range rare {
@@ -215,6 +225,7 @@ func (p *patcher) narrow(h Hunk, lines []int, limit int) []int {
 	if len(lines) == 1 {
 		return lines
 	}
+	lines = slices.Clone(lines)
 	length := strings.Count(h.Old, "\n")
 	stated := func(drift, slack int) func(int) bool {
 		return func(line int) bool { return h.Line > 0 && max(line+1-h.Line-drift, h.Line+drift-line-1) <= slack }

@@ -231,6 +231,8 @@ func TestRefusals(t *testing.T) {
 		{name: "short words", file: "a.py", content: "y = 2\nx = 'a'\n", edits: one(`x = "a"`, `x = "b"`), code: fault.NoMatch, says: []string{"2\tx = 'a'"}},
 		{name: "a stale deletion is not applied", file: "a.py", content: "import os\nimport regex\n", edits: one("import os\nimport regexp\n", "import os\n"), code: fault.NoMatch},
 		{name: "a deletion that is turned down is not applied", file: "a.py", content: "open(door)\nif a:\n    b()\n", edits: one("open(door)\nif a:\nb()", "open(door)"), code: fault.NoMatch, says: []string{"nested"}},
+		{name: "a twin without the comment is not the new text", file: "a.py", content: "ask(prompt, stream)\n# warn\nclose()\nask(\n    prompt,\n    stream,\n)\n",
+			edits: one("# warn\nclose()\nask(prompt, stream)", "# warn\nask(prompt, stream)"), want: "ask(prompt, stream)\n# warn\nask(\n    prompt,\n    stream,\n)\n"},
 		{name: "exact is applied again, with a note", file: "a.py", content: "a()\nb()\n", edits: one("a()", "a()\nb()"), want: "a()\nb()\nb()\n", says: []string{"already stood"}},
 		{name: "twins tell their places", file: "a.py", content: "def east():\n    a()\n    b()\ndef west():\n    a()\n    b()\n", edits: one("a()\nb()", "b()"), code: fault.Ambiguous, says: []string{"line: 5\n4\tdef west():\n5\t    a()"}},
 		{name: "line picks a loose twin", file: "a.py", content: " a()\n b()\nc\n a()\n b()\n", edits: []Edit{{Old: "a()\nb()", New: "a()\nd()", Line: 5}}, want: " a()\n b()\nc\n a()\n d()\n"},
