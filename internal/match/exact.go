@@ -120,7 +120,7 @@ func narrowed(s string, e text.Edit) text.Edit {
 
 // commonPrefix returns the length of the whole characters with which a and b start.
 func commonPrefix(a, b string) int {
-	n := sameBytes(a, b)
+	n := text.CommonPrefix(a, b)
 	for n > 0 && (n < len(a) && !utf8.RuneStart(a[n]) || n < len(b) && !utf8.RuneStart(b[n])) {
 		n--
 	}

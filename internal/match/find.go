@@ -1,6 +1,10 @@
 package match
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/filewright/filewright/internal/text"
+)
 
 // maxPlaces bounds the places of one edit, and so its memory.
 const maxPlaces = 5_000_000
@@ -68,7 +72,7 @@ func indexOf(s, part string, offset int) int {
 			break
 		}
 		from += next
-		same := sameBytes(s[from:], part)
+		same := text.CommonPrefix(s[from:], part)
 		if same == len(part) {
 			return from
 		}
@@ -100,17 +104,4 @@ func indexByBorders(s, part string, from int) int {
 		}
 	}
 	return -1
-}
-
-// sameBytes returns the number of bytes with which both a and b start.
-func sameBytes(a, b string) int {
-	const stride = 64
-	n, limit := 0, min(len(a), len(b))
-	for n+stride <= limit && a[n:n+stride] == b[n:n+stride] {
-		n += stride
-	}
-	for n < limit && a[n] == b[n] {
-		n++
-	}
-	return n
 }

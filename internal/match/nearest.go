@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/filewright/filewright/internal/text"
 )
 
 // near is the text that most resembles an old text which is not in the file.
@@ -90,7 +92,7 @@ func (s *search) byEnds(r *reading) []int {
 	key, best, top := r.index.line(first), 0, 0
 	for i := range s.file.count() {
 		line := s.file.line(i)
-		head := sameBytes(key, line)
+		head := text.CommonPrefix(key, line)
 		if shared := head + commonSuffix(key[head:], line[head:]); shared > top {
 			best, top = i, shared
 		}

@@ -20,7 +20,7 @@ func DiffLines(before, after []string) []Block {
 
 // Diff returns edits of whole lines that turn before into after.
 func Diff(before, after string) []Edit {
-	skip := commonLinePrefix(before, after)
+	skip := strings.LastIndexByte(before[:CommonPrefix(before, after)], '\n') + 1
 	oldLines, newLines := SplitLines(before[skip:]), SplitLines(after[skip:])
 	oldAt, newAt := offsets(oldLines, skip), offsets(newLines, skip)
 	var edits []Edit
@@ -30,9 +30,9 @@ func Diff(before, after string) []Edit {
 	return edits
 }
 
-// commonLinePrefix returns the length of the whole lines with which both texts start.
-func commonLinePrefix(a, b string) int {
-	const stride = 256
+// CommonPrefix returns the number of bytes with which both a and b start.
+func CommonPrefix(a, b string) int {
+	const stride = 64
 	n, limit := 0, min(len(a), len(b))
 	for n+stride <= limit && a[n:n+stride] == b[n:n+stride] {
 		n += stride
@@ -40,7 +40,7 @@ func commonLinePrefix(a, b string) int {
 	for n < limit && a[n] == b[n] {
 		n++
 	}
-	return strings.LastIndexByte(a[:n], '\n') + 1
+	return n
 }
 
 // offsets returns where each line starts, and where the last one ends.
