@@ -146,6 +146,7 @@ func (j *findJob) run(ctx context.Context, starts []*start, selectFor func(*star
 		return Found{}, fault.New(fault.InvalidArgument, "maxDepth is %d, but must be at least 1.", j.maxDepth)
 	}
 	var found Found
+	var rankings []*ranking
 	best := ranking{wanted: j.offset + j.size}
 	for _, s := range starts {
 		selected, err := selectFor(s)
@@ -160,12 +161,13 @@ func (j *findJob) run(ctx context.Context, starts []*start, selectFor func(*star
 			return Found{}, err
 		}
 		for _, f := range finders {
-			best.merge(&f.best)
+			rankings = append(rankings, &f.best)
 			found.Total += f.Total
 			found.DepthCut = found.DepthCut || f.DepthCut
 			found.Skipped.add(f.Skipped)
 		}
 	}
+	best.merge(rankings)
 	hits, _ := best.from(j.offset)
 	for _, h := range hits {
 		found.Paths = append(found.Paths, h.path)

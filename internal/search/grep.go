@@ -113,14 +113,16 @@ func Grep(ctx context.Context, q GrepQuery) (Matches, error) {
 		}
 		result.Indexed = result.Indexed || indexed
 	}
-	best := ranking{wanted: q.Offset + size}
+	var rankings []*ranking
 	for _, c := range job.counters {
-		best.merge(&c.best)
+		rankings = append(rankings, &c.best)
 		result.TotalFiles += c.files
 		result.TotalLines += c.lines
 		result.Searched += c.searched
 		result.Skipped.add(c.skipped)
 	}
+	best := ranking{wanted: q.Offset + size}
+	best.merge(rankings)
 	job.fillPage(&result, &best, size)
 	if err := ctx.Err(); err != nil {
 		return Matches{}, fault.From(err)

@@ -67,8 +67,12 @@ func Size(bytes int64) string {
 // QuoteName returns a file name as it is, or in the C-style quotes that git uses if it holds
 // control codes, invalid UTF-8 or a double quote, or starts or ends with a space.
 func QuoteName(name string) string {
-	plain := !strings.HasPrefix(name, " ") && !strings.HasSuffix(name, " ") &&
-		!strings.ContainsFunc(name, func(r rune) bool { return r == '"' || needsOctal(r) })
+	plain := !strings.HasPrefix(name, " ") && !strings.HasSuffix(name, " ")
+	for _, r := range name {
+		if (r < '#' || r > '~') && (r == '"' || needsOctal(r)) {
+			plain = false
+		}
+	}
 	if plain {
 		return name
 	}
