@@ -66,6 +66,36 @@ func (f *fit) enclosedAt(depth int) bool {
 	return false
 }
 
+// checkBlocks refuses a result that puts a statement at a depth where no block is. With a first line
+// sent bare, that means the other lines were not indented in the way that they were read.
+func (w *rewriter) checkBlocks() {
+	samples := w.indents.samples
+	if w.file.lang.layout != offside || !w.file.lang.program || len(samples) == 0 || samples[0].old != "" || !w.mayBeBare(samples[0]) {
+		return
+	}
+	result := strings.Join(w.out, "\n")
+	if strings.Contains(result, `"""`) || strings.Contains(result, "'''") {
+		return // the lines of a string may have any depth
+	}
+	blocks, previous := []int{width(samples[0].file, tabWidth)}, ""
+	var open []rune
+	for line := range strings.SplitSeq(result, "\n") {
+		if isBlank(line) || firstRune(line) == '#' {
+			continue
+		}
+		if indent := indentOf(line); len(open) == 0 && lastRune(previous) != '\\' {
+			depth := width(indent, tabWidth)
+			deeper := depth > blocks[len(blocks)-1]
+			fits := slices.Contains(blocks, depth) || depth < blocks[0] && w.enclosedAt(depth) || deeper && (opensBlock(previous) || strings.Contains(previous, "#"))
+			if !fits && !slices.ContainsFunc(samples, func(s sample) bool { return s.file == indent }) {
+				w.refuse(unknownDepth)
+			}
+			blocks = append(slices.DeleteFunc(blocks, func(block int) bool { return block >= depth }), depth)
+		}
+		open, previous = trackBrackets(open, line), line
+	}
+}
+
 // opensBlock reports whether the line after this one is expected to be deeper.
 func opensBlock(line string) bool {
 	line = trim(line)

@@ -90,6 +90,7 @@ func (f *fit) rewrite() (edits []text.Edit, overwrote []int, objection string) {
 		w.write(c)
 	}
 	w.copyUpTo(f.lastLine() + 1)
+	w.checkBlocks()
 	if w.objection != "" {
 		return nil, nil, w.objection
 	}

@@ -87,6 +87,7 @@ func TestIndentation(t *testing.T) {
 		{name: "tabs and spaces mixed", file: "Kconfig", content: "config A\n\thelp\n\t  Text.\n", edits: one("config A\n  help\n    Text.", "config A\n  bool\n  help\n    Text.\n    More."), want: "config A\n\tbool\n\thelp\n\t  Text.\n\t  More.\n"},
 		{name: "depth is no code in a shell script", file: "a.sh", content: "if a; then\n  b\nfi\n", edits: one("if a; then\nb\nfi", "if a; then\nc\nfi"), want: "if a; then\n  c\nfi\n"},
 		{name: "one bare line, then an outer block", file: "a.py", content: class, edits: one("b( )", "b( )\n    def g(): pass"), want: class + "    def g(): pass\n"},
+		{name: "a bare first line and half the width", file: "a.py", content: "class A:\n    def f(self):\n        a()\n", edits: one("def f(self):\n    a()", "def f(self):\n    a()\n  b = 1"), code: fault.NoMatch, says: []string{"unclear"}},
 		{name: "one bare line, then a depth that no block has", file: "a.py", content: class, edits: one("a( )", "a( )\n      c()"), code: fault.NoMatch, says: []string{"unclear"}},
 		{name: "other nesting", file: "a.py", content: class, edits: one("if x:\n    a()\n    b()", "if x:\n    c()\n    b()"), code: fault.NoMatch, says: []string{"nested differently"}},
 		{name: "YAML siblings are not children", file: "a.yml", content: "a:\n  b: 1\n", edits: one("a:\nb: 1", "a:\nb: 2"), code: fault.NoMatch},
