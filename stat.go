@@ -12,7 +12,6 @@ import (
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/text"
-	"github.com/filewright/filewright/internal/txn"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -94,33 +93,29 @@ func (w *Workspace) ReadBytes(ctx context.Context, path string, offset, limit in
 	if offset < 0 || limit < 0 {
 		return nil, fault.New(fault.InvalidArgument, "the offset and the limit cannot be negative. Use 0 and 0 for the whole file.")
 	}
-	p, err := w.settled(ctx).Resolve(path)
+	file, err := w.openForReading(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	f, info, err := txn.Open(p)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	size := max(info.Size-offset, 0)
+	defer file.Close()
+	size := max(file.size-offset, 0)
 	if limit > 0 {
 		size = min(size, limit)
 	}
 	if size > w.options.MaxFileSize {
-		return nil, fault.New(fault.TooLarge, "%s has %s, and the limit for one read is %s. Read a part of it, or ask the user to raise --max-file-size.", p, text.Size(info.Size), text.Size(w.options.MaxFileSize))
+		return nil, fault.New(fault.TooLarge, "%s has %s, and the limit for one read is %s. Read a part of it, or ask the user to raise --max-file-size.", file.path, text.Size(file.size), text.Size(w.options.MaxFileSize))
 	}
 	data := make([]byte, size)
-	n, err := (&openFile{File: f, ctx: ctx}).ReadAt(data, offset)
+	n, err := file.ReadAt(data, offset)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, fault.System(err, "read", p.String())
+		return nil, fault.System(err, "read", file.path.String())
 	}
-	if size == info.Size {
+	if size == file.size {
 		var sum history.Hash
 		if w.options.GuardOverwrites {
 			sum = history.HashOf(string(data[:n]))
 		}
-		w.memory.showed(p.Abs(), sum)
+		w.memory.showed(file.path.Abs(), sum)
 	}
 	return data[:n], nil
 }
