@@ -74,15 +74,30 @@ type Xattr struct {
 	Value []byte `json:"value"`
 }
 
-// Intercept is for tests: it runs before each call that changes or syncs something, and can fail it.
-var Intercept func(op, path string) error
+// Hook is for tests: it runs before a call, and can fail it.
+type Hook func(op, path string) error
+
+// Intercept sees each call that changes or syncs something, and InterceptRead each that looks or locks.
+var Intercept, InterceptRead Hook
+
+func (h Hook) before(op, path string) error {
+	if h == nil {
+		return nil
+	}
+	return h(op, path)
+}
+
+// look runs one call that changes nothing.
+func look[T any](op, path string, call func(string) (T, error)) (result T, err error) {
+	if err = InterceptRead.before(op, path); err == nil {
+		result, err = call(path)
+	}
+	return result, err
+}
 
 // change runs one call that changes or syncs something.
 func change(op, path string, call func() error) error {
-	var err error
-	if Intercept != nil {
-		err = Intercept(op, path)
-	}
+	err := Intercept.before(op, path)
 	if err == nil {
 		err = call()
 	}
@@ -98,7 +113,7 @@ func pathError(op, path string, err error) error {
 
 // Lstat describes the entry at path. A missing one is no error: its kind is Absent.
 func Lstat(path string) (Info, error) {
-	info, err := lstat(path)
+	info, err := look("lstat", path, lstat)
 	if isMissing(err) {
 		return Info{}, nil
 	}
@@ -115,7 +130,7 @@ func OpenSeen(path string) (*os.File, Info, error) {
 
 func openRegular(path string, flag int) (*os.File, Info, error) {
 	// Looking first spares a device the side effects of being opened.
-	info, err := lstat(path)
+	info, err := look("lstat", path, lstat)
 	return openAs(path, flag, info, err)
 }
 
@@ -123,12 +138,15 @@ func openRegular(path string, flag int) (*os.File, Info, error) {
 func openAs(path string, flag int, info Info, err error) (*os.File, Info, error) {
 	var f *os.File
 	if err == nil && info.Kind == File {
-		if f, err = openFile(path, flag, 0); err == nil {
+		if f, err = look("open", path, func(path string) (*os.File, error) { return openFile(path, flag, 0) }); err == nil {
 			info, err = fstat(f)
 		}
 	}
 	switch {
 	case err == nil && info.Kind == File:
+		if InterceptRead.before("read", path) != nil {
+			f.Close() // so that the caller's reads fail
+		}
 		return f, info, nil
 	case err == nil && info.Kind == Link:
 		err = ErrLink
@@ -156,7 +174,7 @@ func ReadSmall(path string, limit int64) ([]byte, error) {
 
 // ReadDir returns the sorted names in a folder.
 func ReadDir(path string) ([]string, error) {
-	dir, err := openDir(path)
+	dir, err := look("list", path, openDir)
 	if err != nil {
 		return nil, pathError("open", path, err)
 	}
@@ -168,7 +186,7 @@ func ReadDir(path string) ([]string, error) {
 
 // Readlink returns the target of a link.
 func Readlink(path string) (string, error) {
-	target, err := readlink(path)
+	target, err := look("readlink", path, readlink)
 	return target, pathError("readlink", path, err)
 }
 
@@ -236,7 +254,7 @@ func ReadMeta(path string, info Info) (Meta, error) {
 		return meta, nil
 	}
 	var err error
-	meta.Xattrs, err = readXattrs(path)
+	meta.Xattrs, err = look("getxattr", path, readXattrs)
 	return meta, pathError("getxattr", path, err)
 }
 

@@ -84,7 +84,10 @@ func (l *folderLock) acquire(ctx context.Context, patience time.Duration) error 
 		leaveGate(l.id)
 		return err
 	}
-	err := lockFile(l.file, false)
+	err := InterceptRead.before("lock", l.path)
+	if err == nil {
+		err = lockFile(l.file, false)
+	}
 	if errors.Is(err, ErrBusy) && patience > 0 {
 		// The call that waits cannot be interrupted. If we stop waiting for it, it keeps the gate
 		// until it returns, so that a stuck holder costs one thread and not one a call.

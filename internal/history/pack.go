@@ -155,8 +155,8 @@ func readManifest(pack io.ReaderAt, size int64) (*manifest, error) {
 		return nil, ErrDamaged
 	}
 	m := &manifest{}
-	if json.NewDecoder(io.LimitReader(decompress(pack, start, end-start), maxManifest)).Decode(m) != nil || !m.wellFormed() {
-		return nil, ErrDamaged
+	if err := json.NewDecoder(io.LimitReader(decompress(pack, start, end-start), maxManifest)).Decode(m); err != nil || !m.wellFormed() {
+		return nil, asDamage(err)
 	}
 	return m, nil
 }

@@ -3,11 +3,13 @@ package history
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -107,6 +109,24 @@ func TestRecordsThatAreUnsafeToActOnAreDamaged(t *testing.T) {
 		if _, err := readManifest(bytes.NewReader(pack), int64(len(pack))); err == nil {
 			t.Errorf("%s is accepted", fields)
 		}
+	}
+}
+
+// badStart is a pack on a disk that cannot read its first byte.
+type badStart struct{ *bytes.Reader }
+
+func (r badStart) ReadAt(p []byte, offset int64) (int, error) {
+	if offset == 0 {
+		return 0, &os.PathError{Op: "read", Path: "pack", Err: syscall.EIO}
+	}
+	return r.Reader.ReadAt(p, offset)
+}
+
+// Recovery passes over a damaged record, so it must not take one that it could not read for that.
+func TestAFailedReadIsNoDamage(t *testing.T) {
+	pack := packWith(nil, []byte(`{"id":"0000000000000"}`))
+	if _, err := readManifest(badStart{bytes.NewReader(pack)}, int64(len(pack))); !errors.Is(err, syscall.EIO) {
+		t.Fatalf("got %v", err)
 	}
 }
 

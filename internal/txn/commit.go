@@ -254,10 +254,8 @@ func syncFolders(record *history.Record) error {
 	}
 	slices.Sort(folders)
 	for _, dir := range slices.Compact(folders) {
-		if err := disk.SyncDir(dir); err != nil {
-			if info, _ := lookAt(dir); info.Kind == disk.Dir {
-				return err
-			}
+		if err := disk.SyncDir(dir); err != nil && !errors.Is(err, fs.ErrNotExist) && mayBeFolder(dir) {
+			return err
 		}
 	}
 	return nil

@@ -219,6 +219,13 @@ func lookAt(path string) (disk.Info, error) {
 	return info, err
 }
 
+// mayBeFolder is false only if path is known to be no folder, or is closed to us. A look that fails
+// once must not excuse a folder from being locked or synced.
+func mayBeFolder(path string) bool {
+	info, err := lookAt(path)
+	return info.Kind == disk.Dir || err != nil && !errors.Is(err, fs.ErrPermission)
+}
+
 func streamEquals(content io.Reader, want string) (bool, error) {
 	buffer := make([]byte, min(len(want)+1, oneRead))
 	for {

@@ -80,7 +80,7 @@ func touches(record *history.Record, dirs []string) bool {
 func (e *Engine) recoverOne(ctx context.Context, seen *history.Pending, patience time.Duration) error {
 	var dirs []string
 	for _, dir := range seen.Locks {
-		if info, _ := lookAt(string(dir)); info.Kind == disk.Dir {
+		if mayBeFolder(string(dir)) {
 			dirs = append(dirs, string(dir))
 		}
 	}

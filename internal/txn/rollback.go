@@ -148,8 +148,8 @@ func (r rollback) moveBack(earlier []history.Step) (bool, error) {
 	if err != nil || atSource || !atTarget {
 		return true, err
 	}
-	if info, _ := lookAt(filepath.Dir(string(r.Move.From))); info.Kind != disk.Dir {
-		return false, nil
+	if info, err := lookAt(filepath.Dir(string(r.Move.From))); err != nil || info.Kind != disk.Dir {
+		return false, err
 	}
 	return true, disk.Rename(string(r.Move.To), string(r.Move.From))
 }

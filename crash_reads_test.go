@@ -1,0 +1,81 @@
+//go:build unix
+
+package filewright_test
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/disk"
+	"github.com/filewright/filewright/internal/fixture"
+)
+
+// failingRead runs work, and fails the given one of its calls that look, read or lock; they count from 1.
+// It returns that call, or "" if there were fewer.
+func failingRead(failing int, work func()) (failed string) {
+	var mu sync.Mutex
+	calls := 0
+	disk.InterceptRead = func(op, path string) error {
+		mu.Lock()
+		defer mu.Unlock()
+		if calls++; calls != failing {
+			return nil
+		}
+		failed = op + " " + path
+		return syscall.EIO
+	}
+	defer func() { disk.InterceptRead = nil }()
+	work()
+	return failed
+}
+
+// atEachRead runs check on a fresh site for each shape, with a rising number, until no call had that number.
+func atEachRead(t *testing.T, check func(t *testing.T, at *site, read int, fresh fixture.Tree) (failed string)) {
+	for _, s := range shapes() {
+		t.Run(s.name, func(t *testing.T) {
+			_, fresh := s.rehearse(t)
+			for read, more := 1, true; more; read++ {
+				more = t.Run(fmt.Sprint(read), func(t *testing.T) { more = check(t, s.setUp(t), read, fresh) != "" }) && more
+			}
+		})
+	}
+}
+
+func TestEachReadFails(t *testing.T) {
+	atEachRead(t, func(t *testing.T, at *site, read int, fresh fixture.Tree) string {
+		var err error
+		failed := failingRead(read, func() { _, err = at.run(at.change, noFault) })
+		t.Logf("%s failed, and the change gave: %v", failed, err)
+		if err != nil {
+			expectCode(t, err, filewright.CodeIO)
+		}
+		saysLanded := err == nil || strings.Contains(err.Error(), "was written, but")
+		if landed := at.expectWhole(t, fresh); landed != saysLanded {
+			t.Fatalf("the change landed: %v", landed)
+		}
+		return failed
+	})
+}
+
+// The change dies just before its commit point, when there is most to take back.
+func TestEachReadOfARecoveryFails(t *testing.T) {
+	atEachRead(t, func(t *testing.T, at *site, read int, fresh fixture.Tree) string {
+		crashed := false
+		_, changeErr := at.run(at.change, func(_ int, op, path string) error {
+			if crashed = crashed || op == "rename" && strings.HasSuffix(path, ".committed"); crashed {
+				return diskFails()
+			}
+			return nil
+		})
+		failed := failingRead(read, func() { _, _ = at.run(nil, noFault) })
+		t.Logf("%s failed", failed)
+		if landed := at.expectWhole(t, fresh); landed != (changeErr == nil) {
+			t.Fatalf("the change landed: %v, but its error is %v", landed, changeErr)
+		}
+		return failed
+	})
+}
