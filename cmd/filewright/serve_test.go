@@ -107,6 +107,7 @@ func TestChoosingTools(t *testing.T) {
 		}
 	}
 	expectContains(t, serve(t, "--read-only", dir).refused("denied", "edit_file", edit("f", "a", "b")).Text, "--read-only")
+	expectContains(t, serve(t, "--read-only", dir).call("multiedit", nil).Text, `{"success":false,"edits_applied":0,`, `"error":"denied: `)
 	fixture.Expect(t, dir, fixture.Tree{"f": "a\n"})
 }
 

@@ -88,11 +88,15 @@ func (sh *shell) run(name string, args toolArguments, show func(string)) error {
 }
 
 func (sh *shell) runJSON(name string, raw json.RawMessage, show func(string)) error {
-	tool, err := sh.tools.Find(name)
-	if err != nil {
+	var reply tools.Reply
+	switch tool, err := sh.tools.Find(name); {
+	case err == nil:
+		reply = tool.Call(sh.ctx, sh.env, raw)
+	case fault.Is(err, fault.Denied):
+		reply = tool.Refuse(sh.env, err)
+	default:
 		return err
 	}
-	reply := tool.Call(sh.ctx, sh.env, raw)
 	switch {
 	case reply.Code != "" && json.Valid([]byte(reply.Text)):
 		show(reply.Text) // the tool's failures are data, for the script that reads them

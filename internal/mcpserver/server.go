@@ -132,7 +132,7 @@ func askClient(name string, request mcp.InputRequest, state string) *callResult 
 func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (mcp.Result, error) {
 	tool, err := s.config.Tools.Find(req.Params.Name)
 	if fault.Is(err, fault.Denied) {
-		return newResult(req, tools.Reply{Text: err.Error(), Code: fault.Denied}), nil
+		return newResult(req, tool.Refuse(s.config.Env, err)), nil
 	} else if err != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 	}

@@ -177,7 +177,7 @@ func (e Encoding) Encode(file, s string) (string, error) {
 		return raw, nil
 	}
 	if !e.Known() {
-		return "", fault.New(fault.Encoding, "%s is not UTF-8, so non-ASCII text cannot be written safely. Pass its `encoding`.", file)
+		return "", fault.New(fault.Encoding, "%s is not UTF-8, so non-ASCII text cannot be written safely. Use edit_file or write_file, and pass its `encoding`.", file)
 	}
 	culprit := utf8.RuneError
 	for _, r := range s {

@@ -22,8 +22,13 @@ type Choice struct {
 // Set is the tools that a server or command offers.
 type Set struct {
 	Offered []*Tool
-	// withheld holds the reason why each other tool is not.
-	withheld map[string]string
+	// withheld holds the tools of the profile that are not.
+	withheld map[string]withheld
+}
+
+type withheld struct {
+	tool   *Tool
+	reason string
 }
 
 // Choose returns the set for a choice.
@@ -40,7 +45,7 @@ func Choose(choice Choice) (*Set, error) {
 			return nil, invalid("--enable or --disable names %s, which is no tool. %s", shortQuote(name), suggest(names, name))
 		}
 	}
-	set := &Set{withheld: map[string]string{}}
+	set := &Set{withheld: map[string]withheld{}}
 	for i, tool := range known {
 		enabled := slices.Contains(choice.Enable, tool.Name) || slices.Contains(choice.Enable, "all")
 		if choice.Shared && tool.Name == "undo" {
@@ -50,9 +55,9 @@ func Choose(choice Choice) (*Set, error) {
 		case i >= len(profile) && !enabled:
 			// A call of it is better answered with the nearest tool that is offered.
 		case choice.ReadOnly && tool.Effect != Reads:
-			set.withheld[tool.Name] = "--read-only is set"
+			set.withheld[tool.Name] = withheld{tool, "--read-only is set"}
 		case slices.Contains(choice.Disable, tool.Name), slices.Contains(choice.Disable, "all") && !enabled:
-			set.withheld[tool.Name] = "--disable takes it away"
+			set.withheld[tool.Name] = withheld{tool, "--disable takes it away"}
 		default:
 			set.Offered = append(set.Offered, tool)
 		}
@@ -68,13 +73,14 @@ func toolNames(tools []*Tool) []string {
 	return names
 }
 
-// Find returns an offered tool. Its error is Denied for a tool that is withheld, and otherwise InvalidArgument.
+// Find returns an offered tool. Its error is InvalidArgument for an unknown one. One that is withheld
+// comes with a Denied error, for its Refuse to put into the form that its callers expect.
 func (s *Set) Find(name string) (*Tool, error) {
 	if i := slices.IndexFunc(s.Offered, func(tool *Tool) bool { return tool.Name == name }); i >= 0 {
 		return s.Offered[i], nil
 	}
-	if reason, ok := s.withheld[name]; ok {
-		return nil, fault.New(fault.Denied, "%s is not offered, because %s. Work without it, or ask the user to change that.", name, reason)
+	if w, ok := s.withheld[name]; ok {
+		return w.tool, fault.New(fault.Denied, "%s is not offered, because %s. Work without it, or ask the user to change that.", name, w.reason)
 	}
 	if len(s.Offered) == 0 {
 		return nil, invalid("there is no tool %s, nor any other.", shortQuote(name))
