@@ -63,7 +63,10 @@ func runGrep(c *call) (Reply, error) {
 	case req.FilesOnly:
 		reply.Text, shown = fitRows(fileRows(matches.Files, output == "count"), reply.room(c.MaxOutput))
 	default:
-		reply.Text, shown = fitMatches(matches.Files, req.Context > 0, reply.room(c.MaxOutput))
+		var lacksContext bool
+		if reply.Text, shown, lacksContext = fitMatches(matches.Files, req.Context, reply.room(c.MaxOutput)); lacksContext {
+			reply.note("Some context of the last match does not fit; read the file for it.")
+		}
 	}
 	reply.notePage(what, req.Offset, shown, total)
 	return reply, nil
@@ -80,13 +83,14 @@ func fileRows(files []filewright.FileMatches, withCounts bool) []string {
 }
 
 // fitMatches returns the rows that fit, and how many of them are matches: at least one, so that paging gets on.
-func fitMatches(files []filewright.FileMatches, grouped bool, room int) (string, int) {
+// lacksContext says that lines around the last of them are left out.
+func fitMatches(files []filewright.FileMatches, context, room int) (out string, shown int, lacksContext bool) {
 	var rows []string
 	var matchRows []int
 	for _, file := range files {
 		name := text.QuoteName(file.Path)
 		for i, line := range file.Lines {
-			if grouped && len(rows) > 0 && (i == 0 || line.Number != file.Lines[i-1].Number+1) {
+			if context > 0 && len(rows) > 0 && (i == 0 || line.Number != file.Lines[i-1].Number+1) {
 				rows = append(rows, "--")
 			}
 			separator := "-"
@@ -97,11 +101,14 @@ func fitMatches(files []filewright.FileMatches, grouped bool, room int) (string,
 		}
 	}
 	out, fit := fitRows(rows, room)
-	shown, _ := slices.BinarySearch(matchRows, fit)
-	if shown == 0 && len(matchRows) > 0 {
-		return shorten(rows[matchRows[0]], room), 1
+	shown, cutAtMatch := slices.BinarySearch(matchRows, fit)
+	switch {
+	case len(matchRows) == 0:
+		return out, 0, false
+	case shown == 0:
+		return shorten(rows[matchRows[0]], room), 1, true
 	}
-	return out, shown
+	return out, shown, fit < len(rows) && rows[fit] != "--" && !cutAtMatch && fit-matchRows[shown-1] <= context
 }
 
 func cutMark(bytes int) string {
