@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -190,11 +191,29 @@ func TestChangeKeepsWhatIsWrittenMeanwhile(t *testing.T) {
 	}
 }
 
+func shapeNamed(name string) shape {
+	all := shapes()
+	return all[slices.IndexFunc(all, func(s shape) bool { return s.name == name })]
+}
+
+func TestAnEmptiedFolderThatIsInUseStays(t *testing.T) {
+	at := shapeNamed("diff that empties a folder").setUp(t)
+	_, err := at.run(at.change, func(_ int, op, path string) error {
+		if op == "rename" && filepath.Dir(path) == at.dir && strings.HasSuffix(path, "-0") {
+			return syscall.EBUSY
+		}
+		return nil
+	})
+	fixture.Must(t, err)
+	if tree := fixture.Read(t, at.dir); tree["z"] != "other\n" || !slices.Contains(slices.Collect(maps.Keys(tree)), "t/") {
+		t.Fatalf("got %q", tree)
+	}
+}
+
 // crashBefore stops a shape's change for good at the first call with the given operation and name.
 func crashBefore(t *testing.T, name, op, suffix string) *site {
 	t.Helper()
-	all := shapes()
-	at, crashed := all[slices.IndexFunc(all, func(s shape) bool { return s.name == name })].setUp(t), false
+	at, crashed := shapeNamed(name).setUp(t), false
 	_, err := at.run(at.change, func(_ int, called, path string) error {
 		if crashed = crashed || called == op && strings.HasSuffix(path, suffix); crashed {
 			return diskFails()

@@ -56,6 +56,8 @@ type patcher struct {
 	overwrite, firstMatch, severalFiles bool
 	// last puts files in the place of folders, which later sections may yet empty.
 	last []func() error
+	// vacated are the entries whose folders go if they are empty in the end.
+	vacated []*txn.Node
 }
 
 // applyAll goes on after a failure, so that one reply names all that is wrong.
@@ -93,7 +95,7 @@ func (p *patcher) applyAll(files []patch.File) error {
 			return err
 		}
 	}
-	return nil
+	return p.tx.Prune(p.vacated)
 }
 
 func (p *patcher) applyOne(file patch.File) error {
@@ -111,6 +113,9 @@ func (p *patcher) applyOne(file patch.File) error {
 	}
 	if entry.After.Kind == disk.Dir {
 		return fault.New(fault.InvalidPatch, "%s is a folder, and a patch works on files. Name each file, or use delete_file or move_file.", entry.Path)
+	}
+	if file.Prunes {
+		p.vacated = append(p.vacated, entry)
 	}
 	if file.Op == patch.Delete {
 		return p.remove(file, entry)

@@ -62,6 +62,9 @@ func replay(t *testing.T, repo string) (replayed int) {
 		_, err = w.Undo(t.Context(), filewright.UndoRequest{ID: undo.ID})
 		fixture.Must(t, err)
 		expectCommit(t, dir, repo, commit)
+		if tree := fixture.Read(t, dir); len(tree) != len(withoutFolders(maps.Clone(tree))) {
+			t.Fatalf("commit %s leaves an empty folder", commit)
+		}
 		at, replayed = commit, replayed+1
 	}
 	return replayed
@@ -164,6 +167,32 @@ func TestPatch(t *testing.T) {
 				fixture.Expect(t, dir, before)
 			}
 		})
+	}
+}
+
+func TestADiffRemovesTheFoldersThatItEmpties(t *testing.T) {
+	before := fixture.Tree{"a/b/gone": "1\n", "c/d/moved": "2\n", "c/kept": "3\n", "e/gone": "4\n", "e/empty/": "", "f/old": "5\n"}
+	deletion := func(name, line string) string {
+		return "diff --git a/" + name + " b/" + name + "\ndeleted file mode 100644\n--- a/" + name + "\n+++ /dev/null\n@@ -1 +0,0 @@\n-" + line + "\n"
+	}
+	const moves = "diff --git a/c/d/moved b/g/moved\nrename from c/d/moved\nrename to g/moved\ndiff --git a/f/old b/f/new\nrename from f/old\nrename to f/new\n"
+	for diff, options := range map[string]filewright.Options{
+		deletion("a/b/gone", "1") + moves + deletion("e/gone", "4"): {},
+		moves:                     {AllowMove: true},
+		deletion("a/b/gone", "1"): {AllowDelete: true, AllowCreate: true},
+	} {
+		dir, twin := fixture.Dir(t, before), fixture.Dir(t, before)
+		fixture.Must(t, os.Chmod(filepath.Join(dir, "a", "b"), 0o700))
+		modes, w := fixture.Modes(t, dir), open(t, dir, options)
+		_, err := w.Patch(t.Context(), filewright.PatchRequest{Patch: diff})
+		fixture.Must(t, err)
+		fixture.Git(t, twin, diff, "apply")
+		fixture.Expect(t, dir, fixture.Read(t, twin))
+		_, err = w.Undo(t.Context(), filewright.UndoRequest{})
+		fixture.Must(t, err)
+		if diff := fixture.Read(t, dir).Diff(before) + fixture.Modes(t, dir).Diff(modes); diff != "" {
+			t.Errorf("after the undo:\n%s", diff)
+		}
 	}
 }
 

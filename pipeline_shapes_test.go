@@ -199,6 +199,8 @@ func shapes() []shape {
 		{name: "move over tree", change: moving("d", "t"), gone: []string{"d", "t"}, made: tree("t")},
 		{name: "move across devices", options: noHistory, change: moving("d", "far"), gone: []string{"d"}, made: tree("far")},
 		{name: "patch", change: shuffle, gone: []string{"b", "t"}, made: shuffled},
+		{name: "diff that empties a folder", change: patching("--- a/t/x\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\ndiff --git a/t/c b/z\nrename from t/c\nrename to z\n"),
+			gone: []string{"t"}, made: fixture.Tree{"z": "other\n"}},
 		{name: "undo of a move over a tree", earlier: moving("d", "t"), change: undoing("")},
 		{name: "undo of a move into new folders", earlier: moving("a", "n/m/a"), change: undoing("")},
 		{name: "undo of a patch", earlier: shuffle, change: undoing("")},

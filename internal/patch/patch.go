@@ -38,6 +38,8 @@ type File struct {
 	MayCreate bool
 	// MayFill says that an Add may find its file there, if it is empty.
 	MayFill bool
+	// Prunes says that the folders which a Delete or a move leaves empty go too, as with git apply and GNU patch.
+	Prunes bool
 	// Executable is set if the patch gives the file a mode.
 	Executable *bool
 

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -88,7 +89,11 @@ func (p *unifiedParser) section() error {
 		}
 	}
 	if p.startsSection(p.at) {
-		git.name(&f, headerName(p.line(p.at)), headerName(p.line(p.at+1)))
+		before, after := headerName(p.line(p.at)), headerName(p.line(p.at+1))
+		if acts := f.Op != Update || f.Executable != nil || git.to != ""; acts && !git.owns(before, after) {
+			return p.errorAt(p.at, "this header and the `diff --git` above it name different files. Make the names agree, or give this file a `diff --git` line of its own")
+		}
+		git.name(&f, before, after)
 		p.at += 2
 	} else {
 		git.name(&f, git.before, git.after)
@@ -113,6 +118,7 @@ func (p *unifiedParser) section() error {
 		return p.errorAt(header, "every line of an added file must start with +")
 	}
 	f.MayCreate = f.Op == Update && f.NewPath == "" && len(f.hunks) == 1 && f.hunks[0].Old == "" && f.hunks[0].Line == 1
+	f.Prunes = f.Op == Delete || f.Op == Update && f.NewPath != ""
 	f.OtherPaths = slices.DeleteFunc(f.OtherPaths, func(other string) bool { return other == f.Path || other == "" })
 	f.label()
 	p.files = append(p.files, f)
@@ -171,6 +177,22 @@ func (p *unifiedParser) gitHeaders(f *File, git *gitHeaders) error {
 
 func isExecutable(mode string) bool {
 	return len(mode) >= 3 && strings.ContainsAny(mode[len(mode)-3:len(mode)-2], "1357")
+}
+
+// owns reports whether the names after "---" and "+++" are of git's file, with any prefix. A rename, a
+// change of mode and an empty file need no such lines, so the ones that follow may be another file's.
+func (git gitHeaders) owns(before, after string) bool {
+	is := func(name, prefixed, plain string) bool {
+		plain = cmp.Or(plain, belowTop(prefixed))
+		return name == prefixed || name == plain || belowTop(name) == plain || belowTop(name) == prefixed
+	}
+	switch {
+	case after == devNull:
+		return git.to == "" && is(before, git.before, "")
+	case before == devNull:
+		return git.to == "" && is(after, git.after, "")
+	}
+	return is(after, git.after, git.to)
 }
 
 // name sets the paths of a section, from git's own headers as far as they go.

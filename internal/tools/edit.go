@@ -3,6 +3,7 @@ package tools
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/fault"
@@ -138,6 +139,8 @@ func applyPatch() *Tool {
 			if err != nil {
 				return Reply{}, err
 			}
+			// The folders that came or went with the files go without saying.
+			change.Files = slices.DeleteFunc(change.Files, func(file filewright.FileChange) bool { return file.Type == filewright.TypeDir })
 			return c.summaryAndDiff(change, StatusRows(change)), nil
 		},
 	}

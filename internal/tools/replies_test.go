@@ -115,6 +115,31 @@ func TestPagesJoinToTheWholeAnswer(t *testing.T) {
 	}
 }
 
+func TestGrepSaysWhenContextIsLeftOut(t *testing.T) {
+	hay := strings.Repeat(strings.Repeat("hay ", 10)+"\n", 5)
+	d := newDesk(t, 0, fixture.Tree{"f": hay + "needle\n" + hay})
+	for d.env.MaxOutput = tools.MinMaxOutput; d.env.MaxOutput < 1000; d.env.MaxOutput += 20 {
+		reply := d.call("grep", object{"pattern": "needle", "context": 5})
+		whole := strings.Count(reply.Text, "\n") == 10
+		if !strings.Contains(reply.Text, "f:6:needle") || strings.Contains(reply.Note(), "context") == whole {
+			t.Errorf("in %d bytes:\n%s\n%s", d.env.MaxOutput, reply.Text, reply.Note())
+		}
+	}
+}
+
+func TestPatchListsFilesAndNoFolders(t *testing.T) {
+	patch, want := "", ""
+	for i := range 30 {
+		patch += fmt.Sprintf("--- /dev/null\n+++ b/many/%02d\n@@ -0,0 +1 @@\n+x\n", i)
+		want += fmt.Sprintf("A many/%02d\n", i)
+	}
+	patch += "diff --git a/old/a b/new/a\nrename from old/a\nrename to new/a\n"
+	reply := newDesk(t, tools.DefaultMaxOutput, fixture.Tree{"old/a": "a\n"}).call("apply_patch", object{"patch": patch})
+	if rows, _, _ := strings.Cut(reply.Text, "diff --git"); rows != want+"R old/a -> new/a\n" {
+		t.Errorf("got %s", rows)
+	}
+}
+
 func TestLongDiffIsCutBetweenHunksAndGoesOnInTheHistory(t *testing.T) {
 	before := fixture.Tree{"f": strings.Repeat("old\n"+strings.Repeat("same\n", 10), 200)}
 	d := newDesk(t, 2000, before)

@@ -170,6 +170,9 @@ func (c *commit) stepError(s *step, err error) error {
 		return errAgain
 	case s.Action == history.Rename:
 		return c.explain(err, "move", &Node{Path: c.result.Move.From})
+	case s.Action == history.Remove && s.node.pruned && disk.IsUnreplaceable(err):
+		c.tx.known.keepFolders = true
+		return errAgain
 	case s.Action == history.Remove:
 		return c.explain(err, "delete", s.node)
 	case s.Action != history.Replace || !disk.IsUnreplaceable(err):

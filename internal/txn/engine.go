@@ -91,6 +91,7 @@ type lessons struct {
 	locks       []string
 	inPlace     map[string]bool // files that no rename can replace
 	crossDevice bool            // the move cannot be a rename
+	keepFolders bool            // a folder that was left empty cannot be removed
 }
 
 // Run makes a change. After an error nothing has changed, unless the error says otherwise.

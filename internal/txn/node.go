@@ -32,6 +32,8 @@ type Node struct {
 	planned []*Node
 	// forMove is set on a folder that comes or goes only for the sake of a move.
 	forMove bool
+	// pruned is set on a folder that goes only because it is left empty.
+	pruned bool
 	// gaveContent is set once the old content has been moved to another path.
 	gaveContent bool
 	// renewed is set on a folder that goes and comes again as another, and on all that is in both.

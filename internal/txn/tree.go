@@ -33,13 +33,20 @@ func withoutTemps(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasPrefix(name, workspace.TempPrefix) })
 }
 
+// list reads the names in a folder on disk, once.
+func (n *Node) list() (err error) {
+	if n.names == nil && n.Before.Kind == disk.Dir {
+		if n.names, err = disk.ReadDir(n.abs); err != nil {
+			return explain(err, "list", n.Path)
+		}
+	}
+	return nil
+}
+
 // Children returns the entries of a folder at this point of the plan.
 func (tx *Tx) Children(dir *Node) ([]*Node, error) {
-	if dir.names == nil && dir.Before.Kind == disk.Dir {
-		var err error
-		if dir.names, err = disk.ReadDir(dir.abs); err != nil {
-			return nil, explain(err, "list", dir.Path)
-		}
+	if err := dir.list(); err != nil {
+		return nil, err
 	}
 	children := slices.Clone(dir.planned)
 	for _, name := range withoutTemps(dir.names) {
