@@ -8,7 +8,7 @@ import (
 // trueDepthRule returns the rule without a shift that explains the samples.
 func (f *fit) trueDepthRule(samples []sample, fileIndent string) (rule, bool) {
 	unit, step := f.fileUnit(fileIndent), f.editUnit()
-	if (rule{}).explains(samples) && (len(samples) > 0 || !f.otherKind(unit)) {
+	if (rule{}).explains(samples) && (showIndentation(samples) || !f.otherKind(unit)) {
 		return rule{}, true
 	}
 	r := rule{step: stepOf(step, unit), unit: unit}
@@ -16,32 +16,122 @@ func (f *fit) trueDepthRule(samples []sample, fileIndent string) (rule, bool) {
 	return r, unit != "" && r.explains(samples) && (showsUnit || f.otherKind(unit))
 }
 
+func showIndentation(samples []sample) bool {
+	return slices.ContainsFunc(samples, func(s sample) bool { return s.old != "" })
+}
+
+// ruleByBlocks is for several old lines, the first of them bare, and a new text whose blocks show another
+// width than the file's. A simpler rule may fit the few old lines by chance, so this one comes first.
+func (f *fit) ruleByBlocks(samples []sample) (_ rule, trueDepth, ok bool) {
+	first, lang := samples[0], f.file.lang
+	if len(samples) < 2 || len(f.new) < 2 || first.old != "" || !f.mayBeBare(first) || !lang.program && !lang.blockScalars {
+		return rule{}, false, false
+	}
+	step, unit := blockUnit(f.new[1:]), f.fileUnit(first.file)
+	if step == "" || unit == "" || step == unit {
+		return rule{}, false, false
+	}
+	absolute := rule{step: stepOf(step, unit), unit: unit}
+	if relative := (rule{to: first.file, step: absolute.step, unit: unit}); relative.explains(samples) {
+		return relative, false, true
+	}
+	return absolute, true, absolute.explains(samples[1:])
+}
+
 // laterLinesAtTrueDepth decides, for a single old line sent without its full indentation, whether
-// the further lines of the new text have theirs. If not, they are relative to the first.
-func (f *fit) laterLinesAtTrueDepth(first sample, trueDepth rule) (yes, unclear bool) {
+// the further lines of the new text have theirs, and by which rule. If not, they are relative to the first.
+func (f *fit) laterLinesAtTrueDepth(first sample, trueDepth rule) (_ rule, yes, unclear bool) {
 	lines := nonBlank(f.newIndex, 0, len(f.new))
 	if len(lines) < 2 || lines[0] > 0 {
-		return false, false
+		return trueDepth, false, false
 	}
 	if len(f.old) > 1 {
 		lines = f.pastContinuation(lines)
 	}
 	head, next := f.new[lines[0]], lines[1]
 	if indentOf(f.new[0]) == first.file && first.old == "" && !strings.Contains(squeeze(f.sentNew), f.index.skeleton.text) {
-		return true, false
+		return trueDepth, true, false
 	}
+	trueDepth, doubtful := f.widthOfLaterLines(first, trueDepth, head, f.new[next])
 	second, _ := trueDepth.apply(indentOf(f.new[next]))
 	depth, sent, actual := width(second, tabWidth), width(first.old, tabWidth), width(first.file, tabWidth)
 	returns := slices.ContainsFunc(f.new[next:], func(line string) bool { return !isBlank(line) && indentOf(line) == first.old })
 	switch {
 	case first.old == "" && depth == 0:
 		closes := strings.ContainsRune(")]}", firstRune(f.new[next])) && !opensBlock(head)
-		return closes, !closes && next > lines[0]+1
+		return trueDepth, closes, !closes && next > lines[0]+1
 	case opensBlock(head):
-		return depth > actual && !returns, false
+		yes = depth > actual && !returns
+		return trueDepth, yes, doubtful && (yes || unitOf([]string{head, f.new[next]}) == "")
 	}
 	yes = (depth >= actual || sent == 0) && !returns
-	return yes, yes && depth < actual && !f.enclosedAt(depth)
+	return trueDepth, yes, yes && (doubtful || depth < actual && !f.enclosedAt(depth))
+}
+
+// widthOfLaterLines checks a rule for lines at their true depth against the depth that line should have
+// below head, the bare first line. It takes another width if the edit's own blocks show one that fits,
+// and is doubtful if the depth is off in a way that another width would explain.
+func (f *fit) widthOfLaterLines(first sample, given rule, head, line string) (_ rule, doubtful bool) {
+	lang, unit, indent := f.file.lang, f.fileUnit(first.file), indentOf(line)
+	nests := lang.layout == offside || lang.blockScalars // a line may end a block by its depth alone
+	if unit == "" || indent == "" || first.old != "" || !lang.program && !nests || !startsBody(head) && !endsStatement(head) || !startsStatement(line) {
+		return given, false
+	}
+	want := width(first.file, tabWidth)
+	if startsBody(head) {
+		want += width(unit, tabWidth)
+	}
+	depthBy := func(r rule) int {
+		mapped, _ := r.apply(indent)
+		return width(mapped, tabWidth)
+	}
+	if step := blockUnit(f.new[1:]); step != "" && step != unit {
+		scaled := rule{step: stepOf(step, unit), unit: unit}
+		if depthBy(scaled) == want || startsBody(head) && indent == step {
+			return scaled, false
+		}
+		return given, nests || depthBy(given) != want
+	}
+	if depthBy(given) == want || nests && depthBy(given) < want && !startsBody(head) {
+		return given, false
+	}
+	return given, slices.ContainsFunc([]int{2, 3, 4, 8}, func(step int) bool {
+		depth := depthBy(rule{step: step, unit: unit})
+		return len(indent)%step == 0 && (depth == want || nests && depth < want)
+	})
+}
+
+// startsBody reports whether a line surely opens a block, and no continuation.
+func startsBody(line string) bool {
+	line = trim(line)
+	return strings.HasSuffix(line, "{") || strings.HasSuffix(line, ":") && listMarker(line) == 0 || strings.HasSuffix(line, " then") || strings.HasSuffix(line, " do")
+}
+
+// endsStatement reports whether the line after this one is surely neither its body nor its continuation.
+func endsStatement(line string) bool {
+	line = trim(line)
+	last := lastRune(line)
+	return last == ';' || (isWord(last) || strings.ContainsRune(`)]}"'`, last)) && !opensBlock(line) && !startsWithBlockWord(line)
+}
+
+// startsStatement reports whether a line surely neither continues the one above nor divides or ends a block.
+func startsStatement(line string) bool {
+	line = trim(line)
+	return isWord(firstRune(line)) && (startsBody(line) && !startsWithWord(line, dividingWords) || !startsWithBlockWord(line))
+}
+
+// The words with which blocks are opened without a bracket, and those that stand at the depth of that opening.
+const (
+	openingWords  = " if unless for foreach while until do loop repeat def function local class module begin try with switch "
+	dividingWords = " else elif elsif elseif case when default catch except rescue ensure finally end fi done esac public private protected "
+)
+
+func startsWithWord(line, words string) bool {
+	return strings.Contains(words, " "+line[:len(line)-len(strings.TrimLeftFunc(line, isWord))]+" ")
+}
+
+func startsWithBlockWord(line string) bool {
+	return startsWithWord(line, openingWords) || startsWithWord(line, dividingWords)
 }
 
 // pastContinuation returns the given lines of the new text from the last one of its first statement on,

@@ -217,12 +217,20 @@ func (f *fit) findRule(samples []sample) bool {
 		m.rule, m.bareFirst = rule{}, true // a stray space before the text
 		return true
 	}
+	if r, bare, ok := f.ruleByBlocks(samples); ok {
+		if m.rule, m.bareFirst = r, bare; bare {
+			m.lead = first.file
+		}
+		return true
+	}
 	all, ok := f.ruleFor(samples)
 	if f.mayBeBare(first) {
 		rest, restOK := f.trueDepthRule(samples[1:], first.file)
 		bare := restOK && (!ok || all.step > 0 && (rest.step == 0 || rest.step < all.step))
 		if len(samples) == 1 {
-			bare, m.unclear = f.laterLinesAtTrueDepth(first, rest)
+			rest, bare, m.unclear = f.laterLinesAtTrueDepth(first, rest)
+		} else if bare && !showIndentation(samples[1:]) && len(f.new) > 1 {
+			rest, m.unclear = f.widthOfLaterLines(first, rest, f.new[0], f.new[1])
 		}
 		if bare {
 			m.rule, m.bareFirst, m.lead = rest, true, strings.TrimSuffix(first.file, first.old)
@@ -243,7 +251,7 @@ func (f *fit) ruleFor(samples []sample) (rule, bool) {
 		return shift, true
 	}
 	unit, step := f.fileUnit(base.file), f.editUnit()
-	rescales := step != "" && step != unit && shift != rule{} && !f.file.lang.aligned
+	rescales := step != "" && step != unit && shift != rule{} && (!f.file.lang.aligned || f.file.lang.blockScalars && blockUnit(f.new) == step)
 	if shifts && (unit == "" || !rescales && !f.otherKind(unit)) {
 		return shift, true
 	}

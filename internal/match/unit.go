@@ -32,6 +32,21 @@ func (f *fit) editUnit() string {
 	return unitOf(f.old, f.new)
 }
 
+// blockUnit returns how much deeper the bodies of the blocks in lines are, or "" if there are none or they differ.
+func blockUnit(lines []string) (unit string) {
+	for i := 1; i < len(lines); i++ {
+		if !startsBody(lines[i-1]) || !startsStatement(lines[i]) {
+			continue
+		}
+		deeper, ok := strings.CutPrefix(indentOf(lines[i]), indentOf(lines[i-1]))
+		if !ok || deeper == "" || unit != "" && unit != deeper {
+			return ""
+		}
+		unit = deeper
+	}
+	return unit
+}
+
 // fileUnit returns one level of the file's indentation around a line with the given indentation.
 func (f *fit) fileUnit(indent string) string {
 	const reach = 200
