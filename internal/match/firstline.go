@@ -55,17 +55,60 @@ func (f *fit) laterLinesAtTrueDepth(first sample, trueDepth rule) (_ rule, yes, 
 	trueDepth, doubtful := f.widthOfLaterLines(first, trueDepth, head, f.new[next])
 	second, _ := trueDepth.apply(indentOf(f.new[next]))
 	depth, sent, actual := width(second, tabWidth), width(first.old, tabWidth), width(first.file, tabWidth)
-	returns := slices.ContainsFunc(f.new[next:], func(line string) bool { return !isBlank(line) && indentOf(line) == first.old })
+	line, lang := f.new[next], f.file.lang
+	oneUnit := slices.Contains([]string{"\t", "  ", "   ", "    "}, indentOf(line))
+	returns := f.returnsTo(first.old, next)
 	switch {
 	case first.old == "" && depth == 0:
-		closes := strings.ContainsRune(")]}", firstRune(f.new[next])) && !opensBlock(head)
+		closes := strings.ContainsRune(")]}", firstRune(line)) && !opensBlock(head)
 		return trueDepth, closes, !closes && next > lines[0]+1
-	case opensBlock(head):
-		yes = depth > actual && !returns
-		return trueDepth, yes, doubtful && (yes || unitOf([]string{head, f.new[next]}) == "")
+	case first.old == "" && indentOf(line) == first.file && (!oneUnit || f.standsBeside(head, line)):
+		return trueDepth, true, doubtful
+	case first.old == "" && alignsWithBracket(head, depth) && !alignsWithBracket(first.file+head, depth) && depth != actual+width(f.fileUnit(first.file), tabWidth):
+		return trueDepth, false, false
+	case opensBlock(head), lang.program && lang.layout != offside && awaitsBody(head):
+		yes = depth > actual && (!returns || sent == 0 && !oneUnit && startsBody(head))
+		return trueDepth, yes, doubtful && (yes || unitOf([]string{head, line}) == "")
+	case depth < actual && continuesStatement(line):
+		return trueDepth, false, false
 	}
-	yes = (depth >= actual || sent == 0) && !returns
+	dedents := lang.layout == offside && sent == 0 && depth < actual && f.standsBeside(head, line)
+	yes = (depth >= actual || sent == 0) && (!returns || dedents)
 	return trueDepth, yes, yes && (doubtful || depth < actual && !f.enclosedAt(depth))
+}
+
+// returnsTo reports whether the new text, from a line on, comes back to the indentation of its first line
+// while it is still in the same block. Text that has left the block is at the file's own margin there.
+func (f *fit) returnsTo(indent string, from int) bool {
+	open := []rune{'{'} // the block that the first line is in
+	for i, line := range f.new {
+		closers := trimLeft(line)
+		closers = closers[:len(closers)-len(strings.TrimLeft(closers, ")]}"))]
+		directive := f.file.lang.characters && firstRune(line) == '#'
+		if i >= from && !isBlank(line) && indentOf(line) == indent && !directive {
+			return len(trackBrackets(open, closers)) > 0 || indent != ""
+		}
+		if open = trackBrackets(open, line); len(open) == 0 && indent == "" {
+			return false
+		}
+	}
+	return false
+}
+
+// standsBeside reports whether line surely is no deeper than head, the one above it.
+func (f *fit) standsBeside(head, line string) bool {
+	lang := f.file.lang
+	switch {
+	case !lang.program && !lang.blockScalars, f.file.settingAt(f.core().start) == inDocstring:
+		return false
+	case lang.blockScalars && listMarker(head) > 0:
+		return listMarker(trimLeft(line)) > 0 && lastRune(head) != ':'
+	case f.file.comments[f.firstLine()], startsWithWord(trimLeft(line), " case default ") && (lang.tabs || startsWithWord(head, " case ") && !lang.delimited):
+		return true
+	case lang.delimited && slices.ContainsFunc(strings.Fields(head), func(word string) bool { return startsWithWord(word, openingWords) }):
+		return false
+	}
+	return (endsStatement(head) || lastRune(head) == ',' && !opensBlock(head)) && !continuesStatement(line) && listMarker(trim(head)) == 0
 }
 
 // widthOfLaterLines checks a rule for lines at their true depth against the depth that line should have
@@ -99,39 +142,6 @@ func (f *fit) widthOfLaterLines(first sample, given rule, head, line string) (_ 
 		depth := depthBy(rule{step: step, unit: unit})
 		return len(indent)%step == 0 && (depth == want || nests && depth < want)
 	})
-}
-
-// startsBody reports whether a line surely opens a block, and no continuation.
-func startsBody(line string) bool {
-	line = trim(line)
-	return strings.HasSuffix(line, "{") || strings.HasSuffix(line, ":") && listMarker(line) == 0 || strings.HasSuffix(line, " then") || strings.HasSuffix(line, " do")
-}
-
-// endsStatement reports whether the line after this one is surely neither its body nor its continuation.
-func endsStatement(line string) bool {
-	line = trim(line)
-	last := lastRune(line)
-	return last == ';' || (isWord(last) || strings.ContainsRune(`)]}"'`, last)) && !opensBlock(line) && !startsWithBlockWord(line)
-}
-
-// startsStatement reports whether a line surely neither continues the one above nor divides or ends a block.
-func startsStatement(line string) bool {
-	line = trim(line)
-	return isWord(firstRune(line)) && (startsBody(line) && !startsWithWord(line, dividingWords) || !startsWithBlockWord(line))
-}
-
-// The words with which blocks are opened without a bracket, and those that stand at the depth of that opening.
-const (
-	openingWords  = " if unless for foreach while until do loop repeat def function local class module begin try with switch "
-	dividingWords = " else elif elsif elseif case when default catch except rescue ensure finally end fi done esac public private protected "
-)
-
-func startsWithWord(line, words string) bool {
-	return strings.Contains(words, " "+line[:len(line)-len(strings.TrimLeftFunc(line, isWord))]+" ")
-}
-
-func startsWithBlockWord(line string) bool {
-	return startsWithWord(line, openingWords) || startsWithWord(line, dividingWords)
 }
 
 // pastContinuation returns the given lines of the new text from the last one of its first statement on,
@@ -184,14 +194,4 @@ func (w *rewriter) checkBlocks() {
 		}
 		open, previous = trackBrackets(open, line), line
 	}
-}
-
-// opensBlock reports whether the line after this one is expected to be deeper.
-func opensBlock(line string) bool {
-	line = trim(line)
-	last := lastRune(line)
-	tag := last == '>' && !strings.Contains(line, "</") && !strings.HasSuffix(line, "/>")
-	return len(trackBrackets(nil, line)) > 0 || tag || strings.ContainsRune(`:{([\=|&`, last) ||
-		strings.HasSuffix(line, " then") || strings.HasSuffix(line, " do") || line == "else" ||
-		strings.HasPrefix(line, "- ") && strings.Contains(line, ": ")
 }

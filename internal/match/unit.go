@@ -39,7 +39,7 @@ func blockUnit(lines []string) (unit string) {
 			continue
 		}
 		deeper, ok := strings.CutPrefix(indentOf(lines[i]), indentOf(lines[i-1]))
-		if !ok || deeper == "" || unit != "" && unit != deeper {
+		if !ok || !slices.Contains([]string{"\t", "  ", "   ", "    ", "        "}, deeper) || unit != "" && unit != deeper {
 			return ""
 		}
 		unit = deeper
@@ -84,6 +84,9 @@ func unitOf(texts ...[]string) string {
 				votes[size]++
 				if change > 0 {
 					votes[size]++ // a fall may be of several levels
+				}
+				if change > 0 && startsBody(previous) {
+					votes[size] += 2 // any other rise may be a continuation
 				}
 			}
 			previous = line
