@@ -187,6 +187,9 @@ func (w *Workspace) Undo(ctx context.Context, req UndoRequest) (*Change, error) 
 	} else if withheld != "" {
 		return nil, fault.New(fault.OutsideWorkspace, "change %s also touched paths that this workspace may not use, and is undone whole or not at all. Ask the user to undo it with all its roots.", change.ID)
 	}
+	if err := w.engine.CheckStillThere(past); err != nil {
+		return nil, err
+	}
 	op := operation{label: "undo", dryRun: req.DryRun, diffs: true, undoes: change.ID}
 	for _, n := range past.Nodes {
 		if !n.Carried {
@@ -209,6 +212,8 @@ func (w *Workspace) changeToUndo(ctx context.Context, paths *workspace.Workspace
 	switch {
 	case id != "" && !id.Valid():
 		return nil, w.unknownChange(id)
+	case id == "" && req.Anyone && w.options.NoHistory:
+		return nil, fault.New(fault.NotFound, "--no-history is set, so the latest change may not be the latest one recorded. Name a change by its id.")
 	case id == "" && !req.Anyone && len(own) == 0:
 		oldest = history.NewID()
 	case id == "" && !req.Anyone:

@@ -59,6 +59,61 @@ func TestUndoKeepsLaterWork(t *testing.T) {
 	}
 }
 
+func TestUndoKnowsThatAnEntryWasTakenElsewhere(t *testing.T) {
+	for name, actions := range map[string][]action{
+		"moved, deleted, old name taken": {moving("a", "b"), writing("a", "new\n"), deleting("b")},
+		"moved twice, name taken":        {moving("a", "b"), moving("b", "c"), writing("b", "new\n")},
+		"moved, then moved over":         {moving("a", "b"), moving("d/c", "b")},
+		"made, then moved":               {writing("n", "new\n"), patching(v4a("*** Move File: n -> m"))},
+		"edited, a copy left in place":   {editing("c", "C", "d/c"), moving("d", "e"), copying("e", "d")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			start := fixture.Tree{"a": "a\n", "d/c": "c\n"}
+			dir := fixture.Dir(t, start)
+			w := open(t, dir, filewright.Options{})
+			first := actions[0].must(t, w).ID
+			for _, act := range actions[1:] {
+				act.must(t, w)
+			}
+			undoing(first).refused(t, w, filewright.CodeStale, "Undo that one first")
+			for range actions {
+				undoing("").must(t, w)
+			}
+			fixture.Expect(t, dir, start)
+		})
+	}
+}
+
+func TestAFileThatHasComeBackCanBeUndone(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"d/a": "old\n"})
+	w := open(t, dir, filewright.Options{})
+	edit := editing("old", "new", "d/a").must(t, w).ID
+	moving("d", "e").must(t, w)
+	moving("e/a", "d/a").must(t, w)
+	undoing(edit).must(t, w)
+	fixture.Expect(t, dir, fixture.Tree{"d/a": "old\n", "e/": ""})
+}
+
+func TestAMoveOntoEnvIsUndoneOnlyWhileUnchanged(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"sample": "KEY=\n"})
+	w := open(t, dir, filewright.Options{})
+	moving("sample", ".env").must(t, w)
+	undoing("").must(t, w)
+	fixture.Expect(t, dir, fixture.Tree{"sample": "KEY=\n"})
+	moving("sample", ".env").must(t, w)
+	fixture.Tree{".env": "KEY=secret\n"}.Write(t, dir)
+	undoing("").refused(t, w, filewright.CodeStale, "may hold secrets")
+}
+
+func TestWithoutHistoryUndoNeedsAnID(t *testing.T) {
+	dir, state := fixture.Dir(t, fixture.Tree{"a": "old\n"}), fixture.Dir(t, nil)
+	id := editing("old", "new", "a").must(t, open(t, dir, filewright.Options{StateDir: state})).ID
+	w := open(t, dir, filewright.Options{StateDir: state, NoHistory: true})
+	undoing("").refused(t, w, filewright.CodeNotFound, "--no-history")
+	undoing(id).must(t, w)
+	fixture.Expect(t, dir, fixture.Tree{"a": "old\n"})
+}
+
 func TestUndoMergesUTF16AndLegacyBytes(t *testing.T) {
 	wide := func(s string) string { return "\xff\xfe" + strings.Join(strings.Split(s, ""), "\x00") + "\x00" }
 	legacy := func(s string) string { return "caf\xe9\r\n" + strings.ReplaceAll(s, "\n", "\r\n") }

@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"math"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -109,23 +111,65 @@ change here, whoever made it, and each undo steps further back. Undoing an undo 
 	return command
 }
 
-// stillStanding returns what must be undone to take back all the records, in that order. A change and its
-// undo cancel out, and a change that was redone counts from then.
+// stillStanding returns what must be undone to take back all the records, newest first like them. A change
+// and its undo cancel out, unless something between them concerns their paths.
 func stillStanding(records []filewright.Record) (standing []filewright.Record) {
-	byID, listed := map[string]filewright.Record{}, map[string]bool{}
-	for _, record := range records {
-		byID[record.ID] = record
-	}
-	for _, record := range records {
-		first := record
-		for first.Undoes < first.ID && byID[first.Undoes].ID != "" {
-			first = byID[first.Undoes]
-		}
-		if record.UndoneBy == "" && first.UndoneBy == "" && !listed[first.ID] {
-			standing, listed[first.ID] = append(standing, first), true
+	for _, record := range withIdleUndos(records) {
+		i := slices.IndexFunc(standing, func(earlier filewright.Record) bool { return earlier.ID == record.Undoes })
+		if i >= 0 && !slices.ContainsFunc(standing[i+1:], concerning(standing[i], record)) {
+			standing = slices.Delete(standing, i, i+1)
+		} else {
+			standing = append(standing, record)
 		}
 	}
+	slices.Reverse(standing)
 	return standing
+}
+
+// withIdleUndos returns the records oldest first, with the undos that found nothing to do. Those have no
+// path and so are not listed, but they keep their change from being undone again.
+func withIdleUndos(records []filewright.Record) []filewright.Record {
+	all, listed := slices.Clone(records), map[string]bool{"": true}
+	for _, record := range records {
+		listed[record.ID] = true
+	}
+	for _, record := range records {
+		if !listed[record.UndoneBy] {
+			all = append(all, filewright.Record{Change: filewright.Change{ID: record.UndoneBy, Undoes: record.ID}, Time: record.Time, Operation: "undo"})
+		}
+	}
+	slices.SortFunc(all, func(a, b filewright.Record) int { return strings.Compare(a.ID, b.ID) })
+	return all
+}
+
+// concerning returns a test for whether a record has a path that is one of theirs, or lies above or below one.
+func concerning(records ...filewright.Record) func(filewright.Record) bool {
+	own, above := map[string]bool{}, map[string]bool{}
+	for _, record := range records {
+		for _, name := range pathsOf(record) {
+			for own[name] = true; !above[name]; name = filepath.Dir(name) {
+				above[name] = true
+			}
+		}
+	}
+	return func(other filewright.Record) bool {
+		return slices.ContainsFunc(pathsOf(other), func(name string) bool {
+			found := above[name]
+			for ; !found && name != filepath.Dir(name); name = filepath.Dir(name) {
+				found = own[name]
+			}
+			return found
+		})
+	}
+}
+
+func pathsOf(record filewright.Record) (paths []string) {
+	for _, file := range record.Files {
+		if paths = append(paths, filepath.Clean(file.Path)); file.From != "" {
+			paths = append(paths, filepath.Clean(file.From))
+		}
+	}
+	return paths
 }
 
 // undoSince reverts each change on its own, and stops at the first that cannot be.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -74,4 +75,34 @@ func TestUndoSinceTakesARedoneChangeInItsNewTurn(t *testing.T) {
 	s.ok("undo", object{"id": changeID(t, undo)})
 	fixture.Must(t, process(t, "--state-dir", state, "--root", dir, "undo", "--since", "1h").Run())
 	fixture.Expect(t, dir, fixture.Tree{"a": "old\n"})
+}
+
+// Undos by id, in any order, are changes like others that --since must take back.
+func TestUndoSinceTakesBackRandomChangesAndUndos(t *testing.T) {
+	start := fixture.Tree{"a": "1\n2\n3\n4\n5\n", "d/a": "5\n4\n3\n2\n1\n", "d/b": "b\n"}
+	for seed := range uint64(20) {
+		rng, dir, state := rand.New(rand.NewPCG(seed, 0)), fixture.Dir(t, start), fixture.Dir(t, nil)
+		s := serve(t, "--state-dir", state, dir)
+		name := func() string { return []string{"a", "b", "d", "d/a", "d/b", "n/a"}[rng.IntN(6)] }
+		ids := []string{"none"}
+		for turn := range 30 {
+			transfer := object{"source": name(), "destination": name(), "overwrite": true}
+			undo := object{"id": ids[rng.IntN(len(ids))]}
+			tool := rng.IntN(8)
+			reply := s.call([]string{"write_file", "edit_file", "move_file", "copy_file", "delete_file", "undo", "undo", "undo"}[tool], []object{
+				{"path": name(), "content": fmt.Sprint(turn)}, edit(name(), fmt.Sprint(1+rng.IntN(5)), "x"), transfer, transfer,
+				{"path": name(), "recursive": true}, undo, undo, nil,
+			}[tool])
+			if strings.Contains(reply.Note, "change: ") {
+				ids = append(ids, changeID(t, reply))
+			}
+		}
+		for range 2 {
+			out, _ := process(t, "--state-dir", state, "--root", dir, "undo", "--since", "1h").Output()
+			log, _ := process(t, "--state-dir", state, "--root", dir, "log").Output()
+			if diff := fixture.Read(t, dir).Diff(start); diff != "" {
+				t.Fatalf("seed %d:\n%s\n%s\n%s", seed, diff, log, out)
+			}
+		}
+	}
 }

@@ -229,10 +229,11 @@ func (n *Node) origin() *Node {
 
 // Move renames an entry to a path that is free, or differs from its own in letter case only.
 func (tx *Tx) Move(from *Node, to workspace.Path) error {
-	if tx.known.crossDevice {
+	isDir := from.After.Kind == disk.Dir
+	// A file that becomes a secret may be taken back only while it is unchanged, which needs its hash.
+	if tx.known.crossDevice || !isDir && to.CheckRead(false) != nil {
 		return tx.Relocate(from, to)
 	}
-	isDir := from.After.Kind == disk.Dir
 	if err := from.Path.CheckWrite(workspace.Alter, isDir); err != nil {
 		return err
 	}
