@@ -75,7 +75,7 @@ func (w *Workspace) transfer(ctx context.Context, verb string, req TransferReque
 		return nil, err
 	}
 	if verb == "move" && to == from {
-		to = to.InCaseOf(req.Destination)
+		to = to.SpelledAs(req.Destination)
 	}
 	op := operation{label: verb, paths: []workspace.Path{to}}
 	if verb == "move" {

@@ -151,6 +151,15 @@ func TestEachChangeNeedsExactlyItsRights(t *testing.T) {
 	}
 }
 
+func TestAMoveCanPutAPlainSpaceIntoAName(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"a\u00a0b": "x"})
+	w := open(t, dir, filewright.Options{})
+	moving("a\u00a0b", "a b").must(t, w)
+	fixture.Expect(t, dir, fixture.Tree{"a b": "x"})
+	undoing("").must(t, w)
+	fixture.Expect(t, dir, fixture.Tree{"a\u00a0b": "x"})
+}
+
 func TestOddNamesSurviveTheHistory(t *testing.T) {
 	start := fixture.Tree{"d/new\nline": "1", `d/"quoted"`: "2", "d/-rf": "3", "d/\x1b[0m": "4", `d/back\slash`: "5", "d/" + strings.Repeat("n", 255): "6", "d/link": `-> "odd` + "\xff"}
 	dir := fixture.Dir(t, start)

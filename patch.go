@@ -126,8 +126,8 @@ func (p *patcher) applyOne(file patch.File) error {
 			return err
 		}
 	}
-	if respelled := entry.Path.InCaseOf(file.NewPath); target == entry && respelled != entry.Path {
-		return fault.New(fault.InvalidPatch, "%s and %s are one file on this volume. Change the letter case with move_file, and leave that out of the patch.", entry.Path, respelled)
+	if respelled := entry.Path.SpelledAs(file.NewPath); target == entry && respelled != entry.Path {
+		return fault.New(fault.InvalidPatch, "%s and %s name one file here. Change the spelling with move_file, and leave that out of the patch.", entry.Path, respelled)
 	}
 	content, err := p.follow(entry)
 	if err != nil && (file.Op == patch.Copy || target == entry || !p.changesNothing(file)) {

@@ -48,13 +48,22 @@ func (w *Workspace) Replace(ctx context.Context, req ReplaceRequest) (*Change, e
 	}
 	counts := map[string]int{}
 	op.plan = func(d *draft) error {
-		total := 0
+		total, idle := 0, 0
 		for _, p := range op.paths {
 			count, err := d.replaceIn(ctx, p, req.Query, replacer)
 			if err != nil {
 				return err
 			}
 			counts[p.Name()], total = count, total+count
+			if n, err := d.tx.Look(p); err == nil && !n.Changed() {
+				idle += count
+			}
+		}
+		if idle > 0 {
+			d.tx.Note("%s in files that come out the same.", text.Count(idle, "more replacement"))
+		}
+		if left := leftOut(found.Skipped); left != "" {
+			d.tx.Note("%s", strings.TrimSpace(left))
 		}
 		if missed := unsearched(found.Skipped); missed != "" {
 			d.tx.Note("%s", missed)
@@ -77,7 +86,9 @@ func (d *draft) replaceIn(ctx context.Context, p workspace.Path, query Query, re
 		return 0, err
 	}
 	doc, err := text.Decode(p.String(), raw, "")
-	if err != nil {
+	if fault.Is(err, fault.NotText) {
+		return 0, fault.New(fault.NotText, "%s has a match, but is a binary file. Leave it out with a ! glob.", p)
+	} else if err != nil {
 		return 0, err
 	}
 	edits, err := replacer.Edits(ctx, doc.Text)
@@ -106,10 +117,16 @@ func unsearched(skipped search.Skipped) string {
 }
 
 func leftOut(skipped search.Skipped) string {
-	if skipped.Ignored+skipped.Binary+skipped.Secret == 0 {
+	var parts []string
+	for i, count := range [...]int{skipped.Ignored, skipped.Binary, skipped.Secret} {
+		if count > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", count, [...]string{"ignored (name one as path to include it)", "binary", "secret"}[i]))
+		}
+	}
+	if parts == nil {
 		return ""
 	}
-	return fmt.Sprintf(" Left out: %d ignored (name one as path to include it), %d binary, %d secret.", skipped.Ignored, skipped.Binary, skipped.Secret)
+	return " Left out: " + strings.Join(parts, ", ") + "."
 }
 
 func checkCount(req ReplaceRequest, total int, found search.Matches) error {

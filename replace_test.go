@@ -1,6 +1,7 @@
 package filewright_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/filewright/filewright"
@@ -36,6 +37,20 @@ func TestReplaceIsOneChangeThatKeepsEachFilesForm(t *testing.T) {
 	_, err = w.Undo(t.Context(), filewright.UndoRequest{})
 	fixture.Must(t, err)
 	fixture.Expect(t, dir, before)
+}
+
+func TestReplaceSaysWhatItLeft(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"a": "v2\n", "same": "v1\n", ".env": "v2\n", "ignored": "v2\n", ".gitignore": "ignored\n"})
+	w, req := open(t, dir, filewright.Options{}), filewright.ReplaceRequest{Query: filewright.Query{Pattern: `v\d`}, Replacement: "v1"}
+	change, err := w.Replace(t.Context(), req)
+	fixture.Must(t, err)
+	want := []string{"1 more replacement in files that come out the same.", "Left out: 1 ignored (name one as path to include it), 1 secret."}
+	if !slices.Equal(change.Notes, want) {
+		t.Errorf("got %q", change.Notes)
+	}
+	fixture.Tree{"odd": "v2\xff\x01\x02\x03\x04\x05\x06\x01\x02\n"}.Write(t, dir)
+	_, err = w.Replace(t.Context(), req)
+	expectCode(t, err, filewright.CodeNotText, "! glob")
 }
 
 func TestReplaceIsNeverPartial(t *testing.T) {

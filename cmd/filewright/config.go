@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -155,14 +156,21 @@ func (s *settings) loadFile(path string) error {
 	if err := toml.Unmarshal(source, &s.programs); err != nil {
 		return explainTOML(err)
 	}
+	if err := checkTables(source); err != nil {
+		return err
+	}
 	delete(keys, "formatter")
 	delete(keys, "server")
+	spellings := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		flag := s.flags.Lookup(strings.ReplaceAll(key, "_", "-"))
 		if flag == nil || flag.Name == "config" {
 			return fmt.Errorf("there is no setting %q. Did you mean %s?", key, s.nearestSetting(key))
 		}
-		if flag.Changed {
+		if other, twice := spellings[flag.Name]; twice {
+			return fmt.Errorf("%s and %s are one setting. Keep one of them", other, key)
+		}
+		if spellings[flag.Name] = key; flag.Changed {
 			continue
 		}
 		values, err := configValues(keys[key])
@@ -174,6 +182,19 @@ func (s *settings) loadFile(path string) error {
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", key, err)
+		}
+	}
+	return nil
+}
+
+// checkTables refuses an unknown key in the table of a formatter or server.
+func checkTables(source []byte) error {
+	err := toml.NewDecoder(bytes.NewReader(source)).DisallowUnknownFields().Decode(new(programs))
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		for _, missing := range unknown.Errors {
+			if key := missing.Key(); len(key) > 1 && (key[0] == "formatter" || key[0] == "server") {
+				return fmt.Errorf("a [[%s]] has no key %q", key[0], key[1])
+			}
 		}
 	}
 	return nil

@@ -48,6 +48,10 @@ func run() int {
 
 	a := &app{stdout: newScreen(os.Stdout), stderr: newScreen(os.Stderr), log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	command, err := a.rootCommand().ExecuteContextC(ctx)
+	if a.stdout.failed != nil {
+		a.stderr.failure(fmt.Sprintf("io: the output is not complete: %v. Any change was made all the same; see 'filewright log'.", a.stdout.failed))
+		return exitTrouble
+	}
 	if err == nil {
 		return exitDone
 	}

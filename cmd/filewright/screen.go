@@ -28,11 +28,12 @@ const (
 type screen struct {
 	out              io.Writer
 	terminal, colour bool
+	failed           error // the first write that did
 }
 
 func newScreen(f *os.File) *screen {
 	terminal := term.IsTerminal(int(f.Fd()))
-	return &screen{f, terminal, terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColour(f)}
+	return &screen{out: f, terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColour(f)}
 }
 
 // paint returns text that is safe to show, in a style if the screen has colour.
@@ -51,7 +52,9 @@ func (s *screen) show(painted string) {
 	if painted != "" && !strings.HasSuffix(painted, "\n") {
 		painted += "\n"
 	}
-	_, _ = io.WriteString(s.out, painted) // there is nowhere left to report it
+	if _, err := io.WriteString(s.out, painted); s.failed == nil && painted != "" {
+		s.failed = err
+	}
 }
 
 func (s *screen) plain(content string) { s.show(s.paint("", content)) }

@@ -1,9 +1,13 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/filewright/filewright/internal/fixture"
 )
 
 func TestScreenShowsDiffsSafely(t *testing.T) {
@@ -22,6 +26,18 @@ func TestScreenShowsDiffsSafely(t *testing.T) {
 		if out.String() != want {
 			t.Errorf("got  %q\nwant %q", &out, want)
 		}
+	}
+}
+
+func TestOutputThatIsLostIsASystemError(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"f": "a\n"})
+	readOnly, err := os.Open(filepath.Join(dir, "f"))
+	fixture.Must(t, err)
+	defer readOnly.Close()
+	command := process(t, "--root", dir, "read", "f")
+	command.Stdout = readOnly
+	if err := command.Run(); command.ProcessState.ExitCode() != exitTrouble {
+		t.Errorf("got %v", err)
 	}
 }
 

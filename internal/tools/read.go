@@ -100,8 +100,21 @@ func noteExtent(reply *Reply, page *filewright.Page, lines []filewright.Line, re
 		reply.note("Lines %d-%d of %s.", first, last, total)
 	}
 	if i := slices.IndexFunc(lines, func(line filewright.Line) bool { return line.Cut > 0 }); i >= 0 {
-		reply.note("Long lines are cut. For the rest of line %d call workspace_read_text with offset=%d.", lines[i].Number, lines[i].Rest)
+		reply.note("Long lines are cut. %s", restOfLine(lines[i], page.Encoding, cmp.Or(req.Tail, req.Limit) == 1))
 	}
+}
+
+// restOfLine says how to read on. Byte ranges have a known place, and keep all characters, only in UTF-8.
+func restOfLine(line filewright.Line, encoding string, alone bool) string {
+	switch {
+	case strings.HasPrefix(encoding, "utf-8") || encoding == "unknown":
+		return fmt.Sprintf("For the rest of line %d call workspace_read_text with offset=%d.", line.Number, line.Rest)
+	case !alone:
+		return fmt.Sprintf("For more of line %d read it alone, with offset=%d and limit=1.", line.Number, line.Number)
+	case line.Rest == 0:
+		return "workspace_read_text pages through all of the file."
+	}
+	return fmt.Sprintf("workspace_read_text with offset=%d gives the rest, but only its ASCII.", line.Rest)
 }
 
 func workspaceReadText() *Tool {

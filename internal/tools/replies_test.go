@@ -127,6 +127,16 @@ func TestGrepSaysWhenContextIsLeftOut(t *testing.T) {
 	}
 }
 
+func TestAdviceOnALongLineFitsTheEncoding(t *testing.T) {
+	d := newDesk(t, tools.DefaultMaxOutput, fixture.Tree{"gbk": "x\n" + strings.Repeat("\xd6\xd0", 9000)})
+	if note := d.call("read_file", object{"path": "gbk", "encoding": "gbk"}).Note(); !strings.Contains(note, "offset=2 and limit=1") {
+		t.Errorf("the note is %q", note)
+	}
+	if got := d.call("read_file", object{"path": "gbk", "encoding": "gbk", "offset": 2, "limit": 1}).Text; got != "2\t"+strings.Repeat("中", 9000) {
+		t.Errorf("the line alone has %d bytes", len(got))
+	}
+}
+
 func TestPatchListsFilesAndNoFolders(t *testing.T) {
 	patch, want := "", ""
 	for i := range 30 {
@@ -217,6 +227,9 @@ func TestFirstBlocks(t *testing.T) {
 		if reply := d.call(c.tool, c.args); reply.Text != c.text || !strings.Contains(reply.Note(), c.note) {
 			t.Errorf("%s %v:\ngot  %q\nwant %q\nnote %q", c.tool, c.args, reply.Text, c.text, reply.Note())
 		}
+	}
+	if reply := d.try("multiedit", object{"workspace_root": "build", "filepath": "build/out.txt", "old": "1", "new": "2"}); !strings.Contains(reply.Text, "Did you mean out.txt?") {
+		t.Errorf("the advice does not count from workspace_root: %s", reply.Text)
 	}
 	if reply := d.try("multiedit", object{"workspace_root": "build", "filepath": "../a.txt", "old": "one", "new": "1"}); reply.Code != filewright.CodeOutsideWorkspace {
 		t.Errorf("workspace_root does not confine: %s", reply.Text)

@@ -68,6 +68,9 @@ func (p Path) Explain(err error, verb string) error {
 	if len(near) == 0 {
 		return fault.Wrap(err, fault.NotFound, "%s does not exist. Check the path, or search for the name.", p)
 	}
+	if p.Root.ws.outer != nil {
+		return fault.Wrap(err, fault.NotFound, "%s does not exist; the path counts from the folder that the call is confined to. Did you mean %s?", p, text.QuoteName(near[0].Rel))
+	}
 	return fault.Wrap(err, fault.NotFound, "%s does not exist. Did you mean %s?", p, joinPaths(near[:min(len(near), maxSuggestions)]))
 }
 

@@ -208,11 +208,11 @@ func (p Path) Parent() Path { return Path{p.Root, path.Dir(p.Rel)} }
 // Join returns the path of a slash-separated name below p.
 func (p Path) Join(name string) Path { return Path{p.Root, path.Join(p.Rel, name)} }
 
-// InCaseOf returns p with its last element in the letter case of name, which resolved to p.
-// Resolving gives the case that is stored, so this is how a move learns of a new one.
-func (p Path) InCaseOf(name string) Path {
+// SpelledAs returns p with its last element in the letter case, Unicode form and spaces of name, which
+// resolved to p. Resolving gives the spelling that is stored, so this is how a move learns of a new one.
+func (p Path) SpelledAs(name string) Path {
 	spelled, _ := spell(name) // resolving has done the same
-	if base := filepath.Base(spelled); strings.EqualFold(base, p.Base()) {
+	if base := filepath.Base(spelled); strings.EqualFold(plainForm(base), plainForm(p.Base())) {
 		return p.Parent().Join(base)
 	}
 	return p
