@@ -81,6 +81,9 @@ func TestErrorsSayWhatToWrite(t *testing.T) {
 		{"(a)", "$HOME", "$HOME"},
 		{"(a)", "${1", "${1"},
 		{"(a)", `\1`, "${1}"},
+		{"(a)", `\g<1>`, "${1}"},
+		{"a", `[$&]`, "${0}"},
+		{"(?P<n>a)", `$<n>`, "${name}"},
 	} {
 		_, err := replace(t, Spec{Text: c.pattern}, c.replacement, "a")
 		if !fault.Is(err, fault.InvalidArgument) || !strings.Contains(err.Error(), c.advice) {

@@ -2,9 +2,11 @@ package pattern
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
@@ -49,6 +51,9 @@ func (p *Pattern) Replacer(replacement string) (*Replacer, error) {
 			}
 			r.parts, rest = append(r.parts, part{plain.String(), groups}), rest[size:]
 			plain.Reset()
+		case foreignReference().MatchString(rest[:min(len(rest), 80)]):
+			return nil, fault.New(fault.InvalidArgument, "the replacement has %s, which would be written as it stands. Write ${0} for the whole match and ${1} or ${name} for a group; if you do mean that text, set literal or write $$ for the dollar sign.",
+				foreignReference().FindString(rest))
 		case strings.HasPrefix(rest, "$$"):
 			plain.WriteByte('$')
 			rest = rest[2:]
@@ -67,6 +72,9 @@ func (p *Pattern) Replacer(replacement string) (*Replacer, error) {
 	r.parts = append(r.parts, part{text: plain.String()})
 	return r, nil
 }
+
+// foreignReference matches a reference in the syntax of JavaScript or Python, at the start.
+var foreignReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\$&|(\$|\\g)<\w+>)`) })
 
 // reference returns the name and the size of the group reference that starts s, or a size of 0.
 func reference(s string) (name string, size int) {
