@@ -1,6 +1,7 @@
 package match
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -157,16 +158,51 @@ func (p *patcher) placeAnchored(h Hunk, anchors, copies []int) (placement, *refu
 	// The context may start above the anchor.
 	below := span{max(0, anchors[0]-length+1), p.file.count()}
 	if first, _ := slices.BinarySearch(copies, below.start); first < len(copies) {
-		return p.exactly(h, p.narrow(h, copies[first:], p.file.count()))
+		placed, refused := p.exactly(h, p.narrow(h, copies[first:], p.file.count()))
+		return p.beyondBlock(h, anchors, placed, refused)
 	}
 	if placed, refused, found := p.loosely(h, below); found {
-		return placed, refused
+		return p.beyondBlock(h, anchors, placed, refused)
 	}
 	if len(copies) > 0 {
 		return placement{}, refuse(fault.NoMatch, "the old text is at line %d of %s, above the anchor at line %d. After @@, name a line above the change, or put nothing.",
 			copies[len(copies)-1]+1, p.doc.name(), anchors[0]+1)
 	}
 	return p.search(h, below).place()
+}
+
+// beyondBlock judges a place that is below the anchors but in none of their blocks. Inside another block,
+// a hunk stands only if its own lines leave no doubt, and it has not been made where the anchor says.
+func (p *patcher) beyondBlock(h Hunk, anchors []int, placed placement, refused *refusal) (placement, *refusal) {
+	if refused != nil {
+		return placed, refused
+	}
+	line := p.file.lineAt(placed.spans[0].start)
+	above, _ := slices.BinarySearch(anchors, line+1)
+	head := anchors[max(0, above-1)]
+	end := p.scopeEnd(head)
+	for p.file.isLine(line+1) && p.file.blank(line) {
+		line++
+	}
+	if end == head+1 || line < end || len(indentOf(p.file.raw(line))) <= len(indentOf(p.file.raw(head))) {
+		return placed, nil
+	}
+	anchor := quote(trim(h.Anchors[len(h.Anchors)-1]))
+	if made := p.file.skeleton.text[p.file.at[head]:p.file.at[end]]; squeeze(h.New) != "" && h.Old != h.New && !p.leavesNoDoubt(h) && strings.Contains(made, squeeze(h.New)) {
+		return placement{}, refuse(fault.AlreadyApplied, "the new text already stands under the anchor %s in %s. To change line %d too, name the line that heads its block after @@.", anchor, p.doc.name(), line+1)
+	}
+	if h.Old != h.New && !p.leavesNoDoubt(h) {
+		return placement{}, refuse(fault.NoMatch, "the old text is not under the anchor %s, but at line %d of %s, in another block. If that is the place, name the line that heads its block after @@.", anchor, line+1, p.doc.name())
+	}
+	placed.notes = append(placed.notes, fmt.Sprintf("the hunk is not under the anchor %s, but in another block, at line %d.", anchor, line+1))
+	return placed, nil
+}
+
+// leavesNoDoubt reports whether a hunk has lines enough to name its place against its anchor.
+func (p *patcher) leavesNoDoubt(h Hunk) bool {
+	const enoughLines = 3
+	old := newIndex(h.Old, p.file.lang)
+	return len(nonBlank(old, 0, old.count())) >= enoughLines
 }
 
 func (p *patcher) ambiguousAnchor(h Hunk, lines []int) *refusal {

@@ -25,6 +25,8 @@ type Hunk struct {
 	Anchors []string
 	// Line is where the patch says that Old starts, or the line before which a hunk without Old goes; 0 is unknown.
 	Line int
+	// OtherLine, if not 0, is what Line may mean just as well.
+	OtherLine int
 	// AtEnd prefers a place at the end of the file.
 	AtEnd bool
 	// Label is how messages refer to the hunk, as in "hunk 2". It may be empty.
@@ -185,7 +187,7 @@ func (p *patcher) take(h Hunk, placed placement) *refusal {
 		below := h.Old[len(h.Old)-commonSuffix(h.Old, h.New):]
 		p.from = max(first+1, p.from-max(0, strings.Count(below, "\n")-1))
 	}
-	if h.Line > 0 {
+	if h.Line > 0 && h.OtherLine == 0 {
 		p.drift = first + 1 - h.Line
 	}
 	return nil
@@ -211,12 +213,27 @@ func (p *patcher) place(h Hunk, limit int) (placement, *refusal) {
 	}
 	rest, whole := span{min(p.from, p.file.count()), p.file.count()}, span{0, p.file.count()}
 	if len(copies) > 0 {
+		if placed, refused, found := p.whereStated(h, copies); found {
+			return placed, refused
+		}
 		return p.exactly(h, p.narrow(h, copies, limit))
 	}
 	if placed, refused, found := p.loosely(h, rest); found {
 		return placed, refused
 	}
 	return p.search(h, whole).place()
+}
+
+// whereStated finds a loose place on which the hunk's number and heading agree, if no exact copy has that heading.
+func (p *patcher) whereStated(h Hunk, copies []int) (placed placement, refused *refusal, found bool) {
+	line := h.Line - 1 + p.drift
+	if h.Heading == "" || h.Line == 0 || !p.file.isLine(max(0, line)) || slices.Contains(copies, line) {
+		return placement{}, nil, false
+	}
+	if under := p.underHeading(h.Heading); !under(line) || slices.ContainsFunc(copies, under) {
+		return placement{}, nil, false
+	}
+	return p.loosely(h, span{max(0, line), min(p.file.count(), line+strings.Count(h.Old, "\n"))})
 }
 
 // narrow keeps those of several exact places that the hunk's hints and neighbours allow.
@@ -228,7 +245,10 @@ func (p *patcher) narrow(h Hunk, lines []int, limit int) []int {
 	lines = slices.Clone(lines)
 	length := strings.Count(h.Old, "\n")
 	stated := func(drift, slack int) func(int) bool {
-		return func(line int) bool { return h.Line > 0 && max(line+1-h.Line-drift, h.Line+drift-line-1) <= slack }
+		near := func(line, number int) bool {
+			return number > 0 && max(line+1-number-drift, number+drift-line-1) <= slack
+		}
+		return func(line int) bool { return near(line, h.Line) || near(line, h.OtherLine) }
 	}
 	for _, allows := range []func(line int) bool{
 		func(line int) bool { return h.AtEnd && p.file.at[line+length] == len(p.file.skeleton.text) },
@@ -260,7 +280,7 @@ func (p *patcher) exactly(h Hunk, lines []int) (placement, *refusal) {
 
 func (p *patcher) search(h Hunk, lines span) *search {
 	s := newSearch(p.ctx, p.doc, Edit{Old: h.Old, New: h.New})
-	if s.within = lines; h.Line > 0 {
+	if s.within = lines; h.Line > 0 && h.OtherLine == 0 {
 		s.edit.Line = max(1, h.Line+p.drift)
 	} else if h.AtEnd {
 		s.edit.Line = max(1, p.file.count()-1)
@@ -283,6 +303,9 @@ func (p *patcher) insert(h Hunk, anchors []int) (placement, *refusal) {
 		return placement{}, p.ambiguousAnchor(h, anchors)
 	case len(anchors) == 1 && !h.AtEnd:
 		line = anchors[0] + 1
+	case h.OtherLine > 0:
+		return placement{}, refuse(fault.Ambiguous, "it adds lines before line %d, or %d if that counts from before the earlier sections for %s. Add unchanged lines around the change.",
+			h.Line, h.OtherLine, p.doc.name())
 	case h.Line > p.file.count():
 		return placement{}, refuse(fault.NoMatch, "it adds lines before line %d, but %s has %s. Add unchanged lines around the change.",
 			h.Line, p.doc.name(), text.Count(p.file.count()-1, "line"))
@@ -295,8 +318,7 @@ func (p *patcher) insert(h Hunk, anchors []int) (placement, *refusal) {
 
 // placeUnanchored places a hunk whose anchor is not in the file, if its own lines leave no doubt.
 func (p *patcher) placeUnanchored(h Hunk, anchor string) (placement, *refusal) {
-	const enoughLines = 3
-	if old := newIndex(h.Old, p.file.lang); len(nonBlank(old, 0, old.count())) >= enoughLines {
+	if p.leavesNoDoubt(h) {
 		if copies := p.copies(h.Old); len(copies) == 1 {
 			placed, refused := p.exactly(h, copies)
 			placed.notes = append(placed.notes, fmt.Sprintf("the anchor %s was not found; the hunk has only one place, at line %d.", quote(anchor), copies[0]+1))

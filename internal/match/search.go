@@ -48,7 +48,12 @@ func newSearch(ctx context.Context, doc *document, edit Edit) *search {
 }
 
 func (s *search) read() []*reading {
-	all := readings(s.edit.Old, s.edit.New, s.doc.language())
+	old, replacement := s.edit.Old, s.edit.New
+	if s.hunk && strings.HasPrefix(old, "\n") && !strings.HasPrefix(replacement, "\n") {
+		// A reading takes the first line break for the start of a line, and this one is a line to remove.
+		old, replacement = "\n"+old, "\n"+replacement
+	}
+	all := readings(old, replacement, s.doc.language())
 	if !s.hunk {
 		return all
 	}

@@ -38,6 +38,9 @@ func (f File) Apply(ctx context.Context, content string, opts match.Options) (ma
 			return result, failures
 		}
 	}
+	if f.doubt != "" {
+		result.Notes = append(result.Notes, f.doubt)
+	}
 	if left := strings.TrimSpace(strings.TrimPrefix(result.Text, bom)); f.Op == Delete && left != "" {
 		first, _, _ := strings.Cut(text.ToLF(left), text.LF)
 		return match.Result{}, []match.Failure{{Code: fault.NoMatch, Message: fmt.Sprintf(
@@ -77,7 +80,7 @@ func (f File) applyBytes(content string) (_ match.Result, ok bool) {
 		}
 	}
 	// A hunk without a whole old line cannot show that its author knew the file's endings or BOM.
-	blind := slices.ContainsFunc(f.hunks, func(h hunk) bool { return !strings.Contains(h.Old, text.LF) })
+	blind := slices.ContainsFunc(f.hunks, func(h hunk) bool { return !strings.ContainsAny(h.Old, text.CRLF) && h.Old != content })
 	if blind && (strings.Contains(content, text.CR) || strings.HasPrefix(content, bom)) && !f.isBlob(content) {
 		return match.Result{}, false
 	}

@@ -2,11 +2,8 @@ package patch
 
 import (
 	"fmt"
-	"path"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/filewright/filewright/internal/match"
 	"github.com/filewright/filewright/internal/text"
@@ -38,6 +35,9 @@ func parseBlocks(r *reader) ([]File, error) {
 			return nil, r.errorAt(at, "no `<<<<<<< SEARCH` opens this block")
 		}
 		if searchMarker(r.line(at)) == 0 {
+			if err := r.checkTalk(at); err != nil {
+				return nil, err
+			}
 			continue
 		}
 		if name = r.nameAbove(gap, at, name); name == "" {
@@ -61,6 +61,7 @@ func parseBlocks(r *reader) ([]File, error) {
 			files[i].hunks[0].Label = fmt.Sprintf("block %d", i+1)
 		}
 	}
+	renumber(files, true)
 	return files, nil
 }
 
@@ -104,49 +105,5 @@ func (r *reader) blockParts(start int) (divider, end int, err error) {
 		return fitting[0], end, nil
 	}
 	return 0, 0, r.errorAt(dividers[1], "this block has several lines of `=`, so it is unclear which divides it. "+
-		"Make its three markers a length that the text does not use, from 5 to 9, or send a unified diff")
-}
-
-// nameAbove returns the path that stands above a block, among the lines [from, to). If there is
-// only talk that names no other file, the block is for the same file as the one before.
-func (r *reader) nameAbove(from, to int, previous string) string {
-	for i := to - 1; i >= from; i-- {
-		line := strings.TrimSpace(r.line(i))
-		if isFence(line) {
-			// The path may stand after the fence's language, or in its place.
-			if line = fenceLanguage().ReplaceAllString(strings.TrimLeft(line, "`~"), ""); !strings.ContainsAny(line, "./") {
-				continue
-			}
-		}
-		if line == "" {
-			continue
-		}
-		name := strings.Trim(strings.TrimSuffix(nameDressing().ReplaceAllString(line, ""), ":"), "`*\"")
-		name = strings.TrimSuffix(name, ":")
-		sentence := strings.ContainsAny(line[len(line)-1:], ":.!?,")
-		if spaced := strings.Contains(name, " "); !spaced && (!sentence || looksLikePath(name)) || spaced && !sentence && looksLikePath(name) && !strings.Contains(name, "`") {
-			return name
-		}
-		for word := range strings.FieldsSeq(line) {
-			if word = strings.Trim(word, "`*\"'(),:."); looksLikePath(word) && word != previous {
-				return ""
-			}
-		}
-	}
-	return previous
-}
-
-// fenceLanguage matches what stands before a path on a fence's line, as in "python title=app.py".
-var fenceLanguage = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^ *[a-z][a-z0-9+#]+(: *| +)((title|file|filename|path)=)?`)
-})
-
-// nameDressing matches the heading, list or comment marks and the label around a path on a line of its own.
-var nameDressing = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(#+ *|(//|/\*|<!--|--|[-*]|\d+[.)]) +)*(\**(?i:file|filename|file ?path|path)\**:\** +)?| +(\*/|-->)$`)
-})
-
-func looksLikePath(name string) bool {
-	extension := path.Ext(name)
-	return len(extension) > 1 && !strings.Contains(extension, " ") || strings.Contains(name, "/")
+		"Take out one that is too many; if the text has it, make the three markers another length, from 5 to 9, or send a unified diff")
 }

@@ -12,14 +12,14 @@ import (
 
 // hunkHeader is what a line that starts with "@@" says.
 type hunkHeader struct {
-	anchors                   []string
-	heading                   string
-	numbered                  bool
-	start, oldCount, newCount int
+	anchors                             []string
+	heading                             string
+	numbered                            bool
+	start, oldCount, newStart, newCount int
 }
 
 var rangePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^@@+ *-(\d{1,9})(?:, ?(\d{1,9}))? +\+\d{1,9}(?:, ?(\d{1,9}))? *(?:@@|\r?$)`)
+	return regexp.MustCompile(`^@@+ *-(\d{1,9})(?:, ?(\d{1,9}))? +\+(\d{1,9})(?:, ?(\d{1,9}))? *(?:@@|\r?$)`)
 })
 
 // maxLine is the highest number that is taken for a line's.
@@ -34,18 +34,39 @@ func parseHunkHeader(line string) hunkHeader {
 			return 1 // a count that is left out
 		}
 		// What follows the numbers is git's guess at the function, and no promise.
-		return hunkHeader{heading: strings.TrimSpace(line[len(m[0]):]), numbered: true, start: number(m[1]), oldCount: number(m[2]), newCount: number(m[3])}
+		return hunkHeader{heading: strings.TrimSpace(line[len(m[0]):]), numbered: true, start: number(m[1]), oldCount: number(m[2]), newStart: number(m[3]), newCount: number(m[4])}
 	}
 	anchor := strings.TrimRight(strings.TrimPrefix(line[len("@@"):], " "), " \t\r")
 	anchor = strings.TrimRight(strings.TrimSuffix(anchor, "@@"), " ")
 	bare := strings.TrimSpace(anchor)
-	if n, err := strconv.Atoi(strings.TrimPrefix(bare, "line ")); err == nil && n > 0 && n <= maxLine {
-		return hunkHeader{start: n, oldCount: 1}
+	if m := looseRangePattern().FindStringSubmatch(bare); m != nil {
+		start, _ := strconv.Atoi(m[1]) // at most nine digits
+		if m[2] == "0" {
+			start++
+		}
+		return hunkHeader{start: start, oldCount: 1}
 	}
-	if blanks := strings.Trim(bare, "-+,.… @0123456789"); blanks == "" || bare[0] == '-' && strings.Contains(bare, " +") && strings.Contains(bare, ",") {
-		return hunkHeader{} // "@@ ... @@" or "@@ -x,y +x,y @@"
+	if strings.Trim(bare, "-+,.… @") == "" && bare != "---" || bare[0] == '-' && strings.Contains(bare, " +") && strings.Contains(bare, ",") {
+		_, heading, _ := strings.Cut(bare, "@@ ") // "@@ ... @@" or "@@ -x,y +x,y @@"
+		return hunkHeader{heading: strings.Trim(heading, " @")}
 	}
 	return hunkHeader{anchors: []string{anchor}}
+}
+
+// looseRangePattern matches line numbers in other forms than a diff's: "12", "line 12", "-12,0" or "12,3 12,4".
+var looseRangePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:line |[-+])?(\d{1,9})(?:, ?(\d+))?(?: +[-+]?\d+(?:, ?\d+)?)?$`)
+})
+
+// place gives a hunk what the header says of its place. Additions with no number have only the heading to go by.
+func (h hunkHeader) place(to *hunk, anchors []string) {
+	to.Anchors, to.Heading, to.Line, to.newLine = anchors, h.heading, h.line(to.Old == ""), h.newStart
+	if h.numbered && h.newCount == 0 {
+		to.newLine++
+	}
+	if to.Old == "" && to.Line == 0 && len(anchors) == 0 && h.heading != "" {
+		to.Anchors = []string{h.heading}
+	}
 }
 
 // line returns the line at which the hunk starts, or 0. A range of no lines names the line before it.
@@ -71,7 +92,7 @@ func headerName(line string) string {
 			name = strings.TrimSpace(name)
 		}
 	}
-	if name == "a"+devNull || name == "b"+devNull {
+	if name == "a"+devNull || name == "b"+devNull || name == devNull[1:] {
 		return devNull
 	}
 	return name

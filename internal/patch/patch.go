@@ -46,6 +46,8 @@ type File struct {
 	hunks []hunk
 	// blob is the abbreviated hash that git gave the content before the change.
 	blob string
+	// doubt is a warning for the caller, if the section is applied.
+	doubt string
 	// commit is the same for the sections of one git diff, and 0 for all others.
 	commit int
 }
@@ -55,6 +57,8 @@ type hunk struct {
 	match.Hunk
 	// numbered says that it comes from a diff that gives its line.
 	numbered bool
+	// newLine is the line at which its header says that New starts, or 0.
+	newLine int
 }
 
 const bom = "\uFEFF"
@@ -63,6 +67,18 @@ const bom = "\uFEFF"
 // each to the result of those before, and one path may occur several times.
 // An error is a *fault.Error with the code invalid_patch.
 func Parse(patch string) ([]File, error) {
+	files, err := parseAny(patch)
+	for _, f := range files {
+		for _, name := range [...]string{f.Path, f.NewPath} {
+			if strings.HasSuffix(name, "/") {
+				return nil, fault.New(fault.InvalidPatch, "%s ends in a slash, and a patch works on files. Give the file's whole path.", text.QuoteName(text.Clip(name, 200)))
+			}
+		}
+	}
+	return files, err
+}
+
+func parseAny(patch string) ([]File, error) {
 	r := newReader(patch)
 	if len(r.lines) == 1 && strings.Count(patch, `\n`) > 1 {
 		return nil, fault.New(fault.InvalidPatch, "the patch is one line, with \\n where its line breaks belong. Send it again, escaped once less.")
@@ -71,6 +87,9 @@ func Parse(patch string) ([]File, error) {
 	for i := range r.lines {
 		switch {
 		case isMarker(r.line(i), beginPatch) && (isGitHeader(r.line(i+1)) || r.startsSection(i+1)):
+			if !slices.ContainsFunc(r.lines, func(line string) bool { return isMarker(line, endPatch) }) {
+				return nil, r.unclosedAt(len(r.lines) - 1)
+			}
 			return parseUnified(r)
 		case startsV4A(r.line(i)):
 			return parseV4A(r, i)
@@ -80,6 +99,8 @@ func Parse(patch string) ([]File, error) {
 			return parseBlocks(r)
 		case strings.HasPrefix(r.line(i), "@@ -"):
 			return nil, r.errorAt(i, "this hunk names no file. Put `--- a/path` and `+++ b/path` above it")
+		case unknownMarker().MatchString(r.line(i)):
+			return nil, r.unknownMarkerAt(i)
 		}
 	}
 	problem := "the text is in none of the patch formats"
@@ -97,7 +118,9 @@ func newReader(patch string) *reader {
 	patch = strings.TrimPrefix(patch, bom)
 	// A patch that travelled as CRLF has it on every line. In any other, a CR belongs to the file.
 	if endings := text.CountEndings(strings.TrimSuffix(patch, text.LF)); endings.LF == 0 {
-		patch = strings.ReplaceAll(patch, text.CRLF, text.LF)
+		if patch = strings.ReplaceAll(patch, text.CRLF, text.LF); endings.CRLF > 0 {
+			patch = strings.TrimSuffix(patch, text.CR)
+		}
 	}
 	return &reader{strings.Split(strings.TrimSuffix(patch, text.LF), text.LF)}
 }

@@ -37,43 +37,63 @@ func (r *reader) startsPart(i int) bool {
 
 type unifiedParser struct {
 	*reader
-	at     int
-	commit int
-	fenced bool // the diff stands in a Markdown fence
-	files  []File
+	at        int
+	commit    int
+	fenced    bool // the diff stands in a Markdown fence
+	lastFence int
+	// inProse says that a line which starts with - or + is no part of the patch here, and inMessage that
+	// no line is: it is a commit's message.
+	inProse, inMessage bool
+	files              []File
 }
 
 func parseUnified(r *reader) ([]File, error) {
-	p := &unifiedParser{reader: r, commit: 1}
-	inProse := true // where a line that starts with - or + is no part of the patch
+	p := &unifiedParser{reader: r, commit: 1, inProse: true}
+	for i, line := range r.lines {
+		if isFence(line) {
+			p.lastFence = i
+		}
+	}
 	for p.at < len(r.lines) {
-		line := r.line(p.at)
-		switch {
-		case isGitHeader(line), r.startsSection(p.at):
+		if isGitHeader(r.line(p.at)) || r.startsSection(p.at) {
 			if err := p.section(); err != nil {
 				return nil, err
 			}
-			inProse = false
-			continue
-		case isBinaryNotice(line):
-			return nil, p.binary()
-		case isCombinedHeader(line):
-			return nil, r.errorAt(p.at, "the diff of a merge cannot be applied. Make a diff against one parent")
-		case startsCommit(line):
-			p.commit, inProse = p.commit+1, true
-		case isFence(line):
-			p.fenced = !p.fenced
-			inProse = inProse || !isHunkLine(r.line(p.at+1))
-		case line == "-- ":
-			inProse = true
-		case strings.HasPrefix(line, "@@"):
-			return nil, r.errorAt(p.at, "this hunk is cut off from its file. Put `--- a/path` and `+++ b/path` above it")
-		case !inProse && (strings.HasPrefix(line, "-") || strings.HasPrefix(line, "+")):
-			return nil, r.errorAt(p.at, "this line is in no hunk. Put `@@` above it, and start every line of a hunk with a space, - or +")
+			p.inProse, p.inMessage = false, false
+		} else if err := p.passOver(); err != nil {
+			return nil, err
 		}
-		p.at++
 	}
+	renumber(p.files, false)
 	return inWorkingOrder(p.files), nil
+}
+
+// passOver takes a line between the sections, unless it looks like a part of one.
+func (p *unifiedParser) passOver() error {
+	line := p.line(p.at)
+	changes := strings.HasPrefix(line, "-") || strings.HasPrefix(line, "+")
+	switch {
+	case isBinaryNotice(line):
+		return p.binary()
+	case isCombinedHeader(line):
+		return p.errorAt(p.at, "the diff of a merge cannot be applied. Make a diff against one parent")
+	case startsCommit(line):
+		p.commit, p.inProse, p.inMessage = p.commit+1, true, true
+	case isFence(line):
+		p.fenced = !p.fenced
+		p.inProse = p.inProse || !isHunkLine(p.line(p.at+1)) || !p.fenced && p.at == p.lastFence && !isChange(p.line(p.at+1))
+	case line == "-- ":
+		p.inProse = true
+	case strings.HasPrefix(line, "@@"):
+		return p.errorAt(p.at, "this hunk is cut off from its file. Put `--- a/path` and `+++ b/path` above it")
+	case p.inMessage:
+	case p.startsAnyPart(p.at):
+		return p.strayAt(p.at)
+	case changes && !p.inProse, p.fenced && isChange(line) && len(p.files) > 0:
+		return p.errorAt(p.at, "this line is in no hunk. Put it below the file's headers and `@@`, and start every line of a hunk with a space, - or +")
+	}
+	p.at++
+	return nil
 }
 
 func (p *unifiedParser) binary() error {
@@ -98,8 +118,12 @@ func (p *unifiedParser) section() error {
 	} else {
 		git.name(&f, git.before, git.after)
 	}
+	hasNames := p.at > header+1 && p.startsSection(p.at-2)
 	if err := p.hunks(&f); err != nil {
 		return err
+	}
+	if next := p.nextText(p.at); f.Op == Add && hasNames && len(f.hunks) == 0 && next < len(p.lines) && !p.endsHunk(next) && !p.startsPart(next) && !isFence(p.line(next)) {
+		return p.errorAt(next, "every line of an added file must start with +")
 	}
 	if len(f.hunks) == 1 && f.Op == Update && f.NewPath == "" && !isGitHeader(p.line(header)) {
 		if f.hunks[0].Old == "" && hasTimeZero(p.line(header)) {
@@ -218,116 +242,4 @@ func (git gitHeaders) name(f *File, before, after string) {
 	default:
 		f.name(before, after)
 	}
-}
-
-func (p *unifiedParser) hunks(f *File) error {
-	var anchors []string
-	for {
-		next := p.at
-		for next < len(p.lines) && isEmpty(p.line(next)) {
-			next++
-		}
-		var head hunkHeader
-		switch line := p.line(next); {
-		case strings.HasPrefix(line, "@@"):
-			head, p.at = parseHunkHeader(line), next+1
-		case len(f.hunks) > 0 || !isHunkLine(line) || p.startsSection(next) || line == "-- ":
-			return nil
-		default:
-			p.at = next // the first "@@" was left out
-		}
-		end, counted := p.endByCounts(head, f.commit > 0)
-		if !counted {
-			end = p.endByLines()
-		}
-		anchors = append(anchors, head.anchors...)
-		if end == p.at {
-			continue
-		}
-		h, err := p.hunk(end, counted)
-		if err != nil {
-			return err
-		}
-		h.Anchors, h.Heading, h.Line, h.numbered = anchors, head.heading, head.line(h.Old == ""), head.numbered
-		if h.Old+h.New != "" {
-			f.hunks, anchors = append(f.hunks, h), nil
-		}
-	}
-}
-
-func isHunkLine(line string) bool { return line != "" && strings.IndexByte(` -+\`, line[0]) >= 0 }
-
-// endByCounts returns where the hunk ends, if its counts are borne out by the lines. They alone
-// can tell a removed "-- a" and an added "++ b" from the headers of the next file.
-func (p *unifiedParser) endByCounts(head hunkHeader, inGit bool) (end int, ok bool) {
-	old, added := head.oldCount, head.newCount
-	for end = p.at; head.numbered && (old > 0 || added > 0 || strings.HasPrefix(p.line(end), `\`)); end++ {
-		line := p.line(end)
-		if end == len(p.lines) || !isHunkLine(line) && !isEmpty(line) {
-			return 0, false
-		}
-		if !inGit && p.startsSection(end) && p.startsPart(end) && namesOneFile(headerName(line), headerName(p.line(end+1))) {
-			return 0, false
-		}
-		if !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, `\`) {
-			old--
-		}
-		if !strings.HasPrefix(line, "-") && !strings.HasPrefix(line, `\`) {
-			added--
-		}
-	}
-	next := end
-	for next < len(p.lines) && isEmpty(p.line(next)) {
-		next++
-	}
-	signature := p.line(next) == "-- " && inGit && !isHunkLine(p.line(next+1)) && !isEmpty(p.line(next+1)) && !p.startsPart(next+1)
-	return end, head.numbered && old == 0 && added == 0 && (!isHunkLine(p.line(next)) || p.startsSection(next) || signature)
-}
-
-func namesOneFile(before, after string) bool {
-	return before == devNull || after == devNull || belowTop(before) == belowTop(after) || hasPrefixes(before, after)
-}
-
-// endByLines returns where a hunk with wrong counts or none ends: at the next part, at a fence, or
-// at text after an empty line that no further change follows.
-func (p *unifiedParser) endByLines() int {
-	end, prose := p.at, -1
-	for ; end < len(p.lines) && !p.startsPart(end); end++ {
-		line := p.line(end)
-		closes := isFence(line) && (p.fenced || end == len(p.lines)-1) || line == "EOF" && end == len(p.lines)-1 || strings.HasPrefix(line, "diff -") ||
-			strings.HasPrefix(line, "Index: ") || strings.HasPrefix(line, "*** End Patch")
-		if closes || p.startsSection(end) && namesOneFile(headerName(line), headerName(p.line(end+1))) {
-			break
-		}
-		if strings.HasPrefix(line, "-") || strings.HasPrefix(line, "+") {
-			prose = -1
-		} else if prose < 0 && !isHunkLine(line) && !isEmpty(line) && end > p.at && isEmpty(p.line(end-1)) {
-			prose = end
-		}
-	}
-	if prose >= 0 {
-		return prose
-	}
-	return end
-}
-
-// hunk reads the lines up to end. If they were counted, the empty ones at the end are context too.
-func (p *unifiedParser) hunk(end int, counted bool) (hunk, error) {
-	var b body
-	previous := ""
-	for ; p.at < end; p.at++ {
-		line := p.line(p.at)
-		inOld, inNew := !strings.HasPrefix(line, "+"), !strings.HasPrefix(line, "-")
-		switch {
-		case strings.HasPrefix(line, `\ `):
-			b.oldUnended = b.oldUnended || !strings.HasPrefix(previous, "+")
-			b.newUnended = b.newUnended || !strings.HasPrefix(previous, "-")
-		case !isEmpty(line) && (inOld && b.oldUnended || inNew && b.newUnended):
-			return hunk{}, p.errorAt(p.at, "this line comes after the end of the file. Take out the `\\ No newline at end of file` above it")
-		default:
-			b.add(line)
-			previous = line
-		}
-	}
-	return b.hunk(counted), nil
 }

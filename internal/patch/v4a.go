@@ -60,13 +60,21 @@ func parseV4A(r *reader, start int) ([]File, error) {
 			p.lastEnd = i
 		}
 	}
+	for i := range start {
+		if err := r.checkTalk(i); err != nil {
+			return nil, err
+		}
+	}
 	opened, closed := -1, false
+	filesBefore := 0 // the present envelope
 	for p.at < len(r.lines) {
 		line := r.line(p.at)
 		marker, rest := cutMarker(line)
 		switch {
+		case marker == beginPatch && opened >= 0 && len(p.files) > filesBefore:
+			return nil, r.unclosedAt(p.at - 1)
 		case marker == beginPatch:
-			opened, closed = p.at, false
+			opened, closed, filesBefore = p.at, false, len(p.files)
 		case marker == endPatch:
 			opened, closed = -1, true
 		case strings.HasSuffix(marker, "File:"):
@@ -75,8 +83,10 @@ func parseV4A(r *reader, start int) ([]File, error) {
 			}
 			closed = false
 			continue
-		case closed && strings.HasPrefix(line, "@@"):
-			return nil, r.errorAt(p.at, "this hunk comes after `*** End Patch`. Move that line to the end")
+		case closed && (strings.HasPrefix(line, "@@") || marker == moveTo || isChange(line)) && !r.startsSection(p.at):
+			return nil, r.errorAt(p.at, "this line comes after `*** End Patch`. Move that marker to the end")
+		case closed && r.startsAnyPart(p.at):
+			return nil, r.strayAt(p.at)
 		case !closed && strings.TrimSpace(line) != "" && !isFence(line):
 			return nil, r.errorAt(p.at, "expected `*** Add File: path`, `*** Update File: path`, `*** Delete File: path` or `*** End Patch`")
 		}
@@ -84,11 +94,20 @@ func parseV4A(r *reader, start int) ([]File, error) {
 	}
 	switch {
 	case opened >= 0:
-		return nil, r.errorAt(len(r.lines)-1, "the patch stops here without `*** End Patch`, so it may have been cut off. Send all of it")
+		return nil, r.unclosedAt(len(r.lines) - 1)
 	case len(p.files) == 0:
 		return nil, r.errorAt(start, "the patch names no file. Add a section such as `*** Update File: path`")
 	}
+	renumber(p.files, false)
 	return p.files, nil
+}
+
+func (r *reader) unclosedAt(i int) error {
+	return r.errorAt(i, "the patch stops here without `*** End Patch`, so it may have been cut off. Send all of it")
+}
+
+func (r *reader) unknownMarkerAt(i int) error {
+	return r.errorAt(i, "this is no marker. The sections are `*** Add File:`, `*** Update File:` and `*** Delete File:`; a line of the file needs a space, - or + before it")
 }
 
 // markerHere returns the marker on the present line of a section. One that starts with a space
@@ -179,13 +198,23 @@ func (p *v4aParser) addedLines(f *File) error {
 	return nil
 }
 
+// isNamedBy reports whether one of the names in a diff's headers could be the section's file.
+func (f *File) isNamedBy(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return name == "a" || name == "b" || name != devNull && slices.ContainsFunc([]string{name, belowTop(name)}, func(name string) bool {
+			return strings.HasSuffix("/"+f.Path, "/"+name) || strings.HasSuffix("/"+name, "/"+f.Path)
+		})
+	})
+}
+
 func (p *v4aParser) hunks(f *File) error {
 	var head hunkHeader
 	b, opened := &body{}, false
 	finish := func(atEnd bool) {
 		if !b.empty() {
 			h := b.hunk(false)
-			h.Anchors, h.Heading, h.Line, h.AtEnd = head.anchors, head.heading, head.line(h.Old == ""), atEnd
+			head.place(&h, head.anchors)
+			h.AtEnd = atEnd
 			f.hunks, head = append(f.hunks, h), hunkHeader{}
 		}
 		b = &body{}
@@ -209,9 +238,11 @@ func (p *v4aParser) hunks(f *File) error {
 			next.anchors = append(head.anchors, next.anchors...)
 			head, opened = next, true
 		case strings.HasPrefix(line, "*** "):
-			return p.errorAt(p.at, "this is no marker. The sections are `*** Add File:`, `*** Update File:` and `*** Delete File:`; a line of the file needs a space, - or + before it")
-		case fresh && p.startsSection(p.at):
+			return p.unknownMarkerAt(p.at)
+		case fresh && p.startsSection(p.at) && f.isNamedBy(headerName(line), headerName(p.line(p.at+1))):
 			p.at++ // the headers of a unified diff, which repeat the path
+		case p.startsSection(p.at) && (fresh || p.startsPart(p.at) && namesOneFile(headerName(line), headerName(p.line(p.at+1)))):
+			return p.strayAt(p.at)
 		case strings.HasPrefix(line, `\ No newline`), b.empty() && isEmpty(line):
 		default:
 			b.add(line)
