@@ -184,6 +184,7 @@ func TestOfficialListingsMatchNpm(t *testing.T) {
 	for _, glob := range []string{
 		"*.go", "**/*.go", "*", "main.go", "main", "src", "src/*", "src/**", "src/**/*", "**/deep/**", "**/build", "build", "build/", "deep/build", "**/*.{go,ts}", "**/?.ts", "**/[a-m]*.go", "**/[!m]*.go",
 		"!*.txt", "**/*.@(go|ts)", "**/*.ts?(x)", "**.go", "*.GO", "", "/main.go", "./main.go", `src/\[id\].tsx`, "src/[id].tsx", "src/{a}.js", "src/[open", "*/", "to-*", ".*", "{src,build}/*",
+		"**/!(main).go", "**/+([a-z]).ts", "**/[[:lower:]].*", "{a..c}.txt",
 	} {
 		p.same(fmt.Sprintf(`search_files {"path":".","pattern":%q}`, glob), fmt.Sprintf(`search_files {"path":"$D/w","pattern":"**","excludePatterns":["sizes",%q]}`, glob),
 			fmt.Sprintf(`directory_tree {"path":".","excludePatterns":["sizes",%q]}`, glob))

@@ -77,8 +77,11 @@ type Xattr struct {
 // Hook is for tests: it runs before a call, and can fail it.
 type Hook func(op, path string) error
 
-// Intercept sees each call that changes or syncs something, and InterceptRead each that looks or locks.
-var Intercept, InterceptRead Hook
+// Intercept sees each call that changes or syncs something.
+var Intercept Hook
+
+// InterceptRead sees each call that looks, reads or locks.
+var InterceptRead Hook
 
 func (h Hook) before(op, path string) error {
 	if h == nil {

@@ -77,11 +77,13 @@ func TestShortEditsWithABareFirstLine(t *testing.T) {
 			}
 			sent++
 			result, failures := Apply(t.Context(), c.file(c.before), c.edit(), Options{Name: c.name})
-			if len(failures) == 0 && result.Text == c.file(c.after) {
+			switch {
+			case len(failures) > 0:
+			case result.Text == c.file(c.after):
 				right++
-			} else if len(failures) == 0 && c.standsAsSent(result.Text) {
+			case c.standsAsSent(result.Text):
 				asSent++
-			} else if len(failures) == 0 {
+			default:
 				t.Fatalf("%s in %s is WRONG:\n%#v\nfile %q\n%+v", kind.name, c.name, c.edit()[0], c.before, result.Edits)
 			}
 		}

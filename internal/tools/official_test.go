@@ -2,8 +2,6 @@ package tools
 
 import (
 	"testing"
-
-	"github.com/filewright/filewright/internal/fault"
 )
 
 func TestWidenKeepsHunksThatDoNotFitTheTextRead(t *testing.T) {
@@ -17,25 +15,4 @@ func TestWidenKeepsHunksThatDoNotFitTheTextRead(t *testing.T) {
 			t.Errorf("%q: got\n%s", before, got)
 		}
 	}
-}
-
-func TestOfficialGlobRefusesWhatItWouldMisread(t *testing.T) {
-	for _, pattern := range []string{"**/!(*.test).js", "+(a|b)", "log{1..3}", "[[:digit:]]"} {
-		if _, err := compileOfficialGlob(pattern); !fault.Is(err, fault.InvalidArgument) {
-			t.Errorf("%s: got %v", pattern, err)
-		}
-	}
-}
-
-func FuzzOfficialGlob(f *testing.F) {
-	for _, seed := range []string{"**/*.@(go|ts)", "!a/[b", "{a}?(x)", `a\`} {
-		f.Add(seed, "a/b.go")
-	}
-	f.Fuzz(func(t *testing.T, pattern, path string) {
-		test, err := compileOfficialGlob(pattern)
-		opposite, oppositeErr := compileOfficialGlob("!" + pattern)
-		if (err == nil) != (oppositeErr == nil) || err == nil && test(path) == opposite(path) {
-			t.Fatalf("%q and its negation agree on %q: %v, %v", pattern, path, err, oppositeErr)
-		}
-	})
 }

@@ -3,10 +3,8 @@ package tools
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/fault"
@@ -17,41 +15,16 @@ import (
 // pathTest reports whether a slash-separated relative path matches.
 type pathTest func(rel string) bool
 
-var (
-	// extglob matches a group such as @(a|b) with no group inside it.
-	extglob = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[@?]\([^(),]*\)`) })
-	// foreignGlob matches the other things that only minimatch knows: more groups, ranges and named classes.
-	foreignGlob = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[@?+*!]\([^)]*\)|\{\w+\.\.[\w.]+\}|\[:[a-z]+:\]`) })
-	// loneBraces matches braces without a comma, which minimatch takes literally.
-	loneBraces = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^\\])\{([^{},\\]*)\}`) })
-)
-
 // compileOfficialGlob reads a glob as the official server's library, minimatch, does. It is matched
-// against the whole relative path, so "*.go" finds the top level only.
+// against the whole relative path, so "*.go" finds the top level only, and a leading "!" negates it.
 func compileOfficialGlob(given string) (pathTest, error) {
 	pattern := strings.TrimLeft(given, "!")
 	negated := (len(given)-len(pattern))%2 == 1
-	if odd := foreignGlob().FindString(extglob().ReplaceAllString(pattern, "")); odd != "" {
-		return nil, invalid("the glob %s has %s, which is not supported. Use *, **, ?, [a-z] and {a,b}, and excludePatterns for what to leave out.", shortQuote(given), shortQuote(odd))
-	}
-	spelled := loneBraces().ReplaceAllString(pattern, `$1\{$2\}`)
-	spelled = extglob().ReplaceAllStringFunc(spelled, func(group string) string {
-		choices := strings.ReplaceAll(group[2:len(group)-1], "|", ",")
-		if group[0] == '?' {
-			choices += ","
-		}
-		return "{" + choices + "}"
-	})
-	for _, pair := range []string{"[]", "{}"} {
-		if at := strings.LastIndexAny(spelled, pair); at >= 0 && spelled[at] == pair[0] && !strings.HasSuffix(spelled[:at], `\`) {
-			spelled = spelled[:at] + `\` + spelled[at:] // it is never closed, so it is part of a name
-		}
-	}
-	compiled, err := glob.Compile("/" + strings.ReplaceAll(spelled, "//", "/"))
+	compiled, err := glob.CompileExtended(pattern)
 	if err != nil {
 		return nil, invalid("the glob %s cannot be used: %v.", shortQuote(given), err)
 	}
-	return func(rel string) bool { return compiled.Match(rel, path.Base(rel)) != negated }, nil
+	return func(rel string) bool { return compiled.Match(rel) != negated }, nil
 }
 
 // treeWalk visits a folder's entries in order, each before what is inside it.

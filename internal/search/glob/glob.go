@@ -18,6 +18,8 @@ const (
 	special = `*?[]{}\`
 )
 
+var errTooLong = errors.New("it is longer than 4096 bytes")
+
 // Glob is a compiled pattern. One without a slash matches a name at any depth.
 type Glob struct {
 	pattern  string
@@ -33,7 +35,7 @@ type Glob struct {
 func Compile(pattern string) (Glob, error) {
 	switch {
 	case len(pattern) > maxLength:
-		return Glob{}, errors.New("it is longer than 4096 bytes")
+		return Glob{}, errTooLong
 	case !doublestar.ValidatePattern(pattern):
 		return Glob{}, errors.New(`a [ or { is not closed, or a \ escapes nothing`)
 	case alternatives(pattern) > maxAlternatives:
