@@ -85,6 +85,9 @@ func (w *Workspace) History(ctx context.Context, req HistoryRequest) (*Records, 
 		if page.More = len(page.Records) == cmp.Or(req.MaxResults, defaultHistoryResults); page.More {
 			break
 		}
+		if req.Diffs && listed.Undoes != "" {
+			w.engine.BorrowRestored(result, listed.Undoes)
+		}
 		record := Record{Change: *describe(result, nil, req.Diffs), Time: listed.ID.Time(), Operation: change.Label, UndoneBy: string(listed.UndoneBy)}
 		record.Undoes = string(listed.Undoes)
 		page.Records = append(page.Records, record)

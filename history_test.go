@@ -105,6 +105,15 @@ func TestAMoveOntoEnvIsUndoneOnlyWhileUnchanged(t *testing.T) {
 	undoing("").refused(t, w, filewright.CodeStale, "may hold secrets")
 }
 
+func TestTheHistoryShowsWhatAnUndoBroughtBack(t *testing.T) {
+	w := open(t, fixture.Dir(t, fixture.Tree{"d/a": "a\n"}), filewright.Options{})
+	deleting("d").must(t, w)
+	want := undoing("").must(t, w).Diff()
+	if got := allRecords(t, w)[0].Diff(); got != want || !strings.Contains(got, "+a\n") {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestWithoutHistoryUndoNeedsAnID(t *testing.T) {
 	dir, state := fixture.Dir(t, fixture.Tree{"a": "old\n"}), fixture.Dir(t, nil)
 	id := editing("old", "new", "a").must(t, open(t, dir, filewright.Options{StateDir: state})).ID

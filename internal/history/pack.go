@@ -165,6 +165,12 @@ func decompress(pack io.ReaderAt, offset, length int64) io.Reader {
 	return s2.NewReader(io.NewSectionReader(pack, offset, length), s2.ReaderMaxBlockSize(blockSize), s2.ReaderAllocBlock(1024))
 }
 
+// Holds reports whether the record has the content with a hash.
+func (c *Change) Holds(hash Hash) bool {
+	_, ok := c.blobs[hash]
+	return ok
+}
+
 // Open returns stored content. The caller checks what it reads against the hash.
 func (c *Change) Open(hash Hash) (io.ReadCloser, error) {
 	f, _, err := disk.Open(c.path)

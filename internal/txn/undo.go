@@ -54,6 +54,25 @@ func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, wi
 	return result, withheld
 }
 
+// BorrowRestored lets a recalled undo show the files that it brought back. Their content is only in the
+// record of the change that it reverted, for as long as that is kept.
+func (e *Engine) BorrowRestored(undo *Result, reverted history.ID) {
+	for listed := range e.Store.Changes(reverted) {
+		if listed.ID != reverted {
+			continue
+		}
+		change, err := e.Store.Load(listed)
+		if err != nil {
+			return
+		}
+		for _, n := range undo.Nodes {
+			if n.Before.Kind != disk.File && change.Holds(n.After.Hash) {
+				n.After = stored(change, n.After.State)
+			}
+		}
+	}
+}
+
 // Revert plans the reverse of a recalled change. It keeps whatever has been done to the files since:
 // it merges around that, or fails with a Stale error.
 func (tx *Tx) Revert(past *Result) error {
