@@ -3,6 +3,7 @@ package filewright
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/filewright/filewright/internal/disk"
@@ -114,7 +115,8 @@ func (p *patcher) applyOne(file patch.File) error {
 	if entry.After.Kind == disk.Dir {
 		return fault.New(fault.InvalidPatch, "%s is a folder, and a patch works on files. Name each file, or use delete_file or move_file.", entry.Path)
 	}
-	if file.Prunes {
+	// A folder that was named through a link stays, or that would dangle.
+	if file.Prunes && strings.HasSuffix(entry.Path.Abs(), filepath.Clean(file.Path)) {
 		p.vacated = append(p.vacated, entry)
 	}
 	if file.Op == patch.Delete {

@@ -196,6 +196,15 @@ func TestADiffRemovesTheFoldersThatItEmpties(t *testing.T) {
 	}
 }
 
+func TestAnEmptiedFolderStaysIfALinkOrTheUserIsInIt(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"here/f": "x\n", "real/f": "x\n", "link": "-> real"})
+	t.Chdir(filepath.Join(dir, "here"))
+	const deletion = "\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n"
+	_, err := open(t, dir, filewright.Options{}).Patch(t.Context(), filewright.PatchRequest{Patch: "--- a/here/f" + deletion + "--- a/link/f" + deletion})
+	fixture.Must(t, err)
+	fixture.Expect(t, dir, fixture.Tree{"here/": "", "real/": "", "link": "-> real"})
+}
+
 func TestGitAppliesThePatchesOwnDiff(t *testing.T) {
 	before := fixture.Tree{"keep": "1\n", "move": "2\n", "same": "3\n", "gone": "4\n"}
 	dir, twin := fixture.Dir(t, before), fixture.Dir(t, before)

@@ -146,7 +146,8 @@ func (p *patcher) placeAnchored(h Hunk, anchors, copies []int) (placement, *refu
 		under = append(under, p.firstUnder(head, from, copies)...)
 	}
 	if slices.Sort(under); len(under) > 0 {
-		return p.exactly(h, p.narrow(h, slices.Compact(under), p.file.count()))
+		placed, refused := p.exactly(h, p.narrow(h, slices.Compact(under), p.file.count()))
+		return p.beyondBlock(h, anchors, placed, refused)
 	}
 	length := strings.Count(h.Old, "\n")
 	if len(anchors) == 1 {
@@ -171,31 +172,52 @@ func (p *patcher) placeAnchored(h Hunk, anchors, copies []int) (placement, *refu
 	return p.search(h, below).place()
 }
 
-// beyondBlock judges a place that is below the anchors but in none of their blocks. Inside another block,
-// a hunk stands only if its own lines leave no doubt, and it has not been made where the anchor says.
+// beyondBlock judges a place below the anchors. In a later block than theirs, a hunk stands only if its
+// own lines leave no doubt, and it has not been made where the anchor says.
 func (p *patcher) beyondBlock(h Hunk, anchors []int, placed placement, refused *refusal) (placement, *refusal) {
-	if refused != nil {
+	if refused != nil || h.Old == h.New {
 		return placed, refused
 	}
 	line := p.file.lineAt(placed.spans[0].start)
-	above, _ := slices.BinarySearch(anchors, line+1)
-	head := anchors[max(0, above-1)]
-	end := p.scopeEnd(head)
 	for p.file.isLine(line+1) && p.file.blank(line) {
 		line++
 	}
-	if end == head+1 || line < end || len(indentOf(p.file.raw(line))) <= len(indentOf(p.file.raw(head))) {
+	above, _ := slices.BinarySearch(anchors, line+1)
+	head := anchors[max(0, above-1)]
+	end, found := p.blockAfter(head, line)
+	if !found {
 		return placed, nil
 	}
-	anchor := quote(trim(h.Anchors[len(h.Anchors)-1]))
-	if made := p.file.skeleton.text[p.file.at[head]:p.file.at[end]]; squeeze(h.New) != "" && h.Old != h.New && !p.leavesNoDoubt(h) && strings.Contains(made, squeeze(h.New)) {
-		return placement{}, refuse(fault.AlreadyApplied, "the new text already stands under the anchor %s in %s. To change line %d too, name the line that heads its block after @@.", anchor, p.doc.name(), line+1)
+	anchor, advice := quote(trim(h.Anchors[len(h.Anchors)-1])), "name the line that heads its block after @@."
+	if made := squeeze(h.New); made != "" && !strings.Contains(squeeze(h.Old), made) && strings.Contains(p.file.skeleton.text[p.file.at[head]:p.file.at[end]], made) {
+		return placement{}, refuse(fault.AlreadyApplied, "the new text already stands under the anchor %s in %s. To change line %d too, %s", anchor, p.doc.name(), line+1, advice)
 	}
-	if h.Old != h.New && !p.leavesNoDoubt(h) {
-		return placement{}, refuse(fault.NoMatch, "the old text is not under the anchor %s, but at line %d of %s, in another block. If that is the place, name the line that heads its block after @@.", anchor, line+1, p.doc.name())
+	if !p.leavesNoDoubt(h) {
+		return placement{}, refuse(fault.NoMatch, "the old text is not under the anchor %s, but at line %d of %s, in another block. If that is the place, %s", anchor, line+1, p.doc.name(), advice)
 	}
 	placed.notes = append(placed.notes, fmt.Sprintf("the hunk is not under the anchor %s, but in another block, at line %d.", anchor, line+1))
 	return placed, nil
+}
+
+// blockAfter returns a line between head and place which shows that place is in a later block: a head of
+// the same kind, or the brace that ends head's. Depth alone would mistake a label or an #ifdef for that.
+func (p *patcher) blockAfter(head, place int) (line int, found bool) {
+	margin, own := indentOf(p.file.raw(head)), trim(p.file.raw(head))
+	isSection := func(line string) bool { return strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") }
+	word := own[:len(own)-len(strings.TrimLeftFunc(own, isWord))]
+	if !isSection(own) && len(indentOf(p.file.raw(place))) <= len(margin) {
+		return 0, false
+	}
+	hasBody := p.scopeEnd(head) > head+1
+	for line = head + 1; line < place; line++ {
+		other := trim(p.file.raw(line))
+		sibling := isSection(own) && isSection(other) || word != "" && opensBlock(own) && opensBlock(other) && startsWithWord(other, " "+word+" ")
+		closes := (other == "}" || other == "};") && hasBody
+		if (sibling || closes) && indentOf(p.file.raw(line)) == margin && p.file.settingAt(p.file.starts[line]) == inCode {
+			return line, true
+		}
+	}
+	return 0, false
 }
 
 // leavesNoDoubt reports whether a hunk has lines enough to name its place against its anchor.

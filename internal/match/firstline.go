@@ -27,7 +27,7 @@ func (f *fit) ruleByBlocks(samples []sample) (_ rule, trueDepth, ok bool) {
 	if len(samples) < 2 || len(f.new) < 2 || first.old != "" || !f.mayBeBare(first) || !lang.program && !lang.blockScalars {
 		return rule{}, false, false
 	}
-	step, unit := blockUnit(f.new[1:]), f.fileUnit(first.file)
+	step, unit := f.blockUnit(1), f.fileUnit(first.file)
 	if step == "" || unit == "" || step == unit {
 		return rule{}, false, false
 	}
@@ -128,7 +128,7 @@ func (f *fit) widthOfLaterLines(first sample, given rule, head, line string) (_ 
 		mapped, _ := r.apply(indent)
 		return width(mapped, tabWidth)
 	}
-	if step := blockUnit(f.new[1:]); step != "" && step != unit {
+	if step := f.blockUnit(1); step != "" && step != unit {
 		scaled := rule{step: stepOf(step, unit), unit: unit}
 		if depthBy(scaled) == want || startsBody(head) && indent == step {
 			return scaled, false

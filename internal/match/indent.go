@@ -251,7 +251,7 @@ func (f *fit) ruleFor(samples []sample) (rule, bool) {
 		return shift, true
 	}
 	unit, step := f.fileUnit(base.file), f.editUnit()
-	rescales := step != "" && step != unit && shift != rule{} && (!f.file.lang.aligned || f.file.lang.blockScalars && blockUnit(f.new) == step)
+	rescales := step != "" && step != unit && shift != rule{} && (!f.file.lang.aligned || f.file.lang.blockScalars && f.blockUnit(0) == step)
 	if shifts && (unit == "" || !rescales && !f.otherKind(unit)) {
 		return shift, true
 	}

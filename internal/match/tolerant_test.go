@@ -95,6 +95,8 @@ func TestIndentation(t *testing.T) {
 		{name: "one bare line that gets a body without braces", file: "a.c", content: "{\n    if (x)\n}\n", edits: one("if(x)", "if(x)\n    a();"), want: "{\n    if (x)\n        a();\n}\n"},
 		{name: "one bare line, continued at its bracket", file: "a.py", content: class, edits: one("b( )", "remember(x,\n         y)"), want: strings.Replace(class, "b()", "remember(x,\n                 y)", 1)},
 		{name: "one bare item, then the next", file: "a.yml", content: "a:\n  - {b: 1}\n", edits: one("- { b: 1 }", "- { b: 1 }\n  - {c: 2}"), want: "a:\n  - {b: 1}\n  - {c: 2}\n"},
+		{name: "a block in a YAML scalar keeps its width", file: "a.yml", content: "a:\n  b: |\n    import os\n    main()\n", edits: one("import os\nmain()", "import os\ndef main():\n    run()\nmain()"), want: "a:\n  b: |\n    import os\n    def main():\n        run()\n    main()\n"},
+		{name: "so does one in a new docstring", file: "a.py", content: class, edits: one("if x:\n    a()", "if x:\n    \"\"\"Do.\n    Args:\n      a: b\n    \"\"\"\n    a()"), want: strings.Replace(class, "a()", "\"\"\"Do.\n            Args:\n              a: b\n            \"\"\"\n            a()", 1)},
 		{name: "other nesting", file: "a.py", content: class, edits: one("if x:\n    a()\n    b()", "if x:\n    c()\n    b()"), code: fault.NoMatch, says: []string{"nested differently"}},
 		{name: "YAML siblings are not children", file: "a.yml", content: "a:\n  b: 1\n", edits: one("a:\nb: 1", "a:\nb: 2"), code: fault.NoMatch},
 		{name: "no room to the left", file: "a.py", content: "a()\nb()\n", edits: one("    a()\n    b()", "    a()\nc()"), code: fault.NoMatch},

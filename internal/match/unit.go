@@ -32,10 +32,19 @@ func (f *fit) editUnit() string {
 	return unitOf(f.old, f.new)
 }
 
-// blockUnit returns how much deeper the bodies of the blocks in lines are, or "" if there are none or they differ.
-func blockUnit(lines []string) (unit string) {
-	for i := 1; i < len(lines); i++ {
-		if !startsBody(lines[i-1]) || !startsStatement(lines[i]) {
+// blockUnit returns how much deeper the bodies of the new text's blocks are, from a line on, or "" if there
+// are none or they differ. What looks like a block in a string is content, with a width of its own.
+func (f *fit) blockUnit(from int) (unit string) {
+	lines := f.new
+	if f.file.settingAt(f.core().start) != inCode {
+		return ""
+	}
+	for i := from + 1; i < len(lines); i++ {
+		around := f.newIndex.settingAt(f.newIndex.starts[i])
+		if around == inBlockScalar {
+			return ""
+		}
+		if around != inCode || !startsBody(lines[i-1]) || !startsStatement(lines[i]) {
 			continue
 		}
 		deeper, ok := strings.CutPrefix(indentOf(lines[i]), indentOf(lines[i-1]))

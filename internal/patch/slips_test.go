@@ -55,6 +55,8 @@ func TestWhatWouldBeLostIsRefused(t *testing.T) {
 		envelope("*** Update File: a\n-x\n+y\n") + "*** Move to: c\n":   "after `*** End Patch`",
 		envelope("*** Update File: a\n" + newFile + "@@\n+y\n"):         "another format",
 		envelope("*** Update File: a\n*** Move to: d/\n"):               "ends in a slash",
+		blockOfA + "b\n```diff\n@@\n-x\n+y\n```\n":                      "another format",
+		"--- a/a\n+++ b/a\n@@\n x\n+f()\n\ndef g():\n    pass\n":        "part of the hunk",
 		blockOfA + "b\n<<<<<<< SEA":                                     "another format",
 		blockOfA + "b\n" + strings.ToLower(xToY):                        "spelled",
 		blockOfA + "And in the Dockerfile:\n" + xToY:                    "names no file",
@@ -82,8 +84,17 @@ func TestSlipsThatAreUnderstood(t *testing.T) {
 		update("a removed blank line above a loose match", "k\n\n\ta()\n\tb()\n", "@@\n-\n+    c()\n     a()\n     b()\n", "k\n\tc()\n\ta()\n\tb()\n"),
 		update("only that blank line", "\n\ta()\n\tb()\n", "@@\n-\n     a()\n     b()\n", "\ta()\n\tb()\n"),
 	}
-	for _, name := range []string{"Makefile:", "**Makefile**:", "`Makefile`:", "Makefile\n---", "Makefile\nmake"} {
+	for _, name := range []string{"Makefile:", "**Makefile**:", "`Makefile`:", "b.py\n\nMakefile", "Makefile\n---", "Makefile\nmake"} {
 		examples = append(examples, example{name: name, before: tree{"a": "x\nx \n", "Makefile": "x\n"}, patch: blockOfA + name + "\n" + xToY, want: tree{"a": "y\nx \n", "Makefile": "y\n"}})
+	}
+	for _, talk := range []string{"Update imports", "### Add tests", "`helper`:"} {
+		examples = append(examples, example{name: talk, before: x, patch: blockOfA + talk + "\n" + strings.NewReplacer("x", "y", "y", "z").Replace(xToY), want: tree{"a": "z\n"}})
+	}
+	for _, patch := range []string{
+		"- b.py\n\n" + blockOfA, "***Updated file:*** a\n" + blockOfA, "```diff\n" + diffOfA + "```\n```sh\n-rw-r--r--\n```\n```\n--- PASS: TestA\n```\n",
+		envelope("*** Update File: a\n--- before\n+++ after\n-x\n+y\n") + "-> done\n-   y is set\n--verbose shows it\n",
+	} {
+		examples = append(examples, example{name: patch, before: x, patch: patch, want: y})
 	}
 	for _, name := range []string{"Create d/n.py", "New file: d/n.py", "d/n.py (new file)", "<path>d/n.py</path>", "d/n.py\npython"} {
 		examples = append(examples, example{name: name, patch: name + "\n" + strings.Replace(xToY, "x\n", "", 1), want: tree{"d/n.py": "y\n"}})
@@ -97,6 +108,10 @@ func TestAHunkStaysInTheBlockThatItNames(t *testing.T) {
 	runExamples(t, []example{
 		update("only another has the line", both("1", "0"), "@@ def f():\n"+change, "!no_match: line 5"),
 		update("sent again", both("9", "0"), "@@ def f():\n"+change, "!already_applied: def f()"),
+		update("sent again with context", "def f():\n    a\n    b\n    return 9\ndef g():\n    a\n    b\n    return 0\n", "@@ def f():\n     a\n     b\n"+change, "!already_applied: def f()"),
+		update("sent again to a section", "[a]\nx = 2\n[b]\nx = 1\n", "@@ [a]\n-x = 1\n+x = 2\n", "!already_applied: [a]"),
+		update("past a closing brace", "int f()\n{\n    a;\n}\nlong g()\n{\n    return 0\n}\n", "@@ int f()\n"+change, "!no_match: another block"),
+		update("past a line at the margin", "int f()\n{\n    a;\n#endif\nout:\n    return 0\n}\n", "@@ int f()\n"+change, "int f()\n{\n    a;\n#endif\nout:\n    return 9\n}\n"),
 		update("the hunk names its own block", both("1", "0"), "@@ def f():\n def g():\n"+change, both("1", "9")),
 		diff("number and heading agree on a loose place", both("0 ", "0"), "@@ -2 +2 @@ def f():\n"+change, both("9", "0")),
 	})

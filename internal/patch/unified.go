@@ -37,10 +37,12 @@ func (r *reader) startsPart(i int) bool {
 
 type unifiedParser struct {
 	*reader
-	at        int
-	commit    int
-	fenced    bool // the diff stands in a Markdown fence
-	lastFence int
+	at     int
+	commit int
+	fenced bool // the diff stands in a Markdown fence
+	// inDiffFence says that the fence names no other language.
+	inDiffFence bool
+	lastFence   int
 	// inProse says that a line which starts with - or + is no part of the patch here, and inMessage that
 	// no line is: it is a commit's message.
 	inProse, inMessage bool
@@ -81,6 +83,7 @@ func (p *unifiedParser) passOver() error {
 		p.commit, p.inProse, p.inMessage = p.commit+1, true, true
 	case isFence(line):
 		p.fenced = !p.fenced
+		p.inDiffFence = p.fenced && slices.Contains([]string{"", "diff", "patch"}, strings.Trim(line, "`~ \r"))
 		p.inProse = p.inProse || !isHunkLine(p.line(p.at+1)) || !p.fenced && p.at == p.lastFence && !isChange(p.line(p.at+1))
 	case line == "-- ":
 		p.inProse = true
@@ -89,7 +92,7 @@ func (p *unifiedParser) passOver() error {
 	case p.inMessage:
 	case p.startsAnyPart(p.at):
 		return p.strayAt(p.at)
-	case changes && !p.inProse, p.fenced && isChange(line) && len(p.files) > 0:
+	case changes && !p.inProse, p.inDiffFence && isChange(line) && len(p.files) > 0:
 		return p.errorAt(p.at, "this line is in no hunk. Put it below the file's headers and `@@`, and start every line of a hunk with a space, - or +")
 	}
 	p.at++

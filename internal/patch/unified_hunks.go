@@ -95,7 +95,8 @@ func (p *unifiedParser) endByLines(head hunkHeader, adds bool) (int, error) {
 	}
 	// Lines that lost their + look like talk, but the count may want them, and a new file has nothing else.
 	kept, all := p.newLines(p.at, talk), p.newLines(p.at, end)
-	if adds && (!head.numbered || kept < head.newCount) || head.numbered && all == head.newCount {
+	afterAddition := strings.HasPrefix(p.line(talk-2), "+") && !readsAsSentence(p.line(talk)) && (!head.numbered || kept < head.newCount)
+	if afterAddition || adds && (!head.numbered || kept < head.newCount) || head.numbered && all == head.newCount {
 		return 0, p.errorAt(talk, "this line may be a part of the hunk. Start it with + or a space, or else take it out")
 	}
 	return talk, nil

@@ -198,13 +198,13 @@ func (p *v4aParser) addedLines(f *File) error {
 	return nil
 }
 
-// isNamedBy reports whether one of the names in a diff's headers could be the section's file.
-func (f *File) isNamedBy(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		return name == "a" || name == "b" || name != devNull && slices.ContainsFunc([]string{name, belowTop(name)}, func(name string) bool {
-			return strings.HasSuffix("/"+f.Path, "/"+name) || strings.HasSuffix("/"+name, "/"+f.Path)
-		})
-	})
+// isNamedBy reports whether a diff's headers could be the section's file, or are mere labels such as "before".
+func (f *File) isNamedBy(before, after string) bool {
+	names := func(name string) bool {
+		return strings.HasSuffix("/"+f.Path, "/"+name) || strings.HasSuffix("/"+name, "/"+f.Path) || isBackupOf(name, f.Path)
+	}
+	labels := !looksLikePath(before) && !looksLikePath(after) && before != after
+	return before != devNull && (labels || slices.ContainsFunc([]string{before, after, belowTop(before), belowTop(after)}, names))
 }
 
 func (p *v4aParser) hunks(f *File) error {

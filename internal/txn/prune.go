@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -56,6 +57,10 @@ func (tx *Tx) emptied(dir *Node) (bool, error) {
 
 func (tx *Tx) mayPrune(dir *Node) bool {
 	rights := tx.engine.Rights
+	here, hereErr := os.Stat(".")
+	if there, err := os.Stat(dir.abs); err == nil && hereErr == nil && os.SameFile(here, there) {
+		return false // the user's shell is in it
+	}
 	return (rights.Delete || rights.Move) && !tx.known.keepFolders && dir.Path.CheckWrite(workspace.Alter, true) == nil &&
 		!disk.IsMountPoint(dir.abs) && disk.Writable(filepath.Dir(dir.abs))
 }
