@@ -76,11 +76,6 @@ type delta struct {
 func deltas(result *txn.Result) []delta {
 	var all []delta
 	absent := &txn.Version{}
-	if move := result.Move; move != nil {
-		same := &txn.Version{}
-		same.Kind = move.Kind
-		all = append(all, delta{move.From, move.To, same, same, nil})
-	}
 	origins := map[*txn.Node]bool{}
 	for _, n := range result.Nodes {
 		origins[n.From] = n.After.Kind != disk.Absent && n.From != n
@@ -102,6 +97,11 @@ func deltas(result *txn.Result) []delta {
 		case n.After.Kind != disk.Absent && (before == absent || !n.Equal()):
 			all = append(all, delta{n.Path, n.Path, before, n.After, n})
 		}
+	}
+	if move := result.Move; move != nil { // after the removal of what it replaces
+		same := &txn.Version{}
+		same.Kind = move.Kind
+		all = append(all, delta{move.From, move.To, same, same, nil})
 	}
 	slices.SortStableFunc(all, func(a, b delta) int { return cmp.Compare(a.to.Name(), b.to.Name()) })
 	return all

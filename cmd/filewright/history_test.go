@@ -33,7 +33,7 @@ func TestEntryToolsAndTheirUndo(t *testing.T) {
 	expectContains(t, deletion.Text, "Deleted x and 3 items in it.")
 
 	page := s.ok("history", object{"maxResults": 3})
-	expectContains(t, page.Text, "delete: D x/copy/a, D x/copy/b\n", "mkdir: A n/m/\n", "R d/a -> d/b")
+	expectContains(t, page.Text, "delete: D x/copy/a, D x/copy/b\n", "mkdir: A n/m/\n", "D d/b, R d/a -> d/b")
 	expectContains(t, page.Note, "offset=3")
 	expectContains(t, s.ok("history", object{"id": changeID(t, deletion)}).Text, "--- a/x/copy/a\n+++ /dev/null\n")
 	expectContains(t, s.ok("undo", object{"dryRun": true}).Text, "Would undo "+changeID(t, deletion))
