@@ -117,6 +117,9 @@ func (f *Formatter) format(ctx context.Context, change Change, run formatFunc) (
 	if err != nil || formatted == view.Text {
 		return change.After, "", err
 	}
+	if lang, known := NewChecker(f.roots).languageOf(change); known && !lang.isCode && strings.Count(formatted, "{{") < strings.Count(view.Text, "{{") {
+		return "", "", errors.New("it would break up the {{ }} of a template")
+	}
 	if !sameWords(view.Text, formatted) || f.breaksSyntax(ctx, change.Path, view.Text, formatted) {
 		return "", "", errors.New("what it printed is not this file")
 	}
@@ -127,6 +130,9 @@ func (f *Formatter) format(ctx context.Context, change Change, run formatFunc) (
 	}
 	if len(near) == 0 {
 		return change.After, "", ctx.Err()
+	}
+	if clashesInDepth(view.Text, edits, near) {
+		return "", "", errors.New("it indents in another way than the lines around the change")
 	}
 	// Part of a formatter's work can break a file: one end of a moved import, or one line of a block
 	// indented anew. The part is sound if the formatter makes the same of it as of the whole.
@@ -150,7 +156,7 @@ func wasFormatted(ctx context.Context, run formatFunc, before string) bool {
 
 func (f *Formatter) breaksSyntax(ctx context.Context, path, src, formatted string) bool {
 	checker := NewChecker(f.roots)
-	checker.Close() // which leaves the parsers that need no process
+	defer checker.Close()
 	return len(checker.Syntax(ctx, Change{Path: path, Before: src, After: formatted}).Problems) > 0
 }
 
@@ -173,6 +179,9 @@ func (f *Formatter) choose(path string) (name string, run formatFunc) {
 		if _, err := child.Find(f.roots, config.Command[0]); err != nil {
 			continue
 		}
+		if config.Name == "ruff" && f.prefersBlack(path) {
+			continue
+		}
 		// These two look in the working directory, not beside the file.
 		switch config.Name {
 		case "prettier":
@@ -184,6 +193,16 @@ func (f *Formatter) choose(path string) (name string, run formatFunc) {
 		return config.Name, f.program(config.Command, path, dir)
 	}
 	return "", nil
+}
+
+// prefersBlack reports whether black is at hand, and the project has settings for it and none for ruff.
+func (f *Formatter) prefersBlack(path string) bool {
+	projects := findUp(f.roots, path, "pyproject.toml")
+	if _, err := child.Find(f.roots, "black"); err != nil || projects == nil || findUp(f.roots, path, "ruff.toml") != nil || findUp(f.roots, path, ".ruff.toml") != nil {
+		return false
+	}
+	data, _ := disk.ReadSmall(projects[0], maxFormatBytes) // one that cannot be read has no settings
+	return strings.Contains(string(data), "[tool.black]") && !strings.Contains(string(data), "[tool.ruff.format]")
 }
 
 // nearest returns the deepest folder, from path's up to dir, that has a file with one of the names.

@@ -1,8 +1,11 @@
 package check
 
 import (
+	"regexp"
+	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -18,23 +21,43 @@ func sameWords(src, formatted string) bool {
 		strings.ContainsFunc(formatted, isControl) && !strings.ContainsFunc(src, isControl) {
 		return false
 	}
-	// Zeros come and go as numbers are normalized.
+	for _, pair := range [...]string{"{}", "[]"} {
+		open := func(s string) int { return strings.Count(s, pair[:1]) - strings.Count(s, pair[1:]) }
+		if open(src) != open(formatted) {
+			return false
+		}
+	}
+	before, total, last := letters(src)
+	after, _, _ := letters(formatted)
+	lost, lostAll := surplus(before, after)
+	added, addedNew := surplus(after, before)
+	cutShort := before[last] > after[last]
+	return !cutShort && !lostAll && !addedNew && lost <= min(total/8, 24+total/1000) && added <= min(total*3/4, 48+total/100)
+}
+
+var ordinal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t>]*\d+[.)] `) })
+
+// letters returns how many letters each word of a text comes to, their sum, and the last word.
+func letters(src string) (byWord map[string]int, total int, last string) {
+	// Zeros come and go as numbers are normalized, and lists are numbered anew.
 	separates := func(r rune) bool { return r == '0' || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	balance, total, last := map[string]int{}, 0, ""
-	for word := range strings.FieldsFuncSeq(strings.ToLower(src), separates) {
-		balance[word] += len(word)
+	byWord = map[string]int{}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(ordinal().ReplaceAllString(src, "")), separates) {
+		byWord[word] += len(word)
 		total, last = total+len(word), word
 	}
-	for word := range strings.FieldsFuncSeq(strings.ToLower(formatted), separates) {
-		balance[word] -= len(word)
+	return byWord, total, last
+}
+
+// surplus counts the letters that a has more of than b, and tells whether b wholly lacks a word that no formatter makes or drops.
+func surplus(a, b map[string]int) (count int, foreign bool) {
+	const longestPrefix = 2 // of a string
+	for word, n := range a {
+		count += max(n-b[word], 0)
+		isNumber := '0' <= word[0] && word[0] <= '9' || strings.Trim(word, "e123456789") == ""
+		foreign = foreign || b[word] == 0 && len(word) > longestPrefix && !isNumber && word != "namespace" && word != "end" && word != "self"
 	}
-	lost, added := 0, 0
-	for _, letters := range balance {
-		lost += max(letters, 0)
-		added += max(-letters, 0)
-	}
-	cutShort := balance[last] > 0
-	return !cutShort && lost <= min(total/8, 24+total/1000) && added <= min(total*3/4, 48+total/100)
+	return count, foreign
 }
 
 // lineEdit is an edit of the lines [first, end).
@@ -102,4 +125,30 @@ func nearChange(before, after string, edits []lineEdit) []lineEdit {
 		}
 	}
 	return near
+}
+
+// clashesInDepth reports whether a near edit indents a line anew beside a line that the formatter would
+// indent anew too, but which stays. The two would no longer line up.
+func clashesInDepth(src string, edits, near []lineEdit) bool {
+	const reach = 3
+	margin := func(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+	shifts := func(e lineEdit) bool {
+		return e.first < e.end && e.New != "" && margin(src[e.Start:e.End]) != margin(e.New)
+	}
+	var shifted, staying []lineEdit
+	for _, e := range edits {
+		isNear := len(near) > 0 && near[0] == e
+		if isNear {
+			near = near[1:]
+		}
+		if shifts(e) && isNear {
+			shifted = append(shifted, e)
+		} else if shifts(e) {
+			staying = append(staying, e)
+		}
+	}
+	return slices.ContainsFunc(shifted, func(e lineEdit) bool {
+		i := sort.Search(len(staying), func(i int) bool { return staying[i].end+reach > e.first })
+		return i < len(staying) && staying[i].first < e.end+reach
+	})
 }

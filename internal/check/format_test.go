@@ -46,6 +46,12 @@ func TestMain(m *testing.M) {
 		fmt.Print(src, src)
 	case "break":
 		fmt.Print(src, "}")
+	case "warning":
+		fmt.Print("# no config found\n", src)
+	case "drop":
+		fmt.Print(strings.Replace(src, "key57=true\n", "", 1))
+	case "spread":
+		fmt.Print(strings.NewReplacer("{{", "{ {", "}}", "} }").Replace(src))
 	case "flood":
 		for {
 			fmt.Print(src)
@@ -70,6 +76,7 @@ func TestFailingFormatterLosesNothing(t *testing.T) {
 	for mode, want := range map[string]string{
 		"hang": "did not finish in time", "crash": "out of cheese", "flood": "printed more than",
 		"silent": garbage, "garbage": garbage, "binary": garbage, "truncate": garbage, "twice": garbage, "break": garbage,
+		"warning": garbage, "drop": garbage,
 	} {
 		f, root := fakeFormatter(t, mode)
 		if mode == "hang" {
@@ -79,6 +86,20 @@ func TestFailingFormatterLosesNothing(t *testing.T) {
 		if result != after.String() || !strings.HasPrefix(note, "Not formatted: fake") || !strings.Contains(note, want) {
 			t.Errorf("%s: %d bytes, note %q", mode, len(result), note)
 		}
+	}
+}
+
+func TestATemplateIsNotBrokenUp(t *testing.T) {
+	f, root := fakeFormatter(t, "spread")
+	const template = "a = {{ .a }}\n"
+	if result, note := f.Format(t.Context(), changeOf(root, "a.toml", "", template)); result != template || !strings.Contains(note, "template") {
+		t.Errorf("%q, %q", result, note)
+	}
+}
+
+func TestSameWords(t *testing.T) {
+	if !sameWords("1. a\n2. z\n2. b\n", "1. a\n2. z\n3. b\n") || sameWords("f { g { h } }\n", "f { g { h\n") {
+		t.Error("a list that is numbered anew is refused, or lost braces are not")
 	}
 }
 
@@ -115,9 +136,10 @@ func TestFormat(t *testing.T) {
 			head + "type T struct {\n\ta    int\n\tlong int\n}\n", "the file",
 		},
 		{
-			"split.go", head + "func f() {\n  a( )\n  b( )\n}\n", head + "func f() {\n  a( )\n  if x {y()}\n  b( )\n}\n",
-			head + "func f() {\n  a( )\n\tif x {\n\t\ty()\n\t}\n  b( )\n}\n", "the changed lines",
+			"split.go", head + "func f() {\n\ta( )\n\tb( )\n}\n", head + "func f() {\n\ta( )\n  if x {y()}\n\tb( )\n}\n",
+			head + "func f() {\n\ta( )\n\tif x {\n\t\ty()\n\t}\n\tb( )\n}\n", "the changed lines",
 		},
+		{"spaces.go", head + "func f() {\n  a()\n  b()\n}\n", head + "func f() {\n  a()\n  c()\n}\n", head + "func f() {\n  a()\n  c()\n}\n", "indents in another way"},
 		{
 			"moved-import.go", head + "import (\n\t\"b\"\n\t\"c\"\n\t\"d\"\n)\n\nvar  v int\n", head + "import (\n\t\"b\"\n\t\"c\"\n\t\"d\"\n\t\"a\"\n)\n\nvar  v int\n",
 			head + "import (\n\t\"b\"\n\t\"c\"\n\t\"d\"\n\t\"a\"\n)\n\nvar  v int\n", "cannot be formatted alone",

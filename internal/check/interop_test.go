@@ -120,6 +120,18 @@ func pythonFormats() []realFormat {
 func TestRuff(t *testing.T)  { testFormatter(t, "ruff", nil, pythonFormats()...) }
 func TestBlack(t *testing.T) { testFormatter(t, "black", nil, pythonFormats()...) }
 
+func TestAProjectWithSettingsForBlackGetsBlack(t *testing.T) {
+	root := t.TempDir()
+	if err := os.WriteFile(filepath.Join(root, "pyproject.toml"), []byte("[tool.black]\nskip-string-normalization = true\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	f := NewFormatter([]string{root}, nil)
+	f.timeout = time.Minute
+	if result, note := f.Format(t.Context(), changeOf(root, "a.py", "", "a='b'\n")); result != "a = 'b'\n" {
+		t.Errorf("got %q, note %q", result, note)
+	}
+}
+
 func TestRustfmt(t *testing.T) {
 	testFormatter(t, "rustfmt", map[string]string{"old/Cargo.toml": "edition = \"2015\"\n", "old/rustfmt.toml": "hard_tabs = true\n"},
 		realFormat{"a.rs", "", "mod absent;\nasync fn f( ){}\n", "mod absent;\nasync fn f() {}\n"},

@@ -109,6 +109,21 @@ func (l language) isTemplate(src string, offset int) bool {
 	return dataMark().MatchString(line) || directiveLine().MatchString(src)
 }
 
+var (
+	quotedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|'[^']*'`) })
+	// quotingMark is a mark with a string of its own, which would end one that it stands in.
+	quotingMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[^}]*["']|\{%|<%`) })
+)
+
+// marksAreText reports whether a template's marks cannot be why a text fails at offset, provided that it
+// parsed before: those of that line stand in strings, and no more lines start with one.
+func marksAreText(before, after string, offset int) bool {
+	_, line := lineAround(after, offset)
+	count := func(src string) int { return len(directiveLine().FindAllStringIndex(src, -1)) }
+	return strings.TrimSpace(before) != "" && count(after) <= count(before) &&
+		!quotingMark().MatchString(line) && !dataMark().MatchString(quotedText().ReplaceAllString(line, ""))
+}
+
 // outline describes a language whose top-level declarations parse independently.
 type outline struct {
 	// header makes a run of declarations a whole file.

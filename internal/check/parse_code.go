@@ -53,8 +53,14 @@ func shellParser(bats bool) parseFunc {
 		}
 		offset := min(int(failure.Pos.Offset()), len(src))
 		_, line := lineAround(src, offset)
-		if shellPayload().MatchString(src[:offset]) || !failure.Incomplete && lateShellSyntax().MatchString(line) {
+		if !failure.Incomplete && lateShellSyntax().MatchString(wholeArray().ReplaceAllString(line, "x")) {
 			return nil, nil
+		}
+		// An exit inside a block, which leaves the text up to it incomplete, ends nothing for certain.
+		if exits := shellPayload().FindAllStringIndex(src[:offset], -1); exits != nil {
+			if _, err := syntax.NewParser(syntax.Variant(variant)).Parse(&guardedReader{ctx, src[:exits[len(exits)-1][1]]}, ""); err == nil {
+				return nil, nil
+			}
 		}
 		return []flaw{{offset, failure.Text}}, nil
 	}
@@ -63,6 +69,7 @@ func shellParser(bats bool) parseFunc {
 var (
 	// shellPayload finds the line after which a shell reads no further, so that anything may follow.
 	shellPayload = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(exit\b|exec +[^\s\d<>&{]).*\n`) })
+	wholeArray   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[#!]?\w+\[[@*]\]\}`) })
 	// lateShellSyntax finds what a shell parses only when it gets there, and by rules that depend on
 	// the state at that time: arithmetic, subscripts, unusual expansions and backquotes.
 	lateShellSyntax = sync.OnceValue(func() *regexp.Regexp {

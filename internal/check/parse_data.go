@@ -73,8 +73,15 @@ func parseXML(ctx context.Context, src string) ([]flaw, error) {
 		decoder.Entity[match[1]] = ""
 	}
 	var err error
-	for err == nil {
-		_, err = decoder.Token()
+	for outline := new(xmlOutline); err == nil; {
+		var token xml.Token
+		offset := int(decoder.InputOffset())
+		if token, err = decoder.Token(); err != nil {
+			break
+		}
+		if complaint := outline.take(token); complaint != "" {
+			return []flaw{{offset + len(src[offset:]) - len(strings.TrimLeft(src[offset:], " \t\r\n")), complaint}}, nil
+		}
 	}
 	// What is not a syntax error is the end of the text, or a version that the decoder does not know.
 	failure, ok := errors.AsType[*xml.SyntaxError](err)
@@ -82,4 +89,41 @@ func parseXML(ctx context.Context, src string) ([]flaw, error) {
 		return nil, nil
 	}
 	return []flaw{{int(decoder.InputOffset()) - 1, failure.Msg}}, nil
+}
+
+// xmlOutline checks the rules of a document that the decoder, which sees one token at a time, does not.
+type xmlOutline struct {
+	depth           int
+	started, rooted bool
+}
+
+func (o *xmlOutline) take(token xml.Token) (complaint string) {
+	switch t := token.(type) {
+	case xml.StartElement:
+		if o.depth == 0 && o.rooted {
+			return "an element after the end of the root element"
+		}
+		o.depth, o.rooted = o.depth+1, true
+		seen := make(map[xml.Name]bool, len(t.Attr))
+		for _, attribute := range t.Attr {
+			if seen[attribute.Name] {
+				return "the attribute " + attribute.Name.Local + " is given twice"
+			}
+			seen[attribute.Name] = true
+		}
+	case xml.EndElement:
+		o.depth--
+	case xml.ProcInst:
+		if t.Target == "xml" && o.started {
+			return "the XML declaration must come first"
+		}
+	case xml.CharData:
+		if strings.TrimSpace(string(t)) == "" {
+			return ""
+		} else if o.depth == 0 && o.rooted {
+			return "text after the end of the root element"
+		}
+	}
+	o.started = true
+	return ""
 }

@@ -39,7 +39,7 @@ func namesJSONC(path, name string) bool {
 		"tsconfig", "jsconfig", "tslint", "tsdoc", "typedoc", "api-extractor", "deno.", "turbo.", "nx.", "rush.", "biome.",
 		"devcontainer", "appsettings", "launchsettings", "global.", "language-configuration", "cspell", "pyrightconfig",
 		"renovate", "wrangler", "babel.config", "angular.", "keybindings.", "opencode.",
-		".", // .eslintrc.json, .babelrc.json and their kin
+		".eslintrc", ".babelrc", ".jshintrc", ".mocharc", ".oxlintrc", ".oxfmtrc", ".markdownlint", ".cspell", ".devcontainer", ".renovaterc", ".luarc",
 	}
 	if strings.HasSuffix(name, ".jsonc") || strings.Contains(name, ".code-") || strings.Contains(name, "tsconfig") ||
 		strings.HasSuffix(name, "-color-theme.json") ||
@@ -47,8 +47,10 @@ func namesJSONC(path, name string) bool {
 		return true
 	}
 	switch filepath.Base(filepath.Dir(path)) {
-	case ".vscode", ".devcontainer", ".zed", "zed", ".cursor", ".theia", "User", "snippets":
+	case ".vscode", ".devcontainer", ".zed", "zed", ".cursor", ".theia", "snippets":
 		return true
+	case "User":
+		return name == "settings.json" || name == "tasks.json" || name == "mcp.json"
 	}
 	return false
 }

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -88,8 +90,10 @@ func scriptLineStart(src string, line int) int {
 
 // isFlow reports whether a script may have Flow's type annotations.
 func isFlow(roots []string, path, src string) bool {
-	return strings.Contains(src, "@flow") || strings.Contains(src, "@noflow") || findUp(roots, path, ".flowconfig") != nil
+	return flowPragma().MatchString(src) || findUp(roots, path, ".flowconfig") != nil
 }
+
+var flowPragma = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@(no)?flow(\s|\*|$)`) })
 
 // findUp returns the regular files of a given name in the folders that hold path, from the nearest
 // up to the root.

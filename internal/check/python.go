@@ -106,7 +106,7 @@ var pythonFeatures = sync.OnceValue(func() []pythonFeature {
 		{11, regexp.MustCompile(`^\s*except\s*\*|\[(.*, *)?\*\w|\*\w+: *\*`)},
 		{12, regexp.MustCompile(`^\s*(type \w+\s*[\[=]|(async def|def|class) \w+\s*\[)`)},
 		// An f-string whose expression holds its own quote, a backslash, a comment or a line break.
-		{12, regexp.MustCompile(`(?i)\br?fr?("[^"\n]*\{[^}"\n]*(".*\}|[(\[{]?\s*\n)|'[^'\n]*\{[^}'\n]*('.*\}|[(\[{]?\s*\n))|\nf-string.* cannot include`)},
+		{12, regexp.MustCompile(`(?i)\br?fr?("(\\.|[^"\n])*\{[^}"\n]*(".*(\}|[(\[]\s*\n)|[(\[{]?\s*\n)|'(\\.|[^'\n])*\{[^}'\n]*('.*(\}|[(\[]\s*\n)|[(\[{]?\s*\n))|\nf-string.* cannot include`)},
 		{13, regexp.MustCompile(`^\s*(type|async def|def|class) \w+\s*\[[^\]\n]*=`)},
 		{14, regexp.MustCompile(`(?i)(^|[\s(\[{,=:+])(r?t|tr)["']|^\s*except\*? [\w.]+(, *[\w.]+)+:`)},
 		{15, regexp.MustCompile(`^\s*lazy (import|from) |unpacking cannot be used in .*comprehension`)},

@@ -106,7 +106,7 @@ func TestNewerPythonSyntaxIsNoError(t *testing.T) {
 	_, check := withFakePython(t)
 	for src, newer := range map[string]bool{
 		"type A = int": true, "def f[T](a: T): ...": true, "class A[T = int]: ...": true, `a = f"{b["c"]}"`: true,
-		"a = f'{', '.join(b)}'": true, "a = f\"{\n b}\"": true, `a = t"{b}"`: true, "except A, B:": true, "lazy import a": true,
+		"a = f'{', '.join(b)}'": true, "a = f'{', '.join(\n b)}'": true, `a = f"\"{b["c"]}"`: true, "a = f\"{\n b}\"": true, `a = t"{b}"`: true, "except A, B:": true, "lazy import a": true,
 		"def f(:": false, `print(f"{a}"`: false, `print(f"{a")`: false, "match a:": false, `a = "it's" b`: false,
 	} {
 		if report := check(src); strings.Contains(report.Note, "may need Python 3.1") != newer || (len(report.Problems) == 0) != newer {

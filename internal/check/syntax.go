@@ -105,12 +105,16 @@ func (c *Checker) introduced(ctx context.Context, lang language, change Change) 
 	}
 	after := parseable(change.After)
 	flaws, err := c.parse(ctx, lang, after)
-	if len(flaws) == 0 || lang.isTemplate(after, flaws[0].offset) {
+	if len(flaws) == 0 {
 		return Report{}, err
 	}
 	before := parseable(change.Before)
+	template := lang.isTemplate(after, flaws[0].offset)
+	if template && (lang.isCode || !marksAreText(before, after, flaws[0].offset)) {
+		return Report{}, nil
+	}
 	old, err := c.parse(ctx, lang, before)
-	if err != nil {
+	if err != nil || template && len(old) > 0 {
 		return Report{}, err
 	}
 	if len(old) > 0 {

@@ -94,6 +94,17 @@ func TestClangd(t *testing.T) {
 	w.expect("", w.replace("main.cpp", "missing", "1"))
 }
 
+func TestRustAnalyzerSaysWhatItCannotTellAtFirst(t *testing.T) {
+	w := newWorkspace(t, map[string]string{
+		"Cargo.toml":   "[package]\nname = \"m\"\nversion = \"0.1.0\"\nedition = \"2021\"\n",
+		"src/main.rs":  "mod words;\nfn main() { words::greet(); }\n",
+		"src/words.rs": "pub fn greet() {}\n",
+	})
+	if report := w.pool.Diagnose(t.Context(), []Change{w.replace("src/words.rs", "()", "(_b: u8)")}); len(report.Diagnostics)+len(report.Notes) == 0 {
+		t.Error("the broken caller goes unmentioned")
+	}
+}
+
 func TestRustAnalyzer(t *testing.T) {
 	w := newWorkspace(t, map[string]string{
 		"Cargo.toml":   "[package]\nname = \"m\"\nversion = \"0.1.0\"\nedition = \"2021\"\n",

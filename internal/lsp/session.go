@@ -92,6 +92,13 @@ func (s *session) diagnose(ctx context.Context, changes []Change) (Report, error
 	found, err := s.collect(ctx)
 	c := comparison{project: s.project, changes: changes, before: before, after: after, tainted: s.profile.checksDisk && !s.warm}
 	report.Diagnostics = c.newErrors(old, found, s.profile.Name)
+	all := 0
+	for _, inFile := range found {
+		all += len(inFile)
+	}
+	if c.tainted && all > len(report.Diagnostics) {
+		report.Notes = append(report.Notes, s.profile.Name+" has just started, so it cannot tell whether the project's other errors are new. Build it to see them.")
+	}
 	s.warm = s.warm || err == nil
 	return report, err
 }
