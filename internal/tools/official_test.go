@@ -16,3 +16,16 @@ func TestWidenKeepsHunksThatDoNotFitTheTextRead(t *testing.T) {
 		}
 	}
 }
+
+func FuzzOfficialGlob(f *testing.F) {
+	for _, seed := range []string{"**/*.@(go|ts)", "!a/[b", "{a}?(x)", `a\`} {
+		f.Add(seed, "a/b.go")
+	}
+	f.Fuzz(func(t *testing.T, pattern, path string) {
+		test, err := compileOfficialGlob(pattern)
+		opposite, oppositeErr := compileOfficialGlob("!" + pattern)
+		if (err == nil) != (oppositeErr == nil) || err == nil && test(path) == opposite(path) {
+			t.Fatalf("%q and its negation agree on %q: %v, %v", pattern, path, err, oppositeErr)
+		}
+	})
+}
