@@ -204,14 +204,14 @@ func (p *patcher) beyondBlock(h Hunk, anchors []int, placed placement, refused *
 func (p *patcher) blockAfter(head, place int) (line int, found bool) {
 	margin, own := indentOf(p.file.raw(head)), trim(p.file.raw(head))
 	isSection := func(line string) bool { return strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") }
-	word := own[:len(own)-len(strings.TrimLeftFunc(own, isWord))]
+	word := firstWord(own)
 	if !isSection(own) && len(indentOf(p.file.raw(place))) <= len(margin) {
 		return 0, false
 	}
 	hasBody := p.scopeEnd(head) > head+1
 	for line = head + 1; line < place; line++ {
 		other := trim(p.file.raw(line))
-		sibling := isSection(own) && isSection(other) || word != "" && opensBlock(own) && opensBlock(other) && startsWithWord(other, " "+word+" ")
+		sibling := isSection(own) && isSection(other) || word != "" && opensBlock(own) && opensBlock(other) && firstWord(other) == word
 		closes := (other == "}" || other == "};") && hasBody
 		if (sibling || closes) && indentOf(p.file.raw(line)) == margin && p.file.settingAt(p.file.starts[line]) == inCode {
 			return line, true

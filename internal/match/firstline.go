@@ -48,19 +48,19 @@ func (f *fit) laterLinesAtTrueDepth(first sample, trueDepth rule) (_ rule, yes, 
 	if len(f.old) > 1 {
 		lines = f.pastContinuation(lines)
 	}
-	head, next := f.new[lines[0]], lines[1]
+	next := lines[1]
+	head, line, lang := f.new[lines[0]], f.new[next], f.file.lang
 	if indentOf(f.new[0]) == first.file && first.old == "" && !strings.Contains(squeeze(f.sentNew), f.index.skeleton.text) {
 		return trueDepth, true, false
 	}
-	trueDepth, doubtful := f.widthOfLaterLines(first, trueDepth, head, f.new[next])
-	second, _ := trueDepth.apply(indentOf(f.new[next]))
+	trueDepth, doubtful := f.widthOfLaterLines(first, trueDepth, head, line)
+	second, _ := trueDepth.apply(indentOf(line))
 	depth, sent, actual := width(second, tabWidth), width(first.old, tabWidth), width(first.file, tabWidth)
-	line, lang := f.new[next], f.file.lang
 	oneUnit := slices.Contains([]string{"\t", "  ", "   ", "    "}, indentOf(line))
 	returns := f.returnsTo(first.old, next)
 	switch {
 	case first.old == "" && depth == 0:
-		closes := strings.ContainsRune(")]}", firstRune(line)) && !opensBlock(head)
+		closes := isCloser(firstRune(line)) && !opensBlock(head)
 		return trueDepth, closes, !closes && next > lines[0]+1
 	case first.old == "" && indentOf(line) == first.file && (!oneUnit || f.standsBeside(head, line)):
 		return trueDepth, true, doubtful
@@ -83,7 +83,7 @@ func (f *fit) returnsTo(indent string, from int) bool {
 	open := []rune{'{'} // the block that the first line is in
 	for i, line := range f.new {
 		closers := trimLeft(line)
-		closers = closers[:len(closers)-len(strings.TrimLeft(closers, ")]}"))]
+		closers = closers[:len(closers)-len(strings.TrimLeftFunc(closers, isCloser))]
 		directive := f.file.lang.characters && firstRune(line) == '#'
 		if i >= from && !isBlank(line) && indentOf(line) == indent && !directive {
 			return len(trackBrackets(open, closers)) > 0 || indent != ""

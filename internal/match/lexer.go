@@ -263,7 +263,7 @@ func (l *lexer) noteHeredoc(rest string) {
 		return
 	}
 	rest = strings.TrimLeft(rest, "<-~ '\"")
-	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isWord))]
+	word := firstWord(rest)
 	if word != "" && word[0] >= 'A' && word == strings.ToUpper(word) {
 		l.heredoc = word
 	}

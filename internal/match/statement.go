@@ -53,9 +53,9 @@ const (
 	dividingWords = " else elif elsif elseif case when default catch except rescue ensure finally end fi done esac public private protected "
 )
 
-func startsWithWord(line, words string) bool {
-	return strings.Contains(words, " "+line[:len(line)-len(strings.TrimLeftFunc(line, isWord))]+" ")
-}
+func firstWord(s string) string { return s[:len(s)-len(strings.TrimLeftFunc(s, isWord))] }
+
+func startsWithWord(line, words string) bool { return strings.Contains(words, " "+firstWord(line)+" ") }
 
 func startsWithBlockWord(line string) bool {
 	return startsWithWord(line, openingWords) || startsWithWord(line, dividingWords)

@@ -111,7 +111,8 @@ func (p *unifiedParser) section() error {
 			return err
 		}
 	}
-	if p.startsSection(p.at) {
+	hasNames := p.startsSection(p.at)
+	if hasNames {
 		before, after := headerName(p.line(p.at)), headerName(p.line(p.at+1))
 		if acts := f.Op != Update || f.Executable != nil || git.to != ""; acts && !git.owns(before, after) {
 			return p.errorAt(p.at, "this header and the `diff --git` above it name different files. Make the names agree, or give this file a `diff --git` line of its own")
@@ -121,7 +122,6 @@ func (p *unifiedParser) section() error {
 	} else {
 		git.name(&f, git.before, git.after)
 	}
-	hasNames := p.at > header+1 && p.startsSection(p.at-2)
 	if err := p.hunks(&f); err != nil {
 		return err
 	}

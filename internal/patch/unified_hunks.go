@@ -57,7 +57,7 @@ func (p *unifiedParser) endByCounts(head hunkHeader, inGit bool) (end int, ok bo
 		if end == len(p.lines) || !isHunkLine(line) && !isEmpty(line) {
 			return 0, false
 		}
-		if !inGit && p.startsSection(end) && p.startsPart(end) && namesOneFile(headerName(line), headerName(p.line(end+1))) {
+		if !inGit && p.headsOneFile(end) && p.startsPart(end) {
 			return 0, false
 		}
 		if !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, `\`) {
@@ -72,7 +72,12 @@ func (p *unifiedParser) endByCounts(head hunkHeader, inGit bool) (end int, ok bo
 	return end, head.numbered && old == 0 && added == 0 && (!isHunkLine(p.line(next)) || p.startsSection(next) || signature)
 }
 
-func namesOneFile(before, after string) bool {
+// headsOneFile reports whether a line starts a "---" and "+++" that name the two sides of one file.
+func (r *reader) headsOneFile(i int) bool {
+	if !r.startsSection(i) {
+		return false
+	}
+	before, after := headerName(r.line(i)), headerName(r.line(i+1))
 	return before == devNull || after == devNull || belowTop(before) == belowTop(after) || hasPrefixes(before, after)
 }
 
@@ -94,9 +99,9 @@ func (p *unifiedParser) endByLines(head hunkHeader, adds bool) (int, error) {
 		return end, nil
 	}
 	// Lines that lost their + look like talk, but the count may want them, and a new file has nothing else.
-	kept, all := p.newLines(p.at, talk), p.newLines(p.at, end)
-	afterAddition := strings.HasPrefix(p.line(talk-2), "+") && !readsAsSentence(p.line(talk)) && (!head.numbered || kept < head.newCount)
-	if afterAddition || adds && (!head.numbered || kept < head.newCount) || head.numbered && all == head.newCount {
+	mayGoOn := !head.numbered || p.newLines(p.at, talk) < head.newCount
+	afterAddition := strings.HasPrefix(p.line(talk-2), "+") && !readsAsSentence(p.line(talk))
+	if mayGoOn && (adds || afterAddition) || head.numbered && p.newLines(p.at, end) == head.newCount {
 		return 0, p.errorAt(talk, "this line may be a part of the hunk. Start it with + or a space, or else take it out")
 	}
 	return talk, nil
@@ -106,8 +111,7 @@ func (p *unifiedParser) endByLines(head hunkHeader, adds bool) (int, error) {
 func (p *unifiedParser) endsHunk(i int) bool {
 	line, last := p.line(i), i == len(p.lines)-1
 	return isFence(line) && (p.fenced || last) || line == "EOF" && last || strings.HasPrefix(line, "diff -") || strings.HasPrefix(line, "Index: ") ||
-		strings.HasPrefix(line, "*** End Patch") || unknownMarker().MatchString(line) ||
-		p.startsSection(i) && namesOneFile(headerName(line), headerName(p.line(i+1)))
+		strings.HasPrefix(line, "*** End Patch") || unknownMarker().MatchString(line) || p.headsOneFile(i)
 }
 
 // newLines counts the lines of the new side in [from, to), but for empty ones at the end.

@@ -241,7 +241,7 @@ func (p *v4aParser) hunks(f *File) error {
 			return p.unknownMarkerAt(p.at)
 		case fresh && p.startsSection(p.at) && f.isNamedBy(headerName(line), headerName(p.line(p.at+1))):
 			p.at++ // the headers of a unified diff, which repeat the path
-		case p.startsSection(p.at) && (fresh || p.startsPart(p.at) && namesOneFile(headerName(line), headerName(p.line(p.at+1)))):
+		case fresh && p.startsSection(p.at), p.headsOneFile(p.at) && p.startsPart(p.at):
 			return p.strayAt(p.at)
 		case strings.HasPrefix(line, `\ No newline`), b.empty() && isEmpty(line):
 		default:
