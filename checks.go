@@ -66,10 +66,11 @@ func newChecks(paths *workspace.Workspace, options Options) *checks {
 		p, ok := paths.Locate(abs)
 		return ok && p.CheckVisible() == nil && p.CheckRead(false) == nil
 	}
+	checker := check.NewChecker(roots)
 	return &checks{
 		paths:     paths,
-		checker:   check.NewChecker(roots),
-		formatter: check.NewFormatter(roots, convertPrograms[check.FormatterConfig](options.Formatters)),
+		checker:   checker,
+		formatter: check.NewFormatter(checker, convertPrograms[check.FormatterConfig](options.Formatters)),
 		servers:   lsp.NewPool(roots, convertPrograms[lsp.ServerConfig](options.LanguageServers), visible),
 	}
 }

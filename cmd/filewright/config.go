@@ -153,10 +153,7 @@ func (s *settings) loadFile(path string) error {
 	if err := toml.Unmarshal(source, &keys); err != nil {
 		return explainTOML(err)
 	}
-	if err := toml.Unmarshal(source, &s.programs); err != nil {
-		return explainTOML(err)
-	}
-	if err := checkTables(source); err != nil {
+	if err := s.programs.decode(source); err != nil {
 		return err
 	}
 	delete(keys, "formatter")
@@ -187,17 +184,19 @@ func (s *settings) loadFile(path string) error {
 	return nil
 }
 
-// checkTables refuses an unknown key in the table of a formatter or server.
-func checkTables(source []byte) error {
-	err := toml.NewDecoder(bytes.NewReader(source)).DisallowUnknownFields().Decode(new(programs))
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		for _, missing := range unknown.Errors {
-			if key := missing.Key(); len(key) > 1 && (key[0] == "formatter" || key[0] == "server") {
-				return fmt.Errorf("a [[%s]] has no key %q", key[0], key[1])
-			}
+// decode reads the tables of formatters and servers, and refuses an unknown key in one.
+func (p *programs) decode(source []byte) error {
+	err := toml.NewDecoder(bytes.NewReader(source)).DisallowUnknownFields().Decode(p)
+	unknown, ok := errors.AsType[*toml.StrictMissingError](err)
+	if !ok {
+		return explainTOML(err)
+	}
+	for _, missing := range unknown.Errors {
+		if key := missing.Key(); len(key) > 1 && (key[0] == "formatter" || key[0] == "server") {
+			return fmt.Errorf("a [[%s]] has no key %q", key[0], key[1])
 		}
 	}
-	return nil
+	return nil // the other keys are settings
 }
 
 func explainTOML(err error) error {

@@ -138,7 +138,7 @@ func (d *doctor) programs(roots []string) {
 	defer checker.Close()
 	defer servers.Close()
 	d.found("Syntax check ("+s.syntax+")", checker.Programs())
-	d.found("Formatters ("+either(s.options.Autoformat, "on", "off; see --autoformat")+")", check.NewFormatter(roots, s.programs.Formatters).Programs())
+	d.found("Formatters ("+either(s.options.Autoformat, "on", "off; see --autoformat")+")", check.NewFormatter(checker, s.programs.Formatters).Programs())
 	d.found("Language servers ("+either(s.options.LSP, "on", "off; see --lsp")+")", servers.Programs())
 }
 

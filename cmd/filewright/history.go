@@ -115,8 +115,8 @@ change here, whoever made it, and each undo steps further back. Undoing an undo 
 // and its undo cancel out, unless something between them concerns their paths.
 func stillStanding(records []filewright.Record) (standing []filewright.Record) {
 	for _, record := range withIdleUndos(records) {
-		i := slices.IndexFunc(standing, func(earlier filewright.Record) bool { return earlier.ID == record.Undoes })
-		if i >= 0 && !slices.ContainsFunc(standing[i+1:], concerning(standing[i], record)) {
+		i, found := slices.BinarySearchFunc(standing, record.Undoes, func(earlier filewright.Record, id string) int { return strings.Compare(earlier.ID, id) })
+		if found && !slices.ContainsFunc(standing[i+1:], concerning(standing[i], record)) {
 			standing = slices.Delete(standing, i, i+1)
 		} else {
 			standing = append(standing, record)

@@ -99,8 +99,8 @@ func TestUndoSinceTakesBackRandomChangesAndUndos(t *testing.T) {
 		}
 		for range 2 {
 			out, _ := process(t, "--state-dir", state, "--root", dir, "undo", "--since", "1h").Output()
-			log, _ := process(t, "--state-dir", state, "--root", dir, "log").Output()
 			if diff := fixture.Read(t, dir).Diff(start); diff != "" {
+				log, _ := process(t, "--state-dir", state, "--root", dir, "log").Output()
 				t.Fatalf("seed %d:\n%s\n%s\n%s", seed, diff, log, out)
 			}
 		}

@@ -52,13 +52,15 @@ func knownFormatters() []FormatterConfig {
 // Formatter formats changes. It is safe for concurrent use.
 type Formatter struct {
 	roots   []string
+	checker *Checker
 	custom  []FormatterConfig
 	timeout time.Duration
 }
 
-// NewFormatter returns a formatter that prefers the custom programs to the known ones.
-func NewFormatter(roots []string, custom []FormatterConfig) *Formatter {
-	return &Formatter{roots: roots, custom: custom, timeout: formatTimeout}
+// NewFormatter returns a formatter that prefers the custom programs to the known ones. It works in
+// the checker's roots, and has that judge what a program prints.
+func NewFormatter(checker *Checker, custom []FormatterConfig) *Formatter {
+	return &Formatter{roots: checker.roots, checker: checker, custom: custom, timeout: formatTimeout}
 }
 
 // Programs returns the custom and known formatters, in order of preference.
@@ -117,7 +119,7 @@ func (f *Formatter) format(ctx context.Context, change Change, run formatFunc) (
 	if err != nil || formatted == view.Text {
 		return change.After, "", err
 	}
-	if lang, known := NewChecker(f.roots).languageOf(change); known && !lang.isCode && strings.Count(formatted, "{{") < strings.Count(view.Text, "{{") {
+	if lang, known := f.checker.languageOf(change); known && !lang.isCode && strings.Count(formatted, "{{") < strings.Count(view.Text, "{{") {
 		return "", "", errors.New("it would break up the {{ }} of a template")
 	}
 	if !sameWords(view.Text, formatted) || f.breaksSyntax(ctx, change.Path, view.Text, formatted) {
@@ -155,9 +157,7 @@ func wasFormatted(ctx context.Context, run formatFunc, before string) bool {
 }
 
 func (f *Formatter) breaksSyntax(ctx context.Context, path, src, formatted string) bool {
-	checker := NewChecker(f.roots)
-	defer checker.Close()
-	return len(checker.Syntax(ctx, Change{Path: path, Before: src, After: formatted}).Problems) > 0
+	return len(f.checker.Syntax(ctx, Change{Path: path, Before: src, After: formatted}).Problems) > 0
 }
 
 // choose returns the formatter for a file, or nil. A custom one is chosen even if it is missing, so

@@ -59,10 +59,16 @@ func TestMain(m *testing.M) {
 	}
 }
 
+func newFormatter(t *testing.T, root string, custom []FormatterConfig) *Formatter {
+	checker := NewChecker([]string{root})
+	t.Cleanup(checker.Close)
+	return NewFormatter(checker, custom)
+}
+
 func fakeFormatter(t *testing.T, mode string) (*Formatter, string) {
 	self, _ := os.Executable()
 	root := t.TempDir()
-	f := NewFormatter([]string{root}, []FormatterConfig{{"fake", []string{self, "fake", mode, "{file}"}, []string{"toml"}}})
+	f := newFormatter(t, root, []FormatterConfig{{"fake", []string{self, "fake", mode, "{file}"}, []string{"toml"}}})
 	f.timeout = time.Minute
 	return f, root
 }
@@ -154,7 +160,7 @@ func TestFormat(t *testing.T) {
 
 func TestUnformattedFileChangesOnlyAtTheEdit(t *testing.T) {
 	root := t.TempDir()
-	f := NewFormatter([]string{root}, nil)
+	f := newFormatter(t, root, nil)
 	statements := rapid.SampledFrom([]string{"\ta%d()\n", "b%d( )\n", "  if x%d {y()}\n", "\n\n// %d\n", "c%d:=[]int{1,\n2}\n", "d%d();e()\n"})
 	rapid.Check(t, func(t *rapid.T) {
 		var parts [3]string
@@ -181,7 +187,7 @@ func TestFormatterInTheWorkspaceIsNotRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", root)
-	f := NewFormatter([]string{root}, nil)
+	f := newFormatter(t, root, nil)
 	if result, note := f.Format(t.Context(), changeOf(root, "a.js", "", "a( )")); result != "a( )" || note != "" {
 		t.Errorf("%q, %q", result, note)
 	}

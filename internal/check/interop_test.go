@@ -83,7 +83,7 @@ func testFormatter(t *testing.T, program string, files map[string]string, tests 
 			t.Fatal("cannot write", name)
 		}
 	}
-	f := NewFormatter([]string{root}, nil)
+	f := newFormatter(t, root, nil)
 	f.timeout = time.Minute
 	for _, known := range knownFormatters() {
 		if known.Name == program && program == "black" {
@@ -125,7 +125,7 @@ func TestAProjectWithSettingsForBlackGetsBlack(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(root, "pyproject.toml"), []byte("[tool.black]\nskip-string-normalization = true\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	f := NewFormatter([]string{root}, nil)
+	f := newFormatter(t, root, nil)
 	f.timeout = time.Minute
 	if result, note := f.Format(t.Context(), changeOf(root, "a.py", "", "a='b'\n")); result != "a = 'b'\n" {
 		t.Errorf("got %q, note %q", result, note)

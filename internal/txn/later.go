@@ -21,10 +21,6 @@ type trail struct {
 // CheckStillThere fails with a Stale error if a later change has taken an entry of a past one elsewhere,
 // or has removed one that it moved. The files cannot tell: what stands at the path now may be another entry.
 func (e *Engine) CheckStillThere(past *Result) error {
-	later, err := e.standingAfter(past.ID)
-	if err != nil || len(later) == 0 {
-		return err
-	}
 	trails := map[string]*trail{}
 	for _, n := range past.Nodes {
 		if n.After.Kind != disk.Absent && !n.Carried {
@@ -33,6 +29,13 @@ func (e *Engine) CheckStillThere(past *Result) error {
 	}
 	if past.Move != nil {
 		trails[past.Move.To.Abs()] = &trail{path: past.Move.To, moved: true}
+	}
+	if len(trails) == 0 {
+		return nil
+	}
+	later, err := e.standingAfter(past.ID)
+	if err != nil {
+		return err
 	}
 	var lost *trail
 	lose := func(t *trail) {

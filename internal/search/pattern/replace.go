@@ -51,7 +51,7 @@ func (p *Pattern) Replacer(replacement string) (*Replacer, error) {
 			}
 			r.parts, rest = append(r.parts, part{plain.String(), groups}), rest[size:]
 			plain.Reset()
-		case foreignReference().MatchString(rest[:min(len(rest), 80)]):
+		case (rest[0] == '$' || rest[0] == '\\') && foreignReference().MatchString(rest[:min(len(rest), 80)]):
 			return nil, fault.New(fault.InvalidArgument, "the replacement has %s, which would be written as it stands. Write ${0} for the whole match and ${1} or ${name} for a group; if you do mean that text, set literal or write $$ for the dollar sign.",
 				foreignReference().FindString(rest))
 		case strings.HasPrefix(rest, "$$"):
