@@ -95,16 +95,18 @@ linters:
           allow:
             - github.com/filewright/filewright/internal/text
             - github.com/filewright/filewright/internal/fault
+            - github.com/filewright/filewright/internal/wording
             - github.com/filewright/filewright/internal/disk
             - github.com/filewright/filewright/internal/child
         base:
-          files: ["**/internal/text/**", "**/internal/fault/**", "**/internal/disk/**", "**/internal/child/**", "!$test"]
+          files: ["**/internal/text/**", "**/internal/fault/**", "**/internal/wording/**", "**/internal/disk/**", "**/internal/child/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright
           allow:
             - github.com/filewright/filewright/internal/text
             - github.com/filewright/filewright/internal/fault
+            - github.com/filewright/filewright/internal/wording
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -8,6 +8,7 @@ import (
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/lsp"
 	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -24,7 +25,7 @@ func (w *Workspace) apply(ctx context.Context, op operation) (*Change, error) {
 		return nil, err
 	}
 	change := a.change
-	change.ID, change.Notes, change.Digest = string(result.ID), result.Notes, ""
+	change.ID, change.Notes, change.Digest = string(result.ID), wording.All(result.Notes, wording.Of(ctx)), ""
 	if a.checksSyntax() && !a.reviewed() {
 		report := a.checks.syntax(ctx, a.draft, result)
 		change.Problems, change.Notes = report.problems, append(change.Notes, report.notes...)

@@ -169,7 +169,7 @@ func (c *checks) format(ctx context.Context, d *draft) error {
 		formatted, note := c.formatter.Format(ctx, change)
 		if formatted != change.After {
 			if err := d.reformat(n, formatted); err != nil {
-				note = "Not formatted: " + fault.From(err).Message
+				note = "Not formatted: " + fault.From(err).Message()
 			}
 		}
 		if note != "" {

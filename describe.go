@@ -10,6 +10,7 @@ import (
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -127,7 +128,7 @@ func (d delta) secret() bool {
 
 // describe turns the pipeline's result into the public one. texts has the edits that are already known.
 func describe(result *txn.Result, texts map[*txn.Node]*textChange, withDiffs bool) *Change {
-	change := &Change{ID: string(result.ID), Notes: result.Notes}
+	change := &Change{ID: string(result.ID), Notes: wording.All(result.Notes, nil)}
 	all := deltas(result)
 	// Git reads a plain header that follows one of its own as a part of that one, so all or none have them.
 	gitHeaders := slices.ContainsFunc(all, func(d delta) bool { return d.kind() != disk.Dir && d.extendedHeader() != "" })

@@ -170,7 +170,7 @@ func (f *fileEdits) failAll(err *fault.Error) []editFailure {
 	for _, index := range f.indexes {
 		failures = append(failures, editFailure{Failure: match.Failure{Index: index, Code: err.Code}, path: f.path})
 	}
-	failures[0].Message = fmt.Sprintf("edit %d: %s", f.indexes[0]+1, err.Message)
+	failures[0].Message = fmt.Sprintf("edit %d: %s", f.indexes[0]+1, err.Message())
 	return failures
 }
 

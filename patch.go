@@ -82,7 +82,7 @@ func (p *patcher) applyAll(files []patch.File) error {
 		}
 	}
 	if len(failures) > 0 {
-		message := failures[0].Message
+		message := failures[0].Message()
 		for _, failure := range failures[1:] {
 			message += "\n" + failure.Error()
 		}

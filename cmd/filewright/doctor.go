@@ -53,7 +53,7 @@ func (d *doctor) row(label, style, value string) {
 }
 
 func (d *doctor) trouble(label string, err error) {
-	d.row(label, red, fault.From(err).Message)
+	d.row(label, red, fault.From(err).Message())
 	d.troubled = true
 }
 

@@ -91,7 +91,7 @@ func (a *app) usableRoots(specs []string) []string {
 	return slices.DeleteFunc(slices.Clone(specs), func(spec string) bool {
 		_, _, err := workspace.ParseRoot(spec)
 		if err != nil {
-			a.stderr.plain("Warning: " + fault.From(err).Message)
+			a.stderr.plain("Warning: " + fault.From(err).Message())
 		}
 		return err != nil
 	})

@@ -108,7 +108,7 @@ func absoluteRoots(specs []string) (roots []string, err error) {
 	for _, spec := range specs {
 		_, readOnly, err := workspace.ParseRoot(spec)
 		if err != nil {
-			return nil, errors.New(fault.From(err).Message)
+			return nil, errors.New(fault.From(err).Message())
 		}
 		roots = append(roots, workspace.RootSpec(spelledOut(spec), readOnly))
 	}

@@ -48,7 +48,7 @@ func (a *app) inShell(work func(sh *shell, args []string) error) func(*cobra.Com
 		}
 		workspace, err := filewright.Open(roots, options)
 		if err != nil {
-			return fmt.Errorf("%s", fault.From(err).Message) // a usage error, whatever its code
+			return fmt.Errorf("%s", fault.From(err).Message()) // a usage error, whatever its code
 		}
 		defer workspace.Close()
 		env := tools.Env{Workspace: workspace, MaxOutput: int(a.settings.maxOutput), Undo: tools.AnyChange, Log: a.log}

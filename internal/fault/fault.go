@@ -4,11 +4,13 @@ package fault
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // Code names a kind of failure. The codes are part of the public contract.
@@ -35,38 +37,95 @@ const (
 	IO               Code = "io"
 )
 
-// Error is a refusal or failure. Its message names the cause and says what to do next.
+// Error is a refusal or failure, as data. [Error.Phrase] makes its message.
 type Error struct {
-	Code    Code
-	Message string
-	cause   error
+	Code Code
+	// Cause says what is wrong, in whole sentences.
+	Cause wording.Phrase
+	// Remedies are the things that the caller could do instead, as [wording.Advice] takes them.
+	Remedies []wording.Phrase
+	// Detail is what follows the remedies, such as the lines of the nearest text.
+	Detail wording.Phrase
+	// Places are where an ambiguous request fits, or where an applied one stands.
+	Places []Place
+	// Nearest is the text that is most like one that was not found, if any is.
+	Nearest *Place
+
+	wrapped error
+}
+
+// Place is a run of lines in a file.
+type Place struct {
+	// FirstLine and LastLine count from 1.
+	FirstLine, LastLine int
+	// Text is what stands there, or its start if that is long.
+	Text string
 }
 
 // The refusals of a change that a person was asked about.
 var (
-	ErrDeclined           = &Error{Code: Denied, Message: "the user declined this change, so nothing was written. Ask what they want before you try again."}
-	ErrChangedWhileAsking = &Error{Code: Stale, Message: "the files changed while the user was asked, so nothing was written. Read them again, then send a new call."}
+	ErrDeclined           = New(Denied, "the user declined this change, so nothing was written. Ask what they want before you try again.")
+	ErrChangedWhileAsking = New(Stale, "the files changed while the user was asked, so nothing was written. Read them again, then send a new call.")
 )
 
-// New returns an error with a formatted message.
+// New returns an error whose cause is formatted as by [wording.Say].
 func New(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	return &Error{Code: code, Cause: wording.Say(format, args...)}
 }
 
-// Wrap is New for an error that errors.Is and errors.As should see through to cause.
-func Wrap(cause error, code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...), cause: cause}
+// Wrap is New for an error that errors.Is and errors.As should see through to wrapped.
+func Wrap(wrapped error, code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Cause: wording.Say(format, args...), wrapped: wrapped}
 }
 
-// Error returns the code, a colon and the message.
-func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+// Try returns e with one more remedy: a clause with no full stop, such as "set %s". The message
+// leaves it out for a caller who lacks one of its terms.
+func (e *Error) Try(format string, args ...any) *Error {
+	with := *e
+	with.Remedies = append(slices.Clip(e.Remedies), wording.Say(format, args...))
+	return &with
+}
+
+// Showing returns e with a detail. That follows the remedies as it is, so it starts with a space or a line break.
+func (e *Error) Showing(detail wording.Phrase) *Error {
+	with := *e
+	with.Detail = wording.Join("", e.Detail, detail)
+	return &with
+}
+
+// About returns e with words before its cause that say what it concerns, such as "edit 2: ".
+func (e *Error) About(subject string) *Error {
+	with := *e
+	with.Cause = wording.Say("%s%s", subject, e.Cause)
+	return &with
+}
+
+// Phrase returns the message: the cause, the remedies and the detail, without the code.
+func (e *Error) Phrase() wording.Phrase {
+	return wording.Join("", wording.Join(" ", e.Cause, wording.Advice(e.Remedies...)), e.Detail)
+}
+
+// Message returns the message in the words of the native tools.
+func (e *Error) Message() string { return e.Phrase().String() }
+
+// In returns the code, a colon and the message, in the words of one kind of caller.
+func (e *Error) In(v wording.Vocabulary) string { return string(e.Code) + ": " + e.Phrase().In(v) }
+
+// Error is In for the native tools.
+func (e *Error) Error() string { return e.In(nil) }
 
 // Unwrap returns the error behind e, if there is one.
-func (e *Error) Unwrap() error { return e.cause }
+func (e *Error) Unwrap() error { return e.wrapped }
 
 // Is lets the two codes that package fs has errors for match those.
 func (e *Error) Is(target error) bool {
-	return e.Code == NotFound && target == fs.ErrNotExist || e.Code == Exists && target == fs.ErrExist
+	switch e.Code {
+	case NotFound:
+		return target == fs.ErrNotExist
+	case Exists:
+		return target == fs.ErrExist
+	}
+	return false
 }
 
 // From returns the coded error in err's chain. Any other error becomes an IO error.

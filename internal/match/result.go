@@ -73,7 +73,7 @@ func refuse(code fault.Code, format string, args ...any) *refusal {
 
 func cancelled(ctx context.Context) *refusal {
 	err := fault.From(ctx.Err())
-	return &refusal{code: err.Code, summary: err.Message}
+	return &refusal{code: err.Code, summary: err.Message()}
 }
 
 // settled returns the refusal with its details worked out, before the document moves on.

@@ -2,7 +2,6 @@ package txn
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // run makes the change. The caller holds c.locks.
@@ -133,7 +133,7 @@ func cause(err error) error {
 }
 
 func (c *commit) note(format string, args ...any) {
-	c.result.Notes = append(c.result.Notes, fmt.Sprintf(format, args...))
+	c.result.Notes = append(c.result.Notes, wording.Say(format, args...))
 }
 
 func (c *commit) journalError(err error) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -80,7 +81,7 @@ type Result struct {
 	// Nodes are the paths that differ, sorted, apart from those that Move carries.
 	Nodes []*Node
 	Move  *Move
-	Notes []string
+	Notes []wording.Phrase
 }
 
 // Empty reports whether the change alters nothing.

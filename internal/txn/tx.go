@@ -16,6 +16,7 @@ import (
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -37,7 +38,7 @@ type Tx struct {
 	byID   map[disk.ID]*Node
 	move   *Move
 	loaded int64
-	notes  []string
+	notes  []wording.Phrase
 }
 
 func newTx(ctx context.Context, e *Engine, known *lessons) *Tx {
@@ -46,7 +47,7 @@ func newTx(ctx context.Context, e *Engine, known *lessons) *Tx {
 
 // Note adds a sentence to the result.
 func (tx *Tx) Note(format string, args ...any) {
-	tx.notes = append(tx.notes, fmt.Sprintf(format, args...))
+	tx.notes = append(tx.notes, wording.Say(format, args...))
 }
 
 // Result returns the change as planned so far.
