@@ -29,11 +29,14 @@ func Decode(file, raw, label string) (*Document, error) {
 		return nil, err
 	}
 	d := &Document{Text: e.Decode(raw[len(e.Mark()):]), Encoding: e, file: file, raw: raw, named: label != ""}
-	if e.Wide() && !e.BOM && raw != "" && !strings.Contains(raw, "\x00") && utf8.ValidString(raw) {
+	if e.Wide() && !e.BOM && raw != "" && !strings.Contains(raw, NUL) && utf8.ValidString(raw) {
 		return nil, d.isUTF8()
 	}
-	if strings.Contains(d.Text, "\x00") {
-		return nil, notText(file)
+	// An installer script, say, starts as text and goes on as an archive.
+	if len(raw) > SniffBytes && strings.Contains(d.Text, NUL) {
+		if err := checkText(file, d.Text, d.named); err != nil {
+			return nil, err
+		}
 	}
 	return d, nil
 }
@@ -45,6 +48,9 @@ func Bytes(raw string, e Encoding) *Document {
 
 // Apply returns the file's bytes after edits of Text. Every byte outside the edits stays as it is.
 func (d *Document) Apply(edits []Edit) (string, error) {
+	if d.MaySplitCharacter(edits) {
+		return "", AskEncoding(d.file, d.raw)
+	}
 	mark := len(d.Encoding.Mark())
 	rawEdits := make([]Edit, len(edits))
 	cursor := rawCursor{encoding: d.Encoding, textAt: 0, rawAt: mark}
@@ -67,7 +73,7 @@ func (d *Document) Apply(edits []Edit) (string, error) {
 	switch {
 	case d.Encoding.codec != nil && d.Encoding.Decode(raw[mark:]) != Apply(d.Text, edits):
 		return "", fault.New(fault.Encoding, "in %s, the new text would not read back the same as %s. Check the encoding, or include the characters next to the change in the edit.", d.file, d.Encoding.Name)
-	case !d.Encoding.Known() && d.maySplitCharacter(rawEdits):
+	case d.MaySplitCharacter(rawEdits):
 		return "", AskEncoding(d.file, d.raw)
 	case slices.ContainsFunc(rawEdits, func(e Edit) bool { return !IsASCII(e.New) }):
 		return raw, d.CheckEncoding(raw)
@@ -140,32 +146,3 @@ func (c *rawCursor) advance(to int) int {
 	return c.rawAt
 }
 
-// maySplitCharacter reports whether an edit starts or ends inside a character in some double-byte
-// encoding that the file could be in. Their second bytes include ASCII letters and the backslash.
-func (d *Document) maySplitCharacter(edits []Edit) bool {
-	var suspects []int
-	for _, e := range edits {
-		for _, at := range [...]int{e.Start, e.End} {
-			if at > 0 && at < len(d.raw) && d.raw[at-1] >= utf8.RuneSelf && d.raw[at] >= '0' {
-				suspects = append(suspects, at)
-			}
-		}
-	}
-	if len(suspects) == 0 {
-		return false
-	}
-	for _, label := range [...]string{"shift_jis", "gb18030", "big5", "euc-kr"} {
-		e, _ := LookupEncoding(label)
-		if strings.ContainsRune(e.Decode(d.raw), utf8.RuneError) {
-			continue
-		}
-		start := 0
-		for _, at := range suspects {
-			if _, used := e.Fit([]byte(d.raw[start:at]), 3*(at-start), false); used < at-start {
-				return true
-			}
-			start = at
-		}
-	}
-	return false
-}

@@ -28,6 +28,17 @@ func TestSniff(t *testing.T) {
 		{"prose about encodings", "Set encoding: latin-1 there.\n", "", "utf-8"},
 		{"NUL", "ELF\x00\x01\x02", "", "not_text"},
 		{"NUL with a label", "ELF\x00\x01\x02", "utf-8", "not_text"},
+		{"one NUL in source", "const sep = \"\x00\"\nexport const n = 2\n", "", "utf-8"},
+		{"a hole in a log", "start\n" + strings.Repeat(NUL, 4000) + "ERROR\n", "", "utf-8"},
+		{"a NUL after a line is no UTF-16", "abcd\n\x00e\x00fg\nhi\njk\nl", "", "utf-8"},
+		{"NULs and no line", "a\x00b\x00c", "", "not_text"},
+		{"the same with a label", "a\x00b\x00c", "utf-8", "utf-8"},
+		{"a NUL amid legacy bytes", "\x89ab\n\x00\xff\n", "", "not_text"},
+		{"Russian UTF-16 without BOM", "\x1f\x04\x40\x04\x38\x04 \x00\x3c\x04\x38\x04\x40\x04\n\x00", "", "utf-16le"},
+		{"Japanese UTF-16 without BOM", "\x88\x68\x79\x3a\x54\x0d\x00=\x30\x42\x00\n", "", "utf-16be"},
+		{"a PDF of ASCII", "%PDF-1.4\n1 0 obj\n", "utf-8", "not_text"},
+		{"prose about PDF", "%PDF- starts such a file\n", "", "utf-8"},
+		{"a tar of text", "a" + strings.Repeat(NUL, 256) + "ustar" + strings.Repeat(NUL, 250) + "line\nline\n", "", "not_text"},
 		{"control codes", "\x01\x02\x03\xfa\x04\x05", "", "not_text"},
 		{"small integers", "\x01\x00\x02\x00\x03\x00\x04\x00", "", "not_text"},
 		{"a label against the BOM", BOM + "a", "gbk", "encoding"},
@@ -54,6 +65,8 @@ func TestDocumentApply(t *testing.T) {
 		{"non-ASCII in an unknown encoding", "caf\xe9 = 1", "", "1", "é", "encoding"},
 		{"a character that the encoding lacks", "caf\xe9 = 1", "latin1", "1", "€", "encoding"},
 		{"the second byte of a character", "\x95\x5c = 1", "", `\`, "/", "encoding"},
+		{"the same, where the edit only adds to it", "\x83g = 1", "", "g", "gain", "encoding"},
+		{"the same, in a file with a damaged byte", "\x83l\x83b\x83g \x83\n", "", "g", "h", "encoding"},
 	} {
 		doc, err := Decode("f", c.raw, c.label)
 		if err != nil {
@@ -72,7 +85,7 @@ func TestDocumentApply(t *testing.T) {
 
 func TestAskEncodingShowsReadings(t *testing.T) {
 	message := AskEncoding("fan.c", "int a;\n// \xb7\xe7\xc9\xc8\n").Error()
-	if !strings.Contains(message, "gbk: // 风扇") || !strings.Contains(message, "windows-1252: // ·çÉÈ") {
+	if !strings.Contains(message, "gbk: // 风扇") || strings.Index(message, "gbk:") > strings.Index(message, "big5:") {
 		t.Error(message)
 	}
 }

@@ -23,8 +23,10 @@ type Encoding struct {
 	// Name is a lower-case label, such as "utf-8" or "shift_jis".
 	Name string
 	// BOM is set if the file starts with a byte order mark.
-	BOM   bool
-	codec encoding.Encoding // nil for UTF-8 and for an unidentified encoding
+	BOM bool
+	// Guessed is set if the encoding is only the one in which the text reads best. See Likely.
+	Guessed bool
+	codec   encoding.Encoding // nil for UTF-8 and for an unidentified encoding
 }
 
 // UTF8 returns UTF-8 without a BOM.
@@ -85,19 +87,19 @@ func unicodeEncoding(key string) (Encoding, bool) {
 	case "utf8sig":
 		return Encoding{Name: "utf-8", BOM: true}, true
 	case "utf16", "utf16le":
-		return Encoding{"utf-16le", key == "utf16", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}, true
+		return Encoding{Name: "utf-16le", BOM: key == "utf16", codec: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}, true
 	case "utf16be":
-		return Encoding{"utf-16be", false, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)}, true
+		return Encoding{Name: "utf-16be", codec: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)}, true
 	case "utf32", "utf32le":
-		return Encoding{"utf-32le", key == "utf32", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)}, true
+		return Encoding{Name: "utf-32le", BOM: key == "utf32", codec: utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)}, true
 	case "utf32be":
-		return Encoding{"utf-32be", false, utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)}, true
+		return Encoding{Name: "utf-32be", codec: utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)}, true
 	}
 	return Encoding{}, false
 }
 
-// Known reports whether the encoding was identified.
-func (e Encoding) Known() bool { return e.Name != "" }
+// Known reports whether the encoding was identified on safe evidence, so that any text may be written in it.
+func (e Encoding) Known() bool { return e.Name != "" && !e.Guessed }
 
 // IsUTF8 reports whether the encoding is UTF-8, with or without a BOM.
 func (e Encoding) IsUTF8() bool { return e.Name == "utf-8" }
@@ -119,7 +121,7 @@ func (e Encoding) Unit() int {
 // String returns a label that LookupEncoding takes, or "unknown".
 func (e Encoding) String() string {
 	switch {
-	case !e.Known():
+	case e.Name == "":
 		return "unknown"
 	case e.BOM:
 		return e.Name + "-bom"

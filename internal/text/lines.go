@@ -1,12 +1,13 @@
 package text
 
 import (
+	"bytes"
 	"slices"
 	"sort"
 	"strings"
 )
 
-// Line endings.
+// The line endings. Each of them ends a line, for every operation; only diffs count by LF alone, as git does.
 const (
 	LF   = "\n"
 	CRLF = "\r\n"
@@ -24,6 +25,30 @@ func ToLF(s string) string {
 		return s
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(s, CRLF, LF), CR, LF)
+}
+
+// LoneCRsToLF turns each CR that no LF follows into an LF, in place. Offsets stay as they are, so code
+// that knows only LF and CRLF then sees the same lines as the rest. block must not end inside a CRLF.
+func LoneCRsToLF(block []byte) {
+	for {
+		at := bytes.IndexByte(block, '\r')
+		if at < 0 {
+			return
+		}
+		if at+1 == len(block) || block[at+1] != '\n' {
+			block[at] = '\n'
+		}
+		block = block[at+1:]
+	}
+}
+
+// CountLines returns the number of lines in s. The last need not have an ending.
+func CountLines(s string) int {
+	lines := CountEndings(s).Total()
+	if s != "" && !strings.HasSuffix(s, LF) && !strings.HasSuffix(s, CR) {
+		lines++
+	}
+	return lines
 }
 
 // WithEnding returns s with every LF and CRLF made the given ending. A lone CR stays.

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -14,9 +13,10 @@ import (
 // SniffBytes is how much of a file's start Sniff needs to tell binary data and wide encodings.
 const SniffBytes = 8 << 10
 
-// Sniff identifies the encoding of a file from a sample that begins with its first bytes. It takes
-// only safe evidence: a BOM, the caller's label, the zero bytes of UTF-16, valid UTF-8, or the file's
-// own declaration. Without any, the result is not Known. file names the file in an error.
+// Sniff is the one judge of whether a file is text, and in which encoding, from a sample that begins
+// with its first bytes. A binary file is [fault.NotText]. For the encoding it takes only safe
+// evidence: a BOM, the caller's label, the zero bytes of UTF-16, valid UTF-8, or the file's own
+// declaration. Without any, the result is not Known: see Likely. file names the file in an error.
 func Sniff(file, sample, label string) (Encoding, error) {
 	head := sample[:min(len(sample), SniffBytes)]
 	found, certain := fromBOM(head)
@@ -39,17 +39,16 @@ func Sniff(file, sample, label string) (Encoding, error) {
 	if !certain {
 		found, certain = fromZeroBytes(head)
 	}
-	if found.Wide() && looksBinary(found.Decode(head[:len(head)&^3])) || !found.Wide() && looksBinary(head) {
-		return Encoding{}, notText(file)
+	if found.Wide() {
+		head = found.Decode(head[:len(head)&^3])
+	}
+	if err := checkText(file, head, label != ""); err != nil {
+		return Encoding{}, err
 	}
 	if certain {
 		return found, nil
 	}
 	return FromContent(sample), nil
-}
-
-func notText(file string) error {
-	return fault.New(fault.NotText, "%s is a binary file. These tools read and edit text only.", file)
 }
 
 func fromBOM(head string) (Encoding, bool) {
@@ -66,43 +65,44 @@ func fromBOM(head string) (Encoding, bool) {
 	return Encoding{}, false
 }
 
-// fromZeroBytes knows UTF-16 without a BOM by its ASCII: most units are a printable byte and a zero.
+// fromZeroBytes knows UTF-16 without a BOM by its ASCII, whose units are a printable byte and a zero.
 func fromZeroBytes(head string) (Encoding, bool) {
 	const fewestUnits = 4
-	if len(head) < 2*fewestUnits || len(head)%2 != 0 || !strings.Contains(head, "\x00") {
+	if len(head) < 2*fewestUnits || len(head)%2 != 0 || !strings.Contains(head, NUL) {
 		return Encoding{}, false
 	}
 	for low, key := range [...]string{"utf16le", "utf16be"} {
-		ascii := 0
+		ascii, lineEnds := 0, 0
 		for i := 0; i < len(head); i += 2 {
 			if b := head[i+low]; head[i+1-low] == 0 && b < utf8.RuneSelf && !isOddControl(b) {
 				ascii++
+				if b == '\n' || b == '\r' {
+					lineEnds++
+				}
 			}
 		}
-		if units := len(head) / 2; ascii*10 >= units*7 {
-			return unicodeEncoding(key)
+		e, _ := unicodeEncoding(key)
+		mostlyASCII := ascii*10 >= len(head)/2*7
+		// Russian or Japanese has little ASCII, but it has lines. A log in which a NUL follows a line has
+		// such a unit too, and many more line endings that are not whole units.
+		hasWideLines := lineEnds > 0 && ascii > 1 && lineEnds*2 > strings.Count(head, LF)
+		if mostlyASCII || hasWideLines && !readsAsNarrowText(head) && allGraphic(e.Decode(head)) {
+			return e, true
 		}
 	}
 	return Encoding{}, false
 }
 
-func isOddControl(b byte) bool { return b < ' ' && strings.IndexByte("\t\n\v\f\r\x1b\b\a", b) < 0 }
+// readsAsNarrowText reports whether head is clean UTF-8 with more lines than places that have a NUL.
+func readsAsNarrowText(head string) bool {
+	return utf8.ValidString(WithoutPartialEnd(head)) && countOddControls(head) == 0 && countNULRuns(head) < CountEndings(head).Total()
+}
 
-// looksBinary is true for a NUL, and for data that is not UTF-8 and has many control codes.
-func looksBinary(head string) bool {
-	if strings.Contains(head, "\x00") {
-		return true
-	}
-	if utf8.ValidString(WithoutPartialEnd(head)) {
-		return false
-	}
-	controls := 0
-	for i := range len(head) {
-		if isOddControl(head[i]) {
-			controls++
-		}
-	}
-	return controls > 1 && controls*20 > len(head)
+// allGraphic reports whether decoded has only characters that text has. Its last may be cut in half.
+func allGraphic(decoded string) bool {
+	return !strings.ContainsFunc(strings.TrimSuffix(decoded, string(utf8.RuneError)), func(r rune) bool {
+		return r == utf8.RuneError || !unicode.IsGraphic(r) && !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r)
+	})
 }
 
 // FromContent is the part of Sniff for text that has no BOM and is not wide.
@@ -161,24 +161,3 @@ func fromDeclaration(head string) (Encoding, bool) {
 	return e, err == nil && !strings.HasPrefix(e.Name, "utf-")
 }
 
-// AskEncoding returns the error for text that cannot be shown or written because its encoding is not
-// Known. It shows a piece of the file in each likely encoding, so that the caller can tell which is right.
-func AskEncoding(file, raw string) error {
-	const examined, shown = 64 << 10, 48
-	first := max(strings.IndexFunc(raw, func(r rune) bool { return r > unicode.MaxASCII }), 0)
-	start := max(strings.LastIndexAny(raw[:first], CRLF)+1, first-shown/4)
-	raw = raw[start:]
-	if len(raw) > examined {
-		raw = raw[:max(strings.LastIndexAny(raw[:examined], CRLF+" "), shown)]
-	}
-	var readings strings.Builder
-	for _, label := range [...]string{"windows-1252", "windows-1250", "windows-1251", "shift_jis", "euc-jp", "gbk", "big5", "euc-kr"} {
-		e, _ := LookupEncoding(label)
-		if decoded := e.Decode(raw); !strings.ContainsRune(decoded, utf8.RuneError) {
-			line, _, _ := strings.Cut(ToLF(Clip(decoded, shown)), LF)
-			fmt.Fprintf(&readings, "\n%s: %s", label, line)
-		}
-	}
-	return fault.New(fault.Encoding, "%s is not UTF-8 and does not declare its encoding. Give read_file, edit_file or write_file the `encoding` "+
-		"that reads right (\"utf-8\" shows the odd bytes as U+FFFD). Edits of ASCII text need none.%s", file, &readings)
-}
