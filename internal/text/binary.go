@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // NUL is the zero byte. A search through folders passes over any file that has one, as git and ripgrep do.
@@ -31,7 +32,8 @@ func checkText(file, sample string, vouched bool) error {
 	case !isText:
 		return fault.New(fault.NotText, "%s is a binary file. These tools read and edit text only.", file)
 	case !vouched && !fewNULs(sample):
-		return fault.New(fault.NotText, "%s is a binary file, going by its NUL bytes. If it is text all the same, pass its `encoding`.", file)
+		return fault.New(fault.NotText, "%s is a binary file, going by its NUL bytes.", file).
+			Try("if it is text all the same, pass its %s, such as utf-8", wording.Encoding)
 	}
 	return nil
 }
@@ -42,6 +44,13 @@ func fewNULs(s string) bool {
 	const few, linesForEachMore = 4, 50
 	lines := CountEndings(s).Total()
 	return countNULRuns(s) <= min(lines, few+lines/linesForEachMore)
+}
+
+// HasBinarySignature reports whether a file that starts with head is binary even if it has no NUL.
+// It is a quick part of Sniff, for a search that looks at many files.
+func HasBinarySignature(head []byte) bool {
+	const longestMark = 32
+	return formatWithOffsets(string(head[:min(len(head), longestMark)])) != ""
 }
 
 // formatWithOffsets names a format that can look like text, but holds byte counts which an edit would falsify.

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // Document is the text of a file together with the bytes that it came from, so that an edit of the
@@ -72,7 +73,8 @@ func (d *Document) Apply(edits []Edit) (string, error) {
 	raw := Apply(d.raw, rawEdits)
 	switch {
 	case d.Encoding.codec != nil && d.Encoding.Decode(raw[mark:]) != Apply(d.Text, edits):
-		return "", fault.New(fault.Encoding, "in %s, the new text would not read back the same as %s. Check the encoding, or include the characters next to the change in the edit.", d.file, d.Encoding.Name)
+		return "", fault.New(fault.Encoding, "in %s, the new text would not read back the same as %s.", d.file, d.Encoding.Name).
+			Try("check the encoding").Try("include the characters next to the change in the edit")
 	case d.MaySplitCharacter(rawEdits):
 		return "", AskEncoding(d.file, d.raw)
 	case slices.ContainsFunc(rawEdits, func(e Edit) bool { return !IsASCII(e.New) }):
@@ -93,7 +95,8 @@ func (d *Document) CheckEncoding(raw string) error {
 		if FromContent(raw).Name == d.Encoding.Name {
 			return nil
 		}
-		return fault.New(fault.Encoding, "%s is in %s by its own declaration, and the new text changes that. Write the whole file with write_file, and pass the `encoding` that it is to have.", d.file, d.Encoding.Name)
+		return fault.New(fault.Encoding, "%s is in %s by its own declaration, and the new text changes that.", d.file, d.Encoding.Name).
+			Try("write the whole file with %s, and pass the %s that it is to have", wording.WriteFile, wording.Encoding)
 	}
 	_, singleByte := d.Encoding.codec.(*charmap.Charmap)
 	if counts := countUTF8(d.raw); counts.invalid == 0 && (counts.multibyte >= fewestCertain || singleByte && counts.multibyte > 0) {
@@ -103,7 +106,8 @@ func (d *Document) CheckEncoding(raw string) error {
 }
 
 func (d *Document) isUTF8() error {
-	return fault.New(fault.Encoding, "%s is in UTF-8, not %s. Leave `encoding` out; to convert the file, write all of it with write_file.", d.file, d.Encoding.Name)
+	return fault.New(fault.Encoding, "%s is in UTF-8, not %s.", d.file, d.Encoding.Name).
+		Try("leave %s out", wording.Encoding).Try("convert the file by writing all of it with %s", wording.WriteFile)
 }
 
 // tighten drops the characters at both ends that e leaves as they are. Encoding them again could give

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // BOM is the byte order mark as a character.
@@ -179,7 +180,8 @@ func (e Encoding) Encode(file, s string) (string, error) {
 		return raw, nil
 	}
 	if !e.Known() {
-		return "", fault.New(fault.Encoding, "%s is not UTF-8, so non-ASCII text cannot be written safely. Use edit_file or write_file, and pass its `encoding`.", file)
+		return "", fault.New(fault.Encoding, "%s is not UTF-8, so non-ASCII text cannot be written safely.", file).
+			Try("pass its %s", wording.Encoding).Try("keep to ASCII")
 	}
 	culprit := utf8.RuneError
 	for _, r := range s {
@@ -188,8 +190,8 @@ func (e Encoding) Encode(file, s string) (string, error) {
 			break
 		}
 	}
-	return "", fault.New(fault.Encoding,
-		"%s is in %s, which has no %q (%U). Use another character or an escape, or convert the file with write_file and encoding \"utf-8\".", file, e.Name, culprit, culprit)
+	return "", fault.New(fault.Encoding, "%s is in %s, which has no %q (%U).", file, e.Name, culprit, culprit).
+		Try("use another character or an escape").Try("convert the file with %s and %s utf-8", wording.WriteFile, wording.Encoding)
 }
 
 func (e Encoding) encode(s string) (string, bool) {

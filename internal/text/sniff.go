@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // SniffBytes is how much of a file's start Sniff needs to tell binary data and wide encodings.
@@ -26,7 +27,8 @@ func Sniff(file, sample, label string) (Encoding, error) {
 			return Encoding{}, err
 		}
 		if certain && (named.Unit() != found.Unit() || !strings.HasPrefix(named.Name, "utf-")) {
-			return Encoding{}, fault.New(fault.Encoding, "%s starts with the byte order mark of %s, so it is not %s. Leave `encoding` out.", file, found.Name, named.Name)
+			return Encoding{}, fault.New(fault.Encoding, "%s starts with the byte order mark of %s, so it is not %s.", file, found.Name, named.Name).
+				Try("leave %s out", wording.Encoding)
 		}
 		if !certain {
 			found, certain = named, true

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // This file guards edits of a document whose encoding is not Known. Its Text is then its bytes, and
@@ -27,8 +28,9 @@ func AskEncoding(file, raw string) error {
 		line, _, _ := strings.Cut(ToLF(decoded), LF)
 		fmt.Fprintf(&rows, "\n%s: %s", e.Name, line)
 	}
-	return fault.New(fault.Encoding, "%s is not UTF-8 and does not declare its encoding, and this change depends on it. "+
-		"Pass the `encoding` that reads right; the likeliest is first.%s", file, &rows)
+	return fault.New(fault.Encoding, "%s is not UTF-8 and does not declare its encoding, and this change depends on it.", file).
+		Try("pass the %s that reads right", wording.Encoding).Try("change only ASCII text that stands apart from other characters").
+		Showing(wording.Say(" Its readings, the likeliest first:%s", rows.String()))
 }
 
 // MaySplitCharacter reports whether an edit starts or ends inside a character in some double-byte
