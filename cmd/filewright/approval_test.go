@@ -1,7 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -13,7 +18,16 @@ import (
 // asked returns a client that answers each question with what answer returns.
 func asked(answer func(question string) string, roots ...string) *mcp.Client {
 	return sdkClient(mcp.ClientOptions{ElicitationHandler: func(_ context.Context, req *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
-		return &mcp.ElicitResult{Action: answer(req.Params.Message)}, nil
+		switch action := answer(req.Params.Message); action {
+		case "accept":
+			return &mcp.ElicitResult{Action: action, Content: object{"approve": true}}, nil
+		case "accept with a no":
+			return &mcp.ElicitResult{Action: "accept", Content: object{"approve": false}}, nil
+		case "accept an empty form":
+			return &mcp.ElicitResult{Action: "accept"}, nil
+		default:
+			return &mcp.ElicitResult{Action: action}, nil
+		}
 	}}, roots...)
 }
 
@@ -36,12 +50,15 @@ func TestConfirmThroughAClient(t *testing.T) {
 				t.Helper()
 				answers <- answer
 				expectContains(t, s.call("edit_file", args), reply)
-				if fixture.Expect(t, dir, fixture.Tree{"f": content}); len(answers) > 0 {
+				fixture.Expect(t, dir, fixture.Tree{"f": content})
+				if len(answers) > 0 {
 					t.Fatal("the user was not asked")
 				}
 			}
 			try(edit("f", "a", "A"), func(string) string { return "decline" }, "denied: the user declined", "a\nb\n")
 			try(edit("f", "a", "A"), func(string) string { return "cancel" }, "denied: the user closed", "a\nb\n")
+			try(edit("f", "a", "A"), func(string) string { return "accept with a no" }, "denied: the user declined", "a\nb\n")
+			try(edit("f", "a", "A"), func(string) string { return "accept an empty form" }, "denied: ", "a\nb\n")
 			try(edit("f", "a", "A"), func(question string) string {
 				expectContains(t, question, "M f", "-a\n+A\n")
 				return "accept"
@@ -66,6 +83,54 @@ func TestConfirmThroughAClient(t *testing.T) {
 			fixture.Expect(t, dir, fixture.Tree{"f": "gone\nB\n"})
 		})
 	}
+}
+
+// callStateless calls a tool over HTTP with no SDK in between. more is added to the call's parameters.
+func callStateless(t *testing.T, url, tool string, args, more object) (text, state string) {
+	t.Helper()
+	params := object{"name": tool, "arguments": args, "_meta": object{
+		"io.modelcontextprotocol/protocolVersion": statelessRevision, "io.modelcontextprotocol/clientCapabilities": object{"elicitation": object{}},
+	}}
+	maps.Copy(params, more)
+	body, err := json.Marshal(object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+	fixture.Must(t, err)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, bytes.NewReader(body))
+	fixture.Must(t, err)
+	request.Header = http.Header{
+		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
+		"Mcp-Protocol-Version": {statelessRevision}, "Mcp-Method": {"tools/call"}, "Mcp-Name": {tool},
+	}
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	fixture.Must(t, err)
+	defer response.Body.Close()
+	var answer struct {
+		Result struct {
+			Content      []struct{ Text string }
+			RequestState string
+		}
+	}
+	fixture.Must(t, json.NewDecoder(response.Body).Decode(&answer))
+	return fmt.Sprint(answer.Result.Content), answer.Result.RequestState
+}
+
+func TestAnApprovalHoldsOnceAndOnlyAmongReplicas(t *testing.T) {
+	dir, stateDir := fixture.Dir(t, fixture.Tree{"f": "a\n"}), fixture.Dir(t, nil)
+	first, second := serveHTTP(t, "--confirm", "--state-dir", stateDir, dir), serveHTTP(t, "--confirm", "--state-dir", stateDir, dir)
+	_, state := callStateless(t, first, "edit_file", edit("f", "a", "b"), nil)
+	approve := func(url, state, newText, reply, content string) {
+		t.Helper()
+		yes := object{"requestState": state, "inputResponses": object{"approval": object{"action": "accept", "content": object{"approve": true}}}}
+		got, _ := callStateless(t, url, "edit_file", edit("f", "a", newText), yes)
+		expectContains(t, got, reply)
+		fixture.Expect(t, dir, fixture.Tree{"f": content})
+	}
+	digest, _, _ := strings.Cut(state, ".")
+	approve(first, digest, "b", "denied: the approval answers no question", "a\n")
+	approve(serveHTTP(t, "--confirm", dir), state, "b", "denied: the approval answers no question", "a\n")
+	approve(first, state, "another change", "stale: ", "a\n")
+	approve(second, state, "b", "+b", "b\n")
+	fixture.Tree{"f": "a\n"}.Write(t, dir)
+	approve(second, state, "b", "denied: the approval has been used", "a\n")
 }
 
 func TestConfirmOverHTTPNeedsAStatelessRevision(t *testing.T) {

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"sync"
 	"syscall"
 
@@ -16,6 +18,7 @@ import (
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/mcpserver"
 	"github.com/filewright/filewright/internal/tools"
+	"github.com/filewright/filewright/internal/workspace"
 )
 
 // tokenVariable holds the bearer token. It is no flag, because other users can see a command line.
@@ -65,6 +68,11 @@ the current directory, unless that is / or the home directory.`,
 	return command
 }
 
+// stateDir returns the folder that holds the history.
+func (s *settings) stateDir() string {
+	return workspace.RealPath(cmp.Or(s.options.StateDir, filewright.DefaultStateDir()))
+}
+
 // servedTools is toolSet for the profile that --compat names.
 func (s *settings) servedTools() (*tools.Set, error) {
 	s.choice.Official, s.choice.Shared = s.serve.official(), s.serve.http != ""
@@ -95,7 +103,7 @@ func (a *app) serve(ctx context.Context, dirs []string) error {
 	defer w.Close()
 
 	config := mcpserver.Config{
-		Version: buildVersion(), Tools: set, Structured: s.serve.structured,
+		Version: buildVersion(), Tools: set, Structured: s.serve.structured, StandIn: s.serve.official(), NoHistory: s.options.NoHistory,
 		Env: tools.Env{Workspace: w, MaxOutput: int(s.maxOutput), Spellings: spellings(roots), Log: a.log},
 	}
 	if !s.isSet("max-output") {
@@ -104,6 +112,7 @@ func (a *app) serve(ctx context.Context, dirs []string) error {
 	switch {
 	case overHTTP:
 		config.Env.Undo = tools.NoChange
+		config.KeyFile = filepath.Join(s.stateDir(), "approval.key")
 	case s.serve.official():
 		a.followOfficialRoots(&config, w)
 	case len(given) == 0:

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -12,15 +13,24 @@ import (
 	"github.com/filewright/filewright/internal/tools"
 )
 
-const approvalInput = "approval"
+const (
+	// approvalInput names the question among a stateless call's input requests.
+	approvalInput = "approval"
+	// approvalForm has a required field with no default, because Codex accepts an empty form with nobody asked.
+	approvalForm  = `{"type":"object","properties":{"` + approvalField + `":{"type":"boolean","title":"Apply this change"}},"required":["` + approvalField + `"]}`
+	approvalField = "approve"
+)
 
 // approval asks the person behind one call whether a change may be made.
 type approval struct {
 	req       *mcp.CallToolRequest
+	tickets   *tickets
 	maxOutput int
-	// question is set once a stateless call must go back to the client, with the digest of what it shows.
+
+	// The rest is for stateless calls, which go back to the client with the question and come again with the answer.
 	question *callResult
-	honoured bool // an answer that the call brought was matched to its change
+	approved string // the digest of the change that the call brought a yes for
+	honoured bool   // the call made that very change again
 }
 
 type approvalKey struct{}
@@ -34,8 +44,10 @@ func Confirm(ctx context.Context, change *filewright.Change) error {
 // client must ask first, and then call again.
 func (a *approval) around(ctx context.Context, run func(context.Context) tools.Reply, refuse func(error) tools.Reply) (tools.Reply, *callResult) {
 	answer, answered := a.answer()
-	if answered && verdict(answer) != nil {
-		return refuse(verdict(answer)), nil
+	if answered {
+		if err := a.take(answer); err != nil {
+			return refuse(err), nil
+		}
 	}
 	reply := run(context.WithValue(ctx, approvalKey{}, a))
 	if answered && !a.honoured && reply.Code != "" && ctx.Err() == nil {
@@ -49,9 +61,17 @@ func (a *approval) answer() (*mcp.ElicitResult, bool) {
 	return answer, ok && answer != nil && isStateless(a.req)
 }
 
+// take checks the answer that a stateless call brought. A no spends its ticket too.
+func (a *approval) take(answer *mcp.ElicitResult) error {
+	digest, ticketErr := a.tickets.redeem(a.req.Params.RequestState)
+	a.approved = digest
+	return cmp.Or(verdict(answer), ticketErr)
+}
+
 func (a *approval) confirm(ctx context.Context, change *filewright.Change) error {
 	if _, answered := a.answer(); answered {
-		if a.honoured = a.req.Params.RequestState == change.Digest; !a.honoured {
+		a.honoured = a.approved == change.Digest
+		if !a.honoured {
 			return fault.ErrChangedWhileAsking
 		}
 		return nil
@@ -59,17 +79,16 @@ func (a *approval) confirm(ctx context.Context, change *filewright.Change) error
 	if overHTTP(ctx) && !isStateless(a.req) {
 		return fault.New(fault.Denied, "--confirm is set, and over HTTP only a client of protocol revision %s or later can ask the user, so nothing was written. Ask the user to drop the flag or use another client.", firstStatelessRevision)
 	}
-	capabilities := a.req.ClientCapabilities()
-	if capabilities == nil || capabilities.Elicitation == nil || capabilities.Elicitation.Form == nil && capabilities.Elicitation.URL != nil {
+	if !offersForms(a.req.ClientCapabilities()) {
 		return fault.New(fault.Denied, "--confirm is set, and this client cannot ask the user (it offers no elicitation), so nothing was written. Ask the user to drop the flag or use another client.")
 	}
 	question := &mcp.ElicitParams{
 		Mode:            "form",
 		Message:         text.Printable(tools.Question(change, a.maxOutput)),
-		RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`),
+		RequestedSchema: json.RawMessage(approvalForm),
 	}
 	if isStateless(a.req) {
-		a.question = askClient(approvalInput, question, change.Digest)
+		a.question = askClient(approvalInput, question, a.tickets.issue(change.Digest))
 		return fault.New(fault.Denied, "the user has not been asked yet.")
 	}
 	answer, err := a.req.Session.Elicit(ctx, question)
@@ -79,11 +98,23 @@ func (a *approval) confirm(ctx context.Context, change *filewright.Change) error
 	return verdict(answer)
 }
 
+// offersForms takes a client that names no mode of elicitation to mean forms, as the protocol does.
+func offersForms(capabilities *mcp.ClientCapabilities) bool {
+	if capabilities == nil || capabilities.Elicitation == nil {
+		return false
+	}
+	return capabilities.Elicitation.Form != nil || capabilities.Elicitation.URL == nil
+}
+
+// verdict returns nil only for an explicit yes.
 func verdict(answer *mcp.ElicitResult) error {
-	switch answer.Action {
-	case "accept":
+	yes, filledIn := answer.Content[approvalField].(bool)
+	switch accepted := answer.Action == "accept"; {
+	case accepted && yes:
 		return nil
-	case "decline":
+	case accepted && !filledIn:
+		return fault.New(fault.Denied, "the client accepted the question without a yes from the user, so nothing was written. Ask the user what they want.")
+	case accepted, answer.Action == "decline":
 		return fault.ErrDeclined
 	}
 	return fault.New(fault.Denied, "the user closed the question without an answer, so nothing was written. Ask what they want.")

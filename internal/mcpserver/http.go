@@ -113,7 +113,8 @@ func (w *impatientWriter) Write(data []byte) (written int, err error) {
 	for piece := range slices.Chunk(data, writePiece) {
 		_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(w.patience)) // if the connection is gone, so says the write
 		n, err := w.ResponseWriter.Write(piece)
-		if written += n; err != nil {
+		written += n
+		if err != nil {
 			return written, err
 		}
 	}
@@ -188,7 +189,8 @@ func (e *endpoint) readBody(r *http.Request, body *bytes.Buffer) error {
 	const step = 64 << 10
 	for max(r.ContentLength, int64(body.Len())) <= e.limits.body {
 		n, err := io.CopyN(body, r.Body, step)
-		switch held := e.held.Add(n); {
+		held := e.held.Add(n)
+		switch {
 		case int64(body.Len()) > e.limits.body:
 		case held > e.limits.bodies:
 			return errBusy

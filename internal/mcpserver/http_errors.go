@@ -21,7 +21,8 @@ type jsonErrors struct {
 
 // WriteHeader holds back the status of a refusal, which depends on the text that follows.
 func (w *jsonErrors) WriteHeader(status int) {
-	if w.refused = status == http.StatusBadRequest && strings.HasPrefix(w.Header().Get("Content-Type"), "text/plain"); !w.refused {
+	w.refused = status == http.StatusBadRequest && strings.HasPrefix(w.Header().Get("Content-Type"), "text/plain")
+	if !w.refused {
 		w.ResponseWriter.WriteHeader(status)
 	}
 }

@@ -198,7 +198,8 @@ func TestShutdownWaitsForCallsAndThenCancelsThem(t *testing.T) {
 	s = startSite(t, nil, func(l *httpLimits) { l.grace = time.Millisecond })
 	call, _ := s.hold(t.Context(), writeLine(1))
 	s.stop()
-	if fixture.Must(t, receive(t, s.ended)); call.Err() == nil {
+	fixture.Must(t, receive(t, s.ended))
+	if call.Err() == nil {
 		t.Error("the server ended with a call under way")
 	}
 }

@@ -27,11 +27,13 @@ func (f *idFinder) feed(data []byte) {
 		case b == '"':
 			f.inString = true
 		case b == '{' || b == '[':
-			if f.depth++; f.depth == 1 {
+			f.depth++
+			if f.depth == 1 {
 				continue
 			}
 		case b == '}' || b == ']':
-			if f.depth--; f.depth == 0 {
+			f.depth--
+			if f.depth == 0 {
 				f.endMember()
 				continue
 			}

@@ -36,7 +36,8 @@ type toolMetrics struct {
 
 // lock makes the maps too, so that a server that is never called has none.
 func (m *metrics) lock() {
-	if m.mu.Lock(); m.byTool == nil {
+	m.mu.Lock()
+	if m.byTool == nil {
 		m.byTool, m.byTier, m.byStatus = map[string]*toolMetrics{}, map[string]int{}, map[int]int{}
 	}
 }

@@ -29,6 +29,9 @@ func progressFor(ctx context.Context, req *mcp.CallToolRequest) func(files int) 
 			return // a slow client holds up one worker at most
 		}
 		defer mu.Unlock()
+		if ctx.Err() != nil { // nothing more is sent about a cancelled call
+			return
+		}
 		if files <= reported || time.Since(last) < progressInterval { // the protocol wants each figure larger
 			return
 		}

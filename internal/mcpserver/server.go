@@ -36,6 +36,13 @@ type Config struct {
 	Env     tools.Env
 	// Structured adds an output schema to each tool, and structured content to each result.
 	Structured bool
+	// StandIn is set for a server that takes the official one's place, and so tells a model nothing more than that does.
+	StandIn bool
+	// NoHistory keeps the server's instructions from promising an undo.
+	NoHistory bool
+	// KeyFile, if set, holds the key with which servers that stand in for each other sign their questions.
+	// It is made when it is first needed.
+	KeyFile string
 	// ClientRoots, if set, is called with the folders that the client names, before the first tool
 	// runs and whenever they change. It may get an empty list.
 	ClientRoots func(uris []string)
@@ -48,6 +55,7 @@ type Server struct {
 	config  Config
 	sdk     *mcp.Server
 	roots   clientRoots
+	tickets *tickets
 	running chan struct{}
 	metrics metrics
 }
@@ -55,9 +63,10 @@ type Server struct {
 // New returns a server. It answers tools/list and tools/call itself, because registering the tools with
 // the SDK costs every start a check of each schema, and every result two more passes over its text.
 func New(config Config) *Server {
-	s := &Server{config: config, running: make(chan struct{}, maxRunningCalls)}
+	s := &Server{config: config, tickets: newTickets(config.KeyFile, config.Env.Log), running: make(chan struct{}, maxRunningCalls)}
 	s.roots = clientRoots{apply: config.ClientRoots, absent: config.NoClientRoots, log: config.Env.Log}
 	s.sdk = mcp.NewServer(&mcp.Implementation{Name: "filewright", Version: config.Version}, &mcp.ServerOptions{
+		Instructions:            instructions(config),
 		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 		InitializedHandler:      func(_ context.Context, req *mcp.InitializedRequest) { s.roots.changed(req.Session) },
 		RootsListChangedHandler: func(_ context.Context, req *mcp.RootsListChangedRequest) { s.roots.changed(req.Session) },
@@ -100,7 +109,7 @@ func (s *Server) structured(tool *tools.Tool) bool {
 
 func (s *Server) describe(tool *tools.Tool) *mcp.Tool {
 	described := &mcp.Tool{
-		Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema(),
+		Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema(), Meta: s.loadingHint(tool),
 		Annotations: &mcp.ToolAnnotations{
 			ReadOnlyHint: tool.Effect == tools.Reads, IdempotentHint: tool.Effect != tools.Alters,
 			DestructiveHint: new(tool.Effect == tools.Alters || tool.Effect == tools.Sets), OpenWorldHint: new(false),
@@ -164,7 +173,7 @@ func (s *Server) run(ctx context.Context, tool *tools.Tool, req *mcp.CallToolReq
 		return tool.Refuse(env, ctx.Err()), nil
 	}
 	env.Progress = progressFor(ctx, req)
-	approval := &approval{req: req, maxOutput: env.MaxOutput}
+	approval := &approval{req: req, tickets: s.tickets, maxOutput: env.MaxOutput}
 	return approval.around(ctx, func(ctx context.Context) tools.Reply { return tool.Call(ctx, env, req.Params.Arguments) },
 		func(err error) tools.Reply { return tool.Refuse(env, err) })
 }

@@ -20,7 +20,7 @@ import (
 const pipeBytes = 64 << 10
 
 // lineTransport is MCP's stdio transport. Unlike the SDK's, it answers a line that it cannot use and
-// goes on, and it reports the end of input only once every call has been answered.
+// goes on, it sends no answer to a cancelled call, and it reports the end of input only once every call has ended.
 type lineTransport struct {
 	stop <-chan struct{} // ends the input early
 	in   io.Reader
@@ -30,7 +30,7 @@ type lineTransport struct {
 func (t *lineTransport) Connect(context.Context) (mcp.Connection, error) {
 	c := &lineConn{
 		lineTransport: t, incoming: make(chan jsonrpc.Message), inputEnded: make(chan struct{}), closed: make(chan struct{}),
-		progress: make(chan struct{}, 1), owed: map[jsonrpc.ID]*batch{}, awaited: map[jsonrpc.ID]bool{},
+		progress: make(chan struct{}, 1), owed: map[jsonrpc.ID]debt{}, awaited: map[jsonrpc.ID]bool{},
 		buffer: bufio.NewWriterSize(t.out, pipeBytes),
 	}
 	go c.readLines()
@@ -48,8 +48,14 @@ type lineConn struct {
 	buffer     *bufio.Writer
 
 	mu      sync.Mutex
-	owed    map[jsonrpc.ID]*batch // the client's calls that have no answer yet; nil for one that came alone
-	awaited map[jsonrpc.ID]bool   // our requests that have none
+	owed    map[jsonrpc.ID]debt // the client's calls that have no answer yet
+	awaited map[jsonrpc.ID]bool // our requests that have none
+}
+
+// debt is a call under way.
+type debt struct {
+	group     *batch // nil for a call that came alone
+	cancelled bool   // its answer is dropped, as the protocol demands
 }
 
 // batch collects the answers to a JSON-RPC batch, which revision 2025-03-26 allows.
@@ -131,10 +137,15 @@ func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	c.mu.Lock()
-	group := c.owed[response.ID]
+	call := c.owed[response.ID]
 	delete(c.owed, response.ID)
-	if group != nil {
-		parts = [][]byte{group.add(bytes.Join(parts, nil))}
+	switch {
+	case call.group != nil && call.cancelled:
+		parts = [][]byte{call.group.add(nil)}
+	case call.group != nil:
+		parts = [][]byte{call.group.add(bytes.Join(parts, nil))}
+	case call.cancelled:
+		parts = [][]byte{nil}
 	}
 	c.mu.Unlock()
 	if parts[0] == nil {
@@ -148,7 +159,8 @@ func (b *batch) add(answer []byte) []byte {
 	if answer != nil {
 		b.answers = append(b.answers, answer)
 	}
-	if b.missing--; b.missing > 0 || len(b.answers) == 0 {
+	b.missing--
+	if b.missing > 0 || len(b.answers) == 0 {
 		return nil
 	}
 	return fmt.Appendf(nil, "[%s]", bytes.Join(b.answers, []byte(",")))
@@ -180,7 +192,8 @@ func (c *lineConn) readLines() {
 		default:
 		}
 		var answer []byte
-		switch line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(text.BOM))); {
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(text.BOM)))
+		switch {
 		case oversized != nil:
 			answer = refusal(oversized.id(), jsonrpc.CodeInvalidRequest, oversizedMessage, text.Size(MaxMessageBytes))
 		case len(line) == 0:
@@ -189,7 +202,10 @@ func (c *lineConn) readLines() {
 		default:
 			answer = c.accept(line, nil)
 		}
-		if answer != nil && c.writeLine(answer) != nil || err != nil {
+		if answer != nil {
+			err = errors.Join(err, c.writeLine(answer))
+		}
+		if err != nil {
 			return
 		}
 	}
@@ -247,12 +263,29 @@ func (c *lineConn) track(message jsonrpc.Message, group *batch) bool {
 			return false
 		}
 		if m.IsCall() {
-			if c.owed[m.ID] = group; group != nil {
+			c.owed[m.ID] = debt{group: group}
+			if group != nil {
 				group.missing++
 			}
+		} else if m.Method == "notifications/cancelled" {
+			c.cancel(m.Params)
 		}
 	}
 	return true
+}
+
+// cancel marks the call that a notification names, if it is still under way. The SDK stops its work.
+// It needs the lock.
+func (c *lineConn) cancel(params json.RawMessage) {
+	var notice mcp.CancelledParams
+	if json.Unmarshal(params, &notice) != nil {
+		return
+	}
+	id, err := jsonrpc.MakeID(notice.RequestID)
+	if call, underWay := c.owed[id]; err == nil && underWay {
+		call.cancelled = true
+		c.owed[id] = call
+	}
 }
 
 func (c *lineConn) acceptBatch(line []byte) []byte {

@@ -30,8 +30,12 @@ func connect(t testing.TB, s *Server, capabilities string) *pipes {
 	out, serverOut := io.Pipe()
 	ctx, stop := context.WithCancel(t.Context())
 	p := &pipes{t, in, make(chan string, 16), stop, make(chan error, 1)}
-	go func() { p.ended <- s.ServeStdio(ctx, serverIn, serverOut) }()
 	go func() {
+		defer serverOut.Close()
+		p.ended <- s.ServeStdio(ctx, serverIn, serverOut)
+	}()
+	go func() {
+		defer close(p.lines)
 		for reader := bufio.NewReaderSize(out, 1<<16); ; {
 			line, err := reader.ReadString('\n')
 			if err != nil {
@@ -78,7 +82,8 @@ func expectParts(t testing.TB, got string, parts ...string) {
 func (p *pipes) expect(parts ...string) {
 	p.t.Helper()
 	line := receive(p.t, p.lines)
-	if expectParts(p.t, line, parts...); !json.Valid([]byte(line)) {
+	expectParts(p.t, line, parts...)
+	if !json.Valid([]byte(line)) {
 		p.t.Fatalf("not JSON: %.2000s", line)
 	}
 }
@@ -137,17 +142,29 @@ func TestPanicsAreAnswered(t *testing.T) {
 	p.expect(`"id":1`, "Created new1")
 }
 
-func TestCancelledCallChangesNothing(t *testing.T) {
+func TestCancelledCallChangesNothingAndGetsNoAnswer(t *testing.T) {
 	g := newGated(t, fixture.Tree{"f": "hello"})
 	p := connect(t, g.Server, "{}")
 	p.send(writeLine(1))
-	receive(t, g.arrived)
+	call := receive(t, g.arrived)
 	p.send(writeLine(1))
 	p.expect(`"id":null`, "same id")
 	p.expectWorking()
 	p.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
-	p.expect(`"id":1`, "cancelled")
+	receive(t, call.Done())
 	p.expectWorking()
+
+	// The rest of a batch is still answered.
+	p.send("[" + writeLine(2) + `,{"jsonrpc":"2.0","id":"3","method":"ping"}]`)
+	receive(t, g.arrived)
+	p.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}`)
+	p.expect(`[{"jsonrpc":"2.0","id":"3","result":{}}]`)
+
+	p.in.Close()
+	fixture.Must(t, receive(t, p.ended))
+	if line := receive(t, p.lines); line != "" {
+		t.Errorf("a cancelled call was answered: %s", line)
+	}
 	fixture.Expect(t, g.dir, fixture.Tree{"f": "hello"})
 }
 
