@@ -61,12 +61,20 @@ const (
 
 // The arguments of searches.
 const (
-	Path          Argument = "path"
-	Glob          Argument = "glob"
-	Literal       Argument = "literal"
-	Multiline     Argument = "multiline"
-	MaxResults    Argument = "maxResults"
-	ExpectedCount Argument = "expectedCount"
+	Path            Argument = "path"
+	Glob            Argument = "glob"
+	Literal         Argument = "literal"
+	Multiline       Argument = "multiline"
+	MaxResults      Argument = "maxResults"
+	ExpectedCount   Argument = "expectedCount"
+	Word            Argument = "word"
+	In              Argument = "in"
+	Type            Argument = "type"
+	Context         Argument = "context"
+	MaxDepth        Argument = "maxDepth"
+	ExcludePatterns Argument = "excludePatterns"
+	Extension       Argument = "extension"
+	Depth           Argument = "depth"
 )
 
 // The tools.
