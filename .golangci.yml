@@ -96,10 +96,12 @@ linters:
             - github.com/filewright/filewright/internal/text
             - github.com/filewright/filewright/internal/fault
             - github.com/filewright/filewright/internal/wording
+            - github.com/filewright/filewright/internal/lang
+            - github.com/filewright/filewright/internal/match/
             - github.com/filewright/filewright/internal/disk
             - github.com/filewright/filewright/internal/child
         base:
-          files: ["**/internal/text/**", "**/internal/fault/**", "**/internal/wording/**", "**/internal/disk/**", "**/internal/child/**", "!$test"]
+          files: ["**/internal/text/**", "**/internal/lang/**", "**/internal/fault/**", "**/internal/wording/**", "**/internal/disk/**", "**/internal/child/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright
