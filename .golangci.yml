@@ -68,10 +68,18 @@ linters:
           deny:
             - pkg: github.com/filewright/filewright/internal/mcpserver
             - pkg: github.com/filewright/filewright/internal/tools
-        engines:
+        engine:
+          files: ["**/internal/engine/**", "**/internal/read/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/filewright/filewright$
+            - pkg: github.com/filewright/filewright/internal/mcpserver
+            - pkg: github.com/filewright/filewright/internal/tools
+        mechanisms:
           files: ["**/internal/txn/**", "**/internal/patch/**", "!$test"]
           list-mode: lax
           deny:
+            - pkg: github.com/filewright/filewright/internal/engine
             - pkg: github.com/filewright/filewright$
             - pkg: github.com/filewright/filewright/internal/mcpserver
             - pkg: github.com/filewright/filewright/internal/tools

@@ -5,11 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/filewright/filewright/internal/fault"
-	"github.com/filewright/filewright/internal/history"
-	"github.com/filewright/filewright/internal/match"
-	"github.com/filewright/filewright/internal/txn"
-	"github.com/filewright/filewright/internal/workspace"
+	"github.com/filewright/filewright/internal/engine"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // Change is what a call changed, or in a dry run would change.
@@ -32,6 +30,8 @@ type Change struct {
 	// Digest is set for [Options].Confirm. Two changes have the same one only if they turn the same
 	// files into the same files.
 	Digest string
+	// Diffs has the diffs of Files in their parts, for each file that has one.
+	Diffs []FileDiff
 }
 
 // FileChange is the change of one path.
@@ -52,6 +52,35 @@ type FileChange struct {
 	Added, Removed int
 	// Replaced counts the matches that Replace changed.
 	Replaced int
+}
+
+// FileDiff is the Diff of a [FileChange] in its parts: that is Header and then the Text of each hunk.
+type FileDiff struct {
+	// File is the index of the file in the change's Files.
+	File   int
+	Header string
+	Hunks  []Hunk
+}
+
+// Hunk is one "@@" section of a diff.
+type Hunk struct {
+	// The hunk covers OldLines lines from OldStart on in the old text, context included, and
+	// likewise in the new. Lines count from 1, also where it covers none.
+	OldStart, OldLines, NewStart, NewLines int
+	// Text is the "@@" line and the rows below it.
+	Text string
+	// Runs are the changed lines.
+	Runs []Run
+}
+
+// Run is one unbroken run of changed lines. Its texts are whole lines with their endings.
+type Run struct {
+	// OldLine and NewLine are where it starts in the old text and in the new, counted from 1.
+	OldLine, NewLine int
+	// Removed is replaced by Added. One of them may be empty.
+	Removed, Added string
+	// Above and Below are the unchanged lines next to it, or empty at an end of the file.
+	Above, Below string
 }
 
 // Action says how a path changed, by git's letter for it.
@@ -85,39 +114,59 @@ func (c *Change) Diff() string {
 	return diff.String()
 }
 
-// operation is one call that changes files.
-type operation struct {
-	label  string
-	paths  []workspace.Path
-	dryRun bool
-	diffs  bool
-	// authored is set if the caller wrote the new text, which is then checked and formatted.
-	authored bool
-	undoes   history.ID
-	// plan may run several times, each time on a fresh draft.
-	plan func(d *draft) error
+// Problem is an error in a file's code.
+type Problem struct {
+	Path string
+	// Line and Column count from 1, the column in characters.
+	Line, Column int
+	// Source is "syntax", or the name of a language server.
+	Source  string
+	Message string
+	// Text is the line, or the part of it near the column.
+	Text string
 }
 
-// draft is one attempt to plan an operation.
-type draft struct {
-	tx    *txn.Tx
-	texts map[*txn.Node]*textChange
-	tier  string
-	// subject is the file of an edit or write that has only one.
-	subject *txn.Node
+// String returns the place, source and message on one line, and the text indented on another.
+func (p Problem) String() string { return engine.Problem(p).String() }
+
+// newChange turns a change of the engine into the public one, with notes in the words of the caller. Nil stays nil.
+func newChange(ctx context.Context, change *engine.Change) *Change {
+	if change == nil {
+		return nil
+	}
+	public := &Change{
+		ID: string(change.ID), Undoes: string(change.Undoes), Hash: change.Hash, Tier: change.Tier, Digest: change.Digest,
+		Files:    convertAll(change.Files, newFileChange),
+		Notes:    wording.All(change.Notes, wording.Of(ctx)),
+		Problems: convertAll(change.Problems, func(p engine.Problem) Problem { return Problem(p) }),
+	}
+	for i, file := range change.Files {
+		if file.Diff != "" {
+			public.Diffs = append(public.Diffs, FileDiff{File: i, Header: file.DiffHeader, Hunks: convertAll(file.Hunks, newHunk)})
+		}
+	}
+	return public
 }
 
-// useTier keeps the loosest tier of a call.
-func (d *draft) useTier(tier string) {
-	if tiers := match.Tiers(); slices.Index(tiers, tier) > slices.Index(tiers, d.tier) {
-		d.tier = tier
+func newFileChange(f engine.FileChange) FileChange {
+	return FileChange{
+		Action: Action(f.Action), Type: EntryType(f.Kind), Path: f.Path, From: f.From, Hash: f.Hash, Size: f.Size,
+		Diff: f.Diff, Added: f.Added, Removed: f.Removed, Replaced: f.Replaced,
 	}
 }
 
-// writable is settled for an operation that changes files.
-func (w *Workspace) writable(ctx context.Context) (*workspace.Workspace, error) {
-	if w.options.ReadOnly {
-		return nil, fault.New(fault.Denied, "this workspace is read-only. Ask the user to drop --read-only.")
+func newHunk(h text.Hunk) Hunk {
+	return Hunk{
+		OldStart: h.OldStart, OldLines: h.OldLines, NewStart: h.NewStart, NewLines: h.NewLines, Text: h.Text,
+		Runs: convertAll(h.Runs, func(r text.Run) Run { return Run(r) }),
 	}
-	return w.settled(ctx), nil
+}
+
+// convertAll converts each item of a list. An empty list gives nil.
+func convertAll[From, To any](items []From, convert func(From) To) []To {
+	converted := slices.Grow([]To(nil), len(items))
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
 }

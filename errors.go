@@ -1,15 +1,37 @@
 package filewright
 
 import (
+	"context"
 	"errors"
 
+	"github.com/filewright/filewright/internal/engine"
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/wording"
 )
 
-// Error is a refusal or failure, with two fields: Code, of type [Code], and Message, a string that
-// names the cause and says what to do next. Its text is the code, a colon and the message.
-// For errors.Is, a missing or taken path is fs.ErrNotExist or fs.ErrExist.
-type Error = fault.Error
+// Error is a refusal or failure. For errors.Is, a missing or taken path is fs.ErrNotExist or fs.ErrExist.
+type Error struct {
+	Code Code
+	// Message names the cause and says what to do next. It is written for a model, and so calls
+	// arguments and operations what the MCP tools call them.
+	Message string
+
+	refusal *fault.Error // the data from which Message was worded
+}
+
+// Error returns the code, a colon and the message.
+func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+
+// Unwrap returns the error behind e, if there is one.
+func (e *Error) Unwrap() error {
+	if e.refusal == nil {
+		return nil
+	}
+	return e.refusal
+}
+
+// Is lets the two codes that package fs has errors for match those.
+func (e *Error) Is(target error) bool { return (&fault.Error{Code: e.Code}).Is(target) }
 
 // Code names a kind of failure. Later versions may add codes.
 type Code = fault.Code
@@ -49,9 +71,68 @@ type EditError struct {
 	Err *Error
 	// Failed holds the indexes of those edits in the request.
 	Failed []int
+	// Failures says why each of them failed, in the same order.
+	Failures []EditFailure
 }
 
 func (e *EditError) Error() string { return e.Err.Error() }
 
 // Unwrap returns Err.
 func (e *EditError) Unwrap() error { return e.Err }
+
+// EditFailure says why one edit found no place. Only the first few failures of a request have Places or Nearest.
+type EditFailure struct {
+	// Index is the edit's position in the request, and Path its file.
+	Index int
+	Path  string
+	Code  Code
+	// Places are the first few places that fit, for [CodeAmbiguous]. The FirstLine of one, sent as
+	// the edit's Line, picks it.
+	Places []Place
+	// Nearest is the text that is most like the edit's, for [CodeNoMatch]. It is nil if nothing is like it.
+	Nearest *Place
+}
+
+// Place is a run of lines in a file.
+type Place struct {
+	// FirstLine and LastLine count from 1.
+	FirstLine, LastLine int
+	// Text is what stands there, or its start if that is long.
+	Text string
+}
+
+// callersError carries an error of [Options].Confirm through the engine, to be returned as it is.
+type callersError struct{ error }
+
+func (e callersError) Unwrap() error { return e.error }
+
+// newError turns an error of the engine into the public one, in the words of the caller. Nil stays nil.
+func newError(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	if callers, ok := errors.AsType[callersError](err); ok {
+		return callers.error
+	}
+	refusal := fault.From(err)
+	worded := &Error{Code: refusal.Code, Message: refusal.Phrase().In(wording.Of(ctx)), refusal: refusal}
+	unplaced, ok := errors.AsType[*engine.EditError](err)
+	if !ok {
+		return worded
+	}
+	return &EditError{
+		Err:      worded,
+		Failed:   convertAll(unplaced.Failures, func(f engine.EditFailure) int { return f.Index }),
+		Failures: convertAll(unplaced.Failures, newEditFailure),
+	}
+}
+
+func newEditFailure(f engine.EditFailure) EditFailure {
+	return EditFailure{
+		Index:   f.Index,
+		Path:    f.Path.Name(),
+		Code:    f.Err.Code,
+		Places:  convertAll(f.Err.Places, func(p fault.Place) Place { return Place(p) }),
+		Nearest: (*Place)(f.Err.Nearest),
+	}
+}

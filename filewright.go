@@ -14,29 +14,15 @@ package filewright
 
 import (
 	"context"
-	"slices"
-	"sync"
-	"sync/atomic"
-	"time"
 
-	"github.com/filewright/filewright/internal/history"
-	"github.com/filewright/filewright/internal/search"
-	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/engine"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
-// lockPatience is how long one holder may keep a folder locked before a change is refused as [CodeBusy].
-const lockPatience = 10 * time.Second
-
 // Workspace is a set of allowed folders. It is safe for concurrent use.
 type Workspace struct {
-	options Options
-	paths   atomic.Pointer[workspace.Workspace]
-	engine  *txn.Engine
-	checks  atomic.Pointer[checks]
-	index   *search.Index // nil without Options.Index
-	memory  *memory
-	undoing sync.Mutex // keeps two calls from choosing the same latest change
+	engine   *engine.Engine
+	readOnly bool
 }
 
 // Root is an allowed folder.
@@ -54,76 +40,31 @@ func (r Root) String() string { return workspace.RootSpec(r.Dir, r.ReadOnly) }
 func Open(roots []string, options Options) (*Workspace, error) {
 	options, err := options.complete()
 	if err != nil {
-		return nil, err
+		return nil, newError(context.Background(), err)
 	}
-	w := &Workspace{options: options, memory: newMemory()}
-	w.engine = txn.NewEngine(txn.Config{
-		Store:       history.NewStore(options.StateDir, options.HistoryAge, options.HistorySize),
-		KeepHistory: !options.NoHistory,
-		InPlace:     options.InPlace,
-		Rights:      options.rights(),
-		MaxFileSize: options.MaxFileSize,
-		Patience:    lockPatience,
-		Log:         options.Logger,
-	})
-	if err := w.SetRoots(roots); err != nil {
-		return nil, err
+	e, err := engine.Open(roots, options.config())
+	if err != nil {
+		return nil, newError(context.Background(), err)
 	}
-	if options.Index {
-		w.index = search.NewIndex(0)
-	}
-	return w, nil
+	return &Workspace{engine: e, readOnly: options.ReadOnly}, nil
 }
 
 // SetRoots replaces the allowed folders. Calls under way finish with the old ones.
 func (w *Workspace) SetRoots(roots []string) error {
-	private := w.options.StateDir
-	if slices.ContainsFunc(roots, func(spec string) bool {
-		dir, _, err := workspace.ParseRoot(spec)
-		_, within := workspace.Below(private, dir)
-		return err == nil && within
-	}) {
-		private = w.engine.Store.Dir() // hiding all of the state folder would hide the root
-	}
-	paths, err := workspace.Open(workspace.Config{
-		Roots: roots, Deny: w.options.Deny, Unprotect: w.options.Unprotect,
-		Private: []string{private}, Frozen: w.options.ConfigFiles, NoFollowSymlinks: w.options.NoFollowSymlinks,
-	})
-	if err != nil {
-		return err
-	}
-	sameDir := func(a, b *workspace.Root) bool { return a.Dir == b.Dir }
-	if old := w.paths.Swap(paths); old == nil || !slices.EqualFunc(old.Roots(), paths.Roots(), sameDir) {
-		w.checks.Swap(newChecks(paths, w.options)).close()
-	}
-	w.settled(context.Background())
-	return nil
+	return newError(context.Background(), w.engine.SetRoots(roots))
 }
 
 // Roots returns the allowed folders. A new file with a relative path goes in the first.
 func (w *Workspace) Roots() []Root {
 	var roots []Root
-	for _, root := range w.paths.Load().Roots() {
-		roots = append(roots, Root{root.Dir, root.ReadOnly || w.options.ReadOnly})
+	for _, root := range w.engine.Roots() {
+		roots = append(roots, Root{root.Dir, root.ReadOnly || w.readOnly})
 	}
 	return roots
 }
 
 // Close stops the workspace's background work. Call it once no other call is under way, and make none after it.
 func (w *Workspace) Close() error {
-	w.engine.Store.Close()
-	w.checks.Load().close()
-	if w.index != nil {
-		w.index.Close()
-	}
+	w.engine.Close()
 	return nil
-}
-
-// settled starts every operation: it returns the roots, with no interrupted change left in them.
-func (w *Workspace) settled(ctx context.Context) *workspace.Workspace {
-	paths := w.paths.Load()
-	if !w.options.ReadOnly {
-		w.engine.Recover(ctx, paths)
-	}
-	return paths
 }

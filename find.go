@@ -18,27 +18,6 @@ type Scope struct {
 	Progress func(files int)
 }
 
-// starts returns the paths at which a search of the scope begins.
-func (s Scope) starts(paths *workspace.Workspace) ([]workspace.Path, error) {
-	roots := paths.Roots()
-	if s.Path != "" || len(roots) == 0 {
-		p, err := paths.Resolve(orRoot(s.Path))
-		return []workspace.Path{p}, err
-	}
-	starts := make([]workspace.Path, len(roots))
-	for i, root := range roots {
-		starts[i] = workspace.Path{Root: root, Rel: "."}
-	}
-	return starts, nil
-}
-
-func orRoot(name string) string {
-	if name == "" {
-		return "."
-	}
-	return name
-}
-
 // Skipped counts what a search left out, by reason. A folder that was not entered counts once.
 type Skipped struct {
 	Ignored, Secret, Links, Special, Binary, TooLarge, Unreadable int
@@ -47,15 +26,7 @@ type Skipped struct {
 }
 
 func newSkipped(s search.Skipped) Skipped {
-	return Skipped{s.Ignored, s.Secret, s.Links, s.Special, s.Binary, s.TooLarge, s.Unreadable, pathNames(s.Examples, workspace.Path.Name)}
-}
-
-func pathNames(paths []workspace.Path, name func(workspace.Path) string) []string {
-	var names []string
-	for _, p := range paths {
-		names = append(names, name(p))
-	}
-	return names
+	return Skipped{s.Ignored, s.Secret, s.Links, s.Special, s.Binary, s.TooLarge, s.Unreadable, convertAll(s.Examples, workspace.Path.Name)}
 }
 
 // FindRequest asks for the files whose name or path matches a glob.
@@ -83,18 +54,14 @@ type Found struct {
 
 // Find finds files by name.
 func (w *Workspace) Find(ctx context.Context, req FindRequest) (*Found, error) {
-	starts, err := req.starts(w.settled(ctx))
-	if err != nil {
-		return nil, err
-	}
-	found, err := search.Find(ctx, search.FindQuery{
-		Starts: starts, Pattern: req.Pattern, Exclude: req.Exclude, MaxDepth: req.MaxDepth,
+	found, err := w.engine.Find(ctx, req.Path, search.FindQuery{
+		Pattern: req.Pattern, Exclude: req.Exclude, MaxDepth: req.MaxDepth,
 		Offset: req.Offset, MaxResults: req.MaxResults, IncludeIgnored: req.IncludeIgnored, Progress: req.Progress,
 	})
 	if err != nil {
-		return nil, err
+		return nil, newError(ctx, err)
 	}
-	return &Found{pathNames(found.Paths, workspace.Path.Name), found.Total, found.DepthCut, newSkipped(found.Skipped)}, nil
+	return &Found{convertAll(found.Paths, workspace.Path.Name), found.Total, found.DepthCut, newSkipped(found.Skipped)}, nil
 }
 
 // ExtensionRequest asks for the files with an extension.
@@ -110,13 +77,9 @@ type ExtensionRequest struct {
 
 // FindByExtension returns absolute paths. Ignore files do not apply.
 func (w *Workspace) FindByExtension(ctx context.Context, req ExtensionRequest) (*Found, error) {
-	start, err := w.settled(ctx).Resolve(req.Path)
+	found, err := w.engine.FindByExtension(ctx, req.Path, search.ExtensionQuery{Extension: req.Extension, Exclude: req.Exclude, MaxDepth: req.MaxDepth, MaxResults: req.MaxResults})
 	if err != nil {
-		return nil, err
+		return nil, newError(ctx, err)
 	}
-	found, err := search.FindByExtension(ctx, search.ExtensionQuery{Start: start, Extension: req.Extension, Exclude: req.Exclude, MaxDepth: req.MaxDepth, MaxResults: req.MaxResults})
-	if err != nil {
-		return nil, err
-	}
-	return &Found{pathNames(found.Paths, workspace.Path.Abs), found.Total, found.DepthCut, newSkipped(found.Skipped)}, nil
+	return &Found{convertAll(found.Paths, workspace.Path.Abs), found.Total, found.DepthCut, newSkipped(found.Skipped)}, nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/filewright/filewright/internal/search"
-	"github.com/filewright/filewright/internal/workspace"
 )
 
 // Query says what text to look for, and where.
@@ -21,8 +20,12 @@ type Query struct {
 	Globs []string
 }
 
-func (q Query) pattern() search.Pattern {
-	return search.Pattern{Text: q.Pattern, Literal: q.Literal, IgnoreCase: q.IgnoreCase, Word: q.Word, Multiline: q.Multiline}
+// forSearch returns all of the query but its path.
+func (q Query) forSearch() search.GrepQuery {
+	return search.GrepQuery{
+		Pattern: search.Pattern{Text: q.Pattern, Literal: q.Literal, IgnoreCase: q.IgnoreCase, Word: q.Word, Multiline: q.Multiline},
+		Globs:   q.Globs, IncludeIgnored: q.IncludeIgnored, Progress: q.Progress,
+	}
 }
 
 // GrepRequest asks for the lines that match.
@@ -67,9 +70,11 @@ type MatchLine struct {
 
 // Grep searches the text of files. It passes over binary ones.
 func (w *Workspace) Grep(ctx context.Context, req GrepRequest) (*Matches, error) {
-	found, err := w.grep(ctx, w.settled(ctx), req)
+	query := req.forSearch()
+	query.FilesOnly, query.Context, query.Offset, query.MaxResults = req.FilesOnly, req.Context, req.Offset, req.MaxResults
+	found, err := w.engine.Grep(ctx, req.Path, query)
 	if err != nil {
-		return nil, err
+		return nil, newError(ctx, err)
 	}
 	matches := &Matches{TotalFiles: found.TotalFiles, TotalLines: found.TotalLines, Searched: found.Searched, Skipped: newSkipped(found.Skipped)}
 	for _, file := range found.Files {
@@ -80,15 +85,4 @@ func (w *Workspace) Grep(ctx context.Context, req GrepRequest) (*Matches, error)
 		matches.Files = append(matches.Files, FileMatches{file.Path.Name(), file.Count, lines})
 	}
 	return matches, nil
-}
-
-func (w *Workspace) grep(ctx context.Context, paths *workspace.Workspace, req GrepRequest) (search.Matches, error) {
-	starts, err := req.starts(paths)
-	if err != nil {
-		return search.Matches{}, err
-	}
-	return search.Grep(ctx, search.GrepQuery{
-		Starts: starts, Pattern: req.pattern(), Globs: req.Globs, FilesOnly: req.FilesOnly, Context: req.Context,
-		Offset: req.Offset, MaxResults: req.MaxResults, IncludeIgnored: req.IncludeIgnored, Index: w.index, Progress: req.Progress,
-	})
 }

@@ -47,13 +47,9 @@ type Entry struct {
 
 // List describes a folder. It leaves out .git, and what is denied or ignored.
 func (w *Workspace) List(ctx context.Context, req ListRequest) (*Listing, error) {
-	starts, err := Scope{Path: req.Path}.starts(w.settled(ctx))
+	listing, err := w.engine.List(ctx, req.Path, search.ListQuery{Depth: req.Depth, Offset: req.Offset, MaxEntries: req.MaxEntries, IncludeIgnored: req.IncludeIgnored})
 	if err != nil {
-		return nil, err
-	}
-	listing, err := search.List(ctx, search.ListQuery{Start: starts[0], Depth: req.Depth, Offset: req.Offset, MaxEntries: req.MaxEntries, IncludeIgnored: req.IncludeIgnored})
-	if err != nil {
-		return nil, err
+		return nil, newError(ctx, err)
 	}
 	return &Listing{newEntries(listing.Entries), listing.Total, newSkipped(listing.Skipped)}, nil
 }

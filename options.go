@@ -11,7 +11,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/filewright/filewright/internal/check"
+	"github.com/filewright/filewright/internal/engine"
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/lsp"
 	"github.com/filewright/filewright/internal/txn"
 	"github.com/filewright/filewright/internal/workspace"
 )
@@ -101,7 +104,8 @@ func (o Options) complete() (Options, error) {
 	if o.MaxFileSize < 0 || o.HistoryAge < 0 || o.HistorySize < 0 {
 		return o, fault.New(fault.InvalidArgument, "MaxFileSize, HistoryAge and HistorySize cannot be negative. Use 0 for the default.")
 	}
-	if o.Syntax = cmp.Or(o.Syntax, SyntaxWarn); o.Syntax != SyntaxWarn && o.Syntax != SyntaxRefuse && o.Syntax != SyntaxOff {
+	o.Syntax = cmp.Or(o.Syntax, SyntaxWarn)
+	if !slices.Contains([]SyntaxMode{SyntaxWarn, SyntaxRefuse, SyntaxOff}, o.Syntax) {
 		return o, fault.New(fault.InvalidArgument, "Syntax is %q. Use warn, refuse or off.", o.Syntax)
 	}
 	for _, program := range slices.Concat(o.Formatters, o.LanguageServers) {
@@ -120,6 +124,31 @@ func (o Options) complete() (Options, error) {
 		o.Logger = slog.New(slog.DiscardHandler)
 	}
 	return o, nil
+}
+
+// config hands complete options to the engine.
+func (o Options) config() engine.Config {
+	config := engine.Config{
+		ReadOnly: o.ReadOnly, Rights: o.rights(),
+		Deny: o.Deny, Unprotect: o.Unprotect, ConfigFiles: o.ConfigFiles, NoFollowSymlinks: o.NoFollowSymlinks,
+		FirstMatch: o.FirstMatch, GuardOverwrites: o.GuardOverwrites, InPlace: o.InPlace, MaxFileSize: o.MaxFileSize,
+		StateDir: o.StateDir, NoHistory: o.NoHistory, HistoryAge: o.HistoryAge, HistorySize: o.HistorySize,
+		Index:       o.Index,
+		CheckSyntax: o.Syntax != SyntaxOff, RefuseBroken: o.Syntax == SyntaxRefuse,
+		Autoformat: o.Autoformat, LSP: o.LSP,
+		Formatters:      convertAll(o.Formatters, func(p Program) check.FormatterConfig { return check.FormatterConfig(p) }),
+		LanguageServers: convertAll(o.LanguageServers, func(p Program) lsp.ServerConfig { return lsp.ServerConfig(p) }),
+		Logger:          o.Logger,
+	}
+	if o.Confirm != nil {
+		config.Confirm = func(ctx context.Context, change *engine.Change) error {
+			if err := o.Confirm(ctx, newChange(ctx, change)); err != nil {
+				return callersError{err}
+			}
+			return nil
+		}
+	}
+	return config
 }
 
 func (o Options) rights() txn.Rights {

@@ -2,18 +2,9 @@ package filewright
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/filewright/filewright/internal/fault"
-	"github.com/filewright/filewright/internal/search"
-	"github.com/filewright/filewright/internal/text"
-	"github.com/filewright/filewright/internal/workspace"
+	"github.com/filewright/filewright/internal/engine"
 )
-
-// maxReplaceFiles bounds the files that one Replace changes.
-const maxReplaceFiles = 50_000
 
 // ReplaceRequest asks for every match of a query to be replaced.
 type ReplaceRequest struct {
@@ -27,118 +18,8 @@ type ReplaceRequest struct {
 
 // Replace replaces exactly what Grep finds, in one change. With no match it fails with [CodeNoMatch].
 func (w *Workspace) Replace(ctx context.Context, req ReplaceRequest) (*Change, error) {
-	paths, err := w.writable(ctx)
-	if err != nil {
-		return nil, err
-	}
-	replacer, err := search.NewReplacer(req.pattern(), req.Replacement)
-	if err != nil {
-		return nil, err
-	}
-	found, err := w.grep(ctx, paths, GrepRequest{Query: req.Query, FilesOnly: true, MaxResults: maxReplaceFiles})
-	if err != nil {
-		return nil, err
-	}
-	if found.TotalFiles > len(found.Files) {
-		return nil, fault.New(fault.TooLarge, "%d files match, and the limit is %d. Narrow path or glob.", found.TotalFiles, maxReplaceFiles)
-	}
-	op := operation{label: "replace", dryRun: req.DryRun, diffs: true, authored: true}
-	for _, file := range found.Files {
-		op.paths = append(op.paths, file.Path)
-	}
-	counts := map[string]int{}
-	op.plan = func(d *draft) error {
-		total, idle := 0, 0
-		for _, p := range op.paths {
-			count, err := d.replaceIn(ctx, p, req.Query, replacer)
-			if err != nil {
-				return err
-			}
-			counts[p.Name()], total = count, total+count
-			if n, err := d.tx.Look(p); err == nil && !n.Changed() {
-				idle += count
-			}
-		}
-		if idle > 0 {
-			d.tx.Note("%s in files that come out the same.", text.Count(idle, "more replacement"))
-		}
-		if left := leftOut(found.Skipped); left != "" {
-			d.tx.Note("%s", strings.TrimSpace(left))
-		}
-		if missed := unsearched(found.Skipped); missed != "" {
-			d.tx.Note("%s", missed)
-		}
-		return checkCount(req, total, found)
-	}
-	change, err := w.apply(ctx, op)
-	if err != nil {
-		return nil, err
-	}
-	for i := range change.Files {
-		change.Files[i].Replaced = counts[change.Files[i].Path]
-	}
-	return change, nil
-}
-
-func (d *draft) replaceIn(ctx context.Context, p workspace.Path, query Query, replacer *search.Replacer) (int, error) {
-	raw, err := d.tx.Read(p)
-	if err != nil {
-		return 0, err
-	}
-	doc, err := text.Decode(p.String(), raw, "")
-	if fault.Is(err, fault.NotText) {
-		return 0, fault.New(fault.NotText, "%s has a match, but is a binary file. Leave it out with a ! glob.", p)
-	} else if err != nil {
-		return 0, err
-	}
-	edits, err := replacer.Edits(ctx, doc.Text)
-	if err != nil {
-		return 0, fault.From(err)
-	}
-	// To a search a lone CR is an ordinary character, so ".*" would take the lines that follow it.
-	if !query.Multiline && !strings.Contains(query.Pattern, `\r`) && !strings.Contains(query.Pattern, text.CR) &&
-		slices.ContainsFunc(edits, func(e text.Edit) bool { return strings.Contains(doc.Text[e.Start:e.End], text.CR) }) {
-		return 0, fault.New(fault.InvalidArgument, `%s has lines that end in a lone CR, and a match runs across one. Write [^\r] for ".", or set multiline if that is meant.`, p)
-	}
-	if err := d.rewrite(p, doc, edits, text.Apply(doc.Text, edits)); fault.Is(err, fault.Encoding) {
-		return 0, fault.New(fault.Encoding, "the replacement cannot be written safely in the encoding of %s. Leave that file out with a ! glob, and change it with edit_file and its encoding.", p)
-	} else if err != nil {
-		return 0, err
-	}
-	return len(edits), nil
-}
-
-// unsearched returns a sentence about the files that may hold matches which the search could not see.
-func unsearched(skipped search.Skipped) string {
-	if n := skipped.Unreadable + skipped.TooLarge; n > 0 && len(skipped.Examples) > 0 {
-		return fmt.Sprintf("Not searched, as unreadable or too large: %s, such as %s.", text.Count(n, "path"), skipped.Examples[0])
-	}
-	return ""
-}
-
-func leftOut(skipped search.Skipped) string {
-	var parts []string
-	for i, count := range [...]int{skipped.Ignored, skipped.Binary, skipped.Secret} {
-		if count > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", count, [...]string{"ignored (name one as path to include it)", "binary", "secret"}[i]))
-		}
-	}
-	if parts == nil {
-		return ""
-	}
-	return " Left out: " + strings.Join(parts, ", ") + "."
-}
-
-func checkCount(req ReplaceRequest, total int, found search.Matches) error {
-	code := fault.NoMatch
-	switch {
-	case total == 0:
-		return fault.New(code, "the pattern matches nothing in the %s searched.%s Try it with grep first; for plain text set literal.", text.Count(found.Searched, "file"), leftOut(found.Skipped))
-	case req.ExpectedCount == 0 || req.ExpectedCount == total:
-		return nil
-	case total > req.ExpectedCount:
-		code = fault.Ambiguous
-	}
-	return fault.New(code, "the pattern matches %s in %s, and expectedCount is %d, so nothing was changed. See them with grep or dryRun.",
-		text.Count(total, "time"), text.Count(found.TotalFiles, "file"), req.ExpectedCount)
+	change, err := w.engine.Replace(ctx, engine.ReplaceRequest{
+		Path: req.Path, Query: req.forSearch(), Replacement: req.Replacement, ExpectedCount: req.ExpectedCount, DryRun: req.DryRun,
+	})
+	return newChange(ctx, change), newError(ctx, err)
 }

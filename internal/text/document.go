@@ -149,4 +149,3 @@ func (c *rawCursor) advance(to int) int {
 	c.textAt = to
 	return c.rawAt
 }
-

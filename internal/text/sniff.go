@@ -162,4 +162,3 @@ func fromDeclaration(head string) (Encoding, bool) {
 	e, err := LookupEncoding(match[1])
 	return e, err == nil && !strings.HasPrefix(e.Name, "utf-")
 }
-

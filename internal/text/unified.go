@@ -7,10 +7,24 @@ import (
 
 // Hunk is one "@@" section of a unified diff.
 type Hunk struct {
+	// The hunk covers OldLines lines from OldStart on in the old text, context included, and
+	// likewise in the new. Lines count from 1, also where it covers none.
+	OldStart, OldLines, NewStart, NewLines int
 	// Text is the header line and the body.
 	Text string
 	// Added and Removed count the changed lines.
 	Added, Removed int
+	Runs           []Run
+}
+
+// Run is one unbroken run of changed lines. Its texts are whole lines with their endings.
+type Run struct {
+	// OldLine and NewLine are where it starts in the old text and in the new, counted from 1.
+	OldLine, NewLine int
+	// Removed is replaced by Added. One of them may be empty.
+	Removed, Added string
+	// Above and Below are the unchanged lines next to it, or empty at an end of the text.
+	Above, Below string
 }
 
 // Hunks renders edits of src as unified diff hunks with the given lines of context.
@@ -28,17 +42,23 @@ func Hunks(src string, edits []Edit, context int) []Hunk {
 		line += strings.Count(src[counted:start], LF)
 		counted = start
 
-		var hunk Hunk
+		hunk := Hunk{OldStart: line + 1, NewStart: line + drift + 1}
 		var body strings.Builder
 		kept := 0
 		for _, c := range changes[:n] {
 			kept += writeRows(&body, ' ', src[start:c.Start])
+			hunk.Runs = append(hunk.Runs, Run{
+				OldLine: hunk.OldStart + kept + hunk.Removed, NewLine: hunk.NewStart + kept + hunk.Added,
+				Removed: src[c.Start:c.End], Added: c.New,
+				Above: src[linesBefore(src, c.Start, 1):c.Start], Below: src[c.End:linesAfter(src, c.End, 1)],
+			})
 			hunk.Removed += writeRows(&body, '-', src[c.Start:c.End])
 			hunk.Added += writeRows(&body, '+', c.New)
 			start = c.End
 		}
 		kept += writeRows(&body, ' ', src[start:end])
-		hunk.Text = fmt.Sprintf("@@ -%s +%s @@\n%s", lineRange(line, kept+hunk.Removed), lineRange(line+drift, kept+hunk.Added), &body)
+		hunk.OldLines, hunk.NewLines = kept+hunk.Removed, kept+hunk.Added
+		hunk.Text = fmt.Sprintf("@@ -%s +%s @@\n%s", lineRange(line, hunk.OldLines), lineRange(line+drift, hunk.NewLines), &body)
 		drift += hunk.Added - hunk.Removed
 		hunks = append(hunks, hunk)
 		changes = changes[n:]

@@ -1,9 +1,8 @@
-package filewright
+package engine
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,8 +11,10 @@ import (
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/lsp"
+	"github.com/filewright/filewright/internal/read"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -27,27 +28,6 @@ const (
 	maxServerFiles = 200
 )
 
-// Problem is an error in a file's code.
-type Problem struct {
-	Path string
-	// Line and Column count from 1, the column in characters.
-	Line, Column int
-	// Source is "syntax", or the name of a language server.
-	Source  string
-	Message string
-	// Text is the line, or the part of it near the column.
-	Text string
-}
-
-// String returns the place, source and message on one line, and the text indented on another.
-func (p Problem) String() string {
-	head := fmt.Sprintf("%s:%d:%d: %s error: %s", text.QuoteName(p.Path), p.Line, p.Column, p.Source, p.Message)
-	if line := strings.TrimSpace(p.Text); line != "" {
-		return head + "\n    " + line
-	}
-	return head
-}
-
 // checks are the syntax checker, formatters and language servers for one set of roots.
 // None starts anything before its first use.
 type checks struct {
@@ -57,7 +37,7 @@ type checks struct {
 	servers   *lsp.Pool
 }
 
-func newChecks(paths *workspace.Workspace, options Options) *checks {
+func newChecks(paths *workspace.Workspace, config Config) *checks {
 	var roots []string
 	for _, root := range paths.Roots() {
 		roots = append(roots, root.Dir)
@@ -70,17 +50,9 @@ func newChecks(paths *workspace.Workspace, options Options) *checks {
 	return &checks{
 		paths:     paths,
 		checker:   checker,
-		formatter: check.NewFormatter(checker, convertPrograms[check.FormatterConfig](options.Formatters)),
-		servers:   lsp.NewPool(roots, convertPrograms[lsp.ServerConfig](options.LanguageServers), visible),
+		formatter: check.NewFormatter(checker, config.Formatters),
+		servers:   lsp.NewPool(roots, config.LanguageServers, visible),
 	}
-}
-
-func convertPrograms[T check.FormatterConfig | lsp.ServerConfig](programs []Program) []T {
-	converted := make([]T, len(programs))
-	for i, program := range programs {
-		converted[i] = T(program)
-	}
-	return converted
 }
 
 func (c *checks) close() {
@@ -95,10 +67,13 @@ func (d *draft) textOf(n *txn.Node) *textChange {
 	if cmp.Or(n.After.Kind, n.Before.Kind) != disk.File || n.Path.CheckRead(false) != nil {
 		return nil
 	}
-	if d.texts[n] == nil {
-		d.texts[n] = decodeChange(cmp.Or(n.From, n).Before, n.After)
+	before := cmp.Or(n.From, n).Before
+	change := d.texts.recorded(before, n.After)
+	if change == nil {
+		change = decodeChange(before, n.After)
+		d.texts[n.After] = change
 	}
-	return d.texts[n]
+	return change
 }
 
 // eachWritten visits the files whose text the plan wrote, until the time is up, and counts the rest.
@@ -120,36 +95,37 @@ func (d *draft) eachWritten(result *txn.Result, limit time.Duration, visit func(
 type syntaxReport struct {
 	problems []Problem
 	breaking []Problem // those in files that were sound before
-	notes    []string
+	notes    []wording.Phrase
 }
 
 func (c *checks) syntax(ctx context.Context, d *draft, result *txn.Result) (report syntaxReport) {
 	left := d.eachWritten(result, syntaxTime, func(n *txn.Node, change check.Change) {
 		found := c.checker.Syntax(ctx, change)
 		if found.Note != "" {
-			report.notes = append(report.notes, aboutFile(result, n, found.Note))
+			report.notes = append(report.notes, aboutFile(result, n, wording.Plain(found.Note)))
 		}
 		for _, p := range found.Problems {
 			problem := Problem{Path: n.Path.Name(), Line: p.Line, Column: p.Column, Source: "syntax", Message: p.Message, Text: p.Text}
-			if report.problems = append(report.problems, problem); !found.WasBroken {
+			report.problems = append(report.problems, problem)
+			if !found.WasBroken {
 				report.breaking = append(report.breaking, problem)
 			}
 		}
 	})
 	if left > 0 {
-		report.notes = append(report.notes, "The syntax of "+text.Count(left, "file")+" was not checked, for lack of time.")
+		report.notes = append(report.notes, wording.Say("The syntax of %s was not checked, for lack of time.", text.Count(left, "file")))
 	}
 	if more := len(report.problems) - maxProblems; more > 0 {
 		report.problems = report.problems[:maxProblems]
-		report.notes = append(report.notes, "Not listed: "+text.Count(more, "more syntax error")+".")
+		report.notes = append(report.notes, wording.Say("Not listed: %s.", text.Count(more, "more syntax error")))
 	}
 	return report
 }
 
 // aboutFile names the file of a note, unless the change has no other.
-func aboutFile(result *txn.Result, n *txn.Node, note string) string {
+func aboutFile(result *txn.Result, n *txn.Node, note wording.Phrase) wording.Phrase {
 	if slices.ContainsFunc(result.Nodes, func(other *txn.Node) bool { return other != n && other.After.Kind == disk.File }) {
-		return n.Path.String() + ": " + note
+		return wording.Say("%s: %s", n.Path, note)
 	}
 	return note
 }
@@ -169,11 +145,12 @@ func (c *checks) format(ctx context.Context, d *draft) error {
 		formatted, note := c.formatter.Format(ctx, change)
 		if formatted != change.After {
 			if err := d.reformat(n, formatted); err != nil {
-				note = "Not formatted: " + fault.From(err).Message()
+				d.tx.Note("%s", aboutFile(result, n, wording.Say("Not formatted: %s", fault.From(err).Phrase())))
+				return
 			}
 		}
 		if note != "" {
-			d.tx.Note("%s", aboutFile(result, n, note))
+			d.tx.Note("%s", aboutFile(result, n, wording.Plain(note)))
 		}
 	})
 	if left > 0 {
@@ -190,11 +167,11 @@ func (d *draft) reformat(n *txn.Node, formatted string) error {
 	if err != nil {
 		return err
 	}
-	doc, err := text.Decode(n.Path.String(), raw, d.texts[n].to.Name)
+	file, err := d.decodeRaw(n.Path, raw, d.textOf(n).to.Name)
 	if err != nil {
 		return err
 	}
-	return d.rewrite(n.Path, doc, text.Diff(doc.Text, formatted), formatted)
+	return d.save(file, revision{edits: text.Diff(file.Text, formatted), after: formatted})
 }
 
 func (d *draft) serverChanges(result *txn.Result) (changes []lsp.Change) {
@@ -220,7 +197,7 @@ func movedText(move *txn.Move) []lsp.Change {
 	if move == nil {
 		return nil
 	}
-	content, ok := smallText(move.To)
+	content, ok := read.SmallText(move.To)
 	if !ok {
 		return nil
 	}
@@ -241,7 +218,9 @@ func (c *checks) diagnose(ctx context.Context, changes []lsp.Change, change *Cha
 		}
 	}
 	if report.Omitted > 0 {
-		change.Notes = append(change.Notes, "Not listed: "+text.Count(report.Omitted, "more new error")+".")
+		change.Notes = append(change.Notes, wording.Say("Not listed: %s.", text.Count(report.Omitted, "more new error")))
 	}
-	change.Notes = append(change.Notes, report.Notes...)
+	for _, note := range report.Notes {
+		change.Notes = append(change.Notes, wording.Plain(note))
+	}
 }

@@ -1,4 +1,4 @@
-package filewright
+package read
 
 import (
 	"cmp"
@@ -29,12 +29,12 @@ type rawLine struct {
 
 func (l rawLine) whole() bool { return int64(len(l.start)) == l.length }
 
-func (f *openFile) readLines(req ReadRequest, page *Page) error {
+func (f *File) readLines(req Request, page *Page) error {
 	encoding, err := text.Sniff(f.path.String(), f.head, req.Encoding)
 	if err != nil {
 		return err
 	}
-	r := &lineReader{file: f, encoding: encoding, budget: cmp.Or(req.MaxBytes, defaultReadBytes)}
+	r := &lineReader{file: f, encoding: encoding, budget: cmp.Or(req.MaxBytes, defaultBytes)}
 	r.lineLimit = min(longLine, r.budget)
 	if cmp.Or(req.Tail, req.Limit) == 1 {
 		r.lineLimit = r.budget
@@ -47,15 +47,17 @@ func (f *openFile) readLines(req ReadRequest, page *Page) error {
 		err = r.readTail(scanner, min(req.Tail, cmp.Or(req.Limit, req.Tail)))
 	} else {
 		scanner.SkipTo(req.Offset - 1)
-		r.collect(scanner, cmp.Or(req.Limit, defaultReadLines))
-		if page.More = r.full || !scanner.AtEnd(); f.sum != nil {
+		r.collect(scanner, cmp.Or(req.Limit, defaultLines))
+		page.More = r.full || !scanner.AtEnd()
+		if f.sum != nil {
 			scanner.SkipTo(math.MaxInt)
 		}
 	}
 	if err := cmp.Or(err, scanner.Err()); err != nil {
 		return err
 	}
-	if page.TotalLines = scanner.Line; !scanner.AtEnd() {
+	page.TotalLines = scanner.Line
+	if !scanner.AtEnd() {
 		page.TotalLines = -1
 	}
 	page.LineEndings = nameEndings(scanner.Endings)
@@ -63,7 +65,7 @@ func (f *openFile) readLines(req ReadRequest, page *Page) error {
 }
 
 type lineReader struct {
-	file              *openFile
+	file              *File
 	encoding          text.Encoding
 	budget, lineLimit int
 	lines             []rawLine
@@ -105,7 +107,8 @@ func (r *lineReader) collect(scanner *text.LineScanner, limit int) {
 	for len(r.lines) < limit {
 		line, ok := r.next(scanner)
 		r.used += len(line.start) + lineOverhead
-		if r.full = ok && r.used > r.budget && len(r.lines) > 0; !ok || r.full {
+		r.full = ok && r.used > r.budget && len(r.lines) > 0
+		if !ok || r.full {
 			return
 		}
 		r.lines = append(r.lines, line)
@@ -122,7 +125,8 @@ func (r *lineReader) readTail(scanner *text.LineScanner, count int) error {
 	start := place{0, scanner.Offset}
 	earlier, later := start, start
 	for {
-		if scanner.SkipTo(scanner.Line + max(count, tailStride)); scanner.AtEnd() {
+		scanner.SkipTo(scanner.Line + max(count, tailStride))
+		if scanner.AtEnd() {
 			break
 		}
 		earlier, later = later, place{scanner.Line, scanner.Offset}
@@ -178,7 +182,8 @@ func (r *lineReader) decode(label string, page *Page) error {
 		if !verbatim {
 			line.Text, used = codec.Fit(raw.start, math.MaxInt, raw.whole())
 		}
-		if line.Cut = raw.length - int64(used); line.Cut > 0 && !encoding.Wide() {
+		line.Cut = raw.length - int64(used)
+		if line.Cut > 0 && !encoding.Wide() {
 			line.Rest = raw.offset + int64(used)
 		}
 		page.Lines[i] = line

@@ -1,4 +1,4 @@
-package filewright
+package engine
 
 import (
 	"slices"
@@ -47,7 +47,8 @@ func (m *memory) showed(abs string, hash history.Hash) {
 }
 
 func (m *memory) know(abs string, hash history.Hash) {
-	if delete(m.seen, abs); hash != "" {
+	delete(m.seen, abs)
+	if hash != "" {
 		makeRoom(m.seen)
 		m.seen[abs] = hash
 	}
@@ -70,7 +71,9 @@ func (m *memory) committed(result *txn.Result) {
 			origin = n.From
 		}
 		known[i] = n.After.KnownHash()
-		if last, ok := m.seen[origin.Path.Abs()]; ok && n.After.Kind == disk.File && origin.Before.Kind == disk.File && last != origin.Before.KnownHash() {
+		last, wasShown := m.seen[origin.Path.Abs()]
+		staysAFile := n.After.Kind == disk.File && origin.Before.Kind == disk.File
+		if wasShown && staysAFile && last != origin.Before.KnownHash() {
 			known[i] = last
 		}
 	}

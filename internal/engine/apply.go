@@ -1,4 +1,4 @@
-package filewright
+package engine
 
 import (
 	"context"
@@ -8,24 +8,23 @@ import (
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/lsp"
 	"github.com/filewright/filewright/internal/txn"
-	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
 // apply sends an operation through the write pipeline. Outside programs and people are never waited
 // for under a lock: they see the plan before the locks are taken, or the change after they are gone.
-func (w *Workspace) apply(ctx context.Context, op operation) (*Change, error) {
-	a := &application{options: &w.options, checks: w.checks.Load(), ctx: ctx, op: op}
-	req := txn.Request{Label: op.label, Undoes: op.undoes, Paths: onePerFolder(op.paths), DryRun: op.dryRun, Plan: a.plan, Committed: w.memory.committed}
+func (e *Engine) apply(ctx context.Context, op operation) (*Change, error) {
+	a := &application{config: &e.config, checks: e.checks.Load(), ctx: ctx, op: op}
+	req := txn.Request{Label: op.label, Undoes: op.undoes, Paths: onePerFolder(op.paths), DryRun: op.dryRun, Plan: a.plan, Committed: e.memory.committed}
 	if a.reviewed() {
 		req.Review = a.review
 	}
-	result, err := w.engine.Run(ctx, req)
+	result, err := e.pipeline.Run(ctx, req)
 	if err != nil {
 		return nil, err
 	}
 	change := a.change
-	change.ID, change.Notes, change.Digest = string(result.ID), wording.All(result.Notes, wording.Of(ctx)), ""
+	change.ID, change.Notes, change.Digest = result.ID, result.Notes, ""
 	if a.checksSyntax() && !a.reviewed() {
 		report := a.checks.syntax(ctx, a.draft, result)
 		change.Problems, change.Notes = report.problems, append(change.Notes, report.notes...)
@@ -46,10 +45,10 @@ func onePerFolder(paths []workspace.Path) []workspace.Path {
 
 // application is an operation on its way through the pipeline.
 type application struct {
-	options *Options
-	checks  *checks
-	ctx     context.Context
-	op      operation
+	config *Config
+	checks *checks
+	ctx    context.Context
+	op     operation
 
 	// These belong to the latest plan.
 	draft      *draft
@@ -59,17 +58,18 @@ type application struct {
 	approved string // the digest of what Confirm accepted
 }
 
-func (a *application) confirmed() bool    { return a.options.Confirm != nil && !a.op.dryRun }
-func (a *application) diagnosed() bool    { return a.options.LSP && !a.op.dryRun }
-func (a *application) checksSyntax() bool { return a.op.authored && a.options.Syntax != SyntaxOff }
+func (a *application) confirmed() bool    { return a.config.Confirm != nil && !a.op.dryRun }
+func (a *application) diagnosed() bool    { return a.config.LSP && !a.op.dryRun }
+func (a *application) checksSyntax() bool { return a.op.authored && a.config.CheckSyntax }
 
 // reviewed reports whether something slow has a say in the plan.
 func (a *application) reviewed() bool {
-	return a.confirmed() || a.op.authored && (a.options.Autoformat || a.options.Syntax == SyntaxRefuse)
+	checkedFirst := a.config.Autoformat || a.config.RefuseBroken
+	return a.confirmed() || a.op.authored && checkedFirst
 }
 
 func (a *application) plan(tx *txn.Tx) error {
-	a.draft = &draft{tx: tx, texts: map[*txn.Node]*textChange{}}
+	a.draft = &draft{tx: tx, texts: textChanges{}}
 	err := a.op.plan(a.draft)
 	switch {
 	case err != nil && a.approved != "" && a.ctx.Err() == nil:
@@ -83,19 +83,22 @@ func (a *application) plan(tx *txn.Tx) error {
 // describe runs before the commit, while the old content is still on disk.
 func (a *application) describe(result *txn.Result) {
 	a.change = describe(result, a.draft.texts, a.op.diffs || a.confirmed())
-	a.change.Tier, a.change.Undoes = a.draft.tier, string(a.op.undoes)
+	a.change.Tier, a.change.Undoes = a.draft.tier, a.op.undoes
 	if n := a.draft.subject; n != nil && n.Path.CheckRead(false) == nil {
-		if a.change.Hash = n.After.KnownHash().Short(); a.op.dryRun {
-			a.change.Hash = n.Before.KnownHash().Short()
+		onDisk := n.After
+		if a.op.dryRun {
+			onDisk = n.Before
 		}
+		a.change.Hash = onDisk.KnownHash().Short()
 	}
 	if a.diagnosed() {
 		a.forServers = a.draft.serverChanges(result)
 	}
 }
 
+// review runs on each plan, with no lock held: it formats, checks and asks.
 func (a *application) review(tx *txn.Tx) error {
-	if a.op.authored && a.options.Autoformat {
+	if a.op.authored && a.config.Autoformat {
 		if err := a.checks.format(a.ctx, a.draft); err != nil {
 			return err
 		}
@@ -104,7 +107,7 @@ func (a *application) review(tx *txn.Tx) error {
 	if a.checksSyntax() {
 		report = a.checks.syntax(a.ctx, a.draft, tx.Result())
 	}
-	if a.options.Syntax == SyntaxRefuse && len(report.breaking) > 0 {
+	if a.config.RefuseBroken && len(report.breaking) > 0 {
 		return refuseBroken(report.breaking)
 	}
 	for _, note := range report.notes {
@@ -113,7 +116,8 @@ func (a *application) review(tx *txn.Tx) error {
 	result := tx.Result()
 	a.describe(result)
 	a.change.Problems = report.problems
-	if !a.confirmed() || result.Empty() && a.approved == "" {
+	nothingToAsk := result.Empty() && a.approved == ""
+	if !a.confirmed() || nothingToAsk {
 		return nil
 	}
 	return a.confirm(result.Digest())
@@ -123,7 +127,7 @@ func (a *application) review(tx *txn.Tx) error {
 func (a *application) confirm(digest string) error {
 	if a.approved == "" {
 		a.change.Digest = digest
-		if err := a.options.Confirm(a.ctx, a.change); err != nil {
+		if err := a.config.Confirm(a.ctx, a.change); err != nil {
 			return err
 		}
 		a.approved = digest

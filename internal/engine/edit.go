@@ -1,0 +1,181 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/match"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+// maxEdits bounds the edits of one request.
+const maxEdits = 1000
+
+// Edit is one edit of a request.
+type Edit struct {
+	match.Edit
+	// Path, if set, takes the place of the request's.
+	Path string
+}
+
+// EditRequest asks for edits of one or more files.
+type EditRequest struct {
+	Path                           string
+	Edits                          []Edit
+	DryRun                         bool
+	ExpectedHash, Encoding, Within string
+}
+
+// Edit makes edits. If any finds no place, the error is an [*EditError].
+func (e *Engine) Edit(ctx context.Context, req EditRequest) (*Change, error) {
+	paths, err := e.writable(ctx)
+	if err == nil && req.Within != "" {
+		paths, err = paths.Narrow(req.Within)
+	}
+	if err != nil {
+		return nil, err
+	}
+	files, err := groupEdits(paths, req)
+	if err != nil {
+		return nil, err
+	}
+	op := operation{label: "edit", dryRun: req.DryRun, diffs: true, authored: true}
+	for _, file := range files {
+		op.paths = append(op.paths, file.path)
+	}
+	op.plan = func(d *draft) error {
+		editor := &editor{draft: d, ctx: ctx, engine: e, encoding: req.Encoding, severalFiles: len(files) > 1}
+		return editor.editAll(files)
+	}
+	change, err := e.apply(ctx, op)
+	if failed, ok := errors.AsType[unplaced](err); ok {
+		return nil, e.explainFailures(paths, failed, len(req.Edits))
+	}
+	return change, err
+}
+
+// fileEdits are the edits of a request that go to one file.
+type fileEdits struct {
+	path         workspace.Path
+	expectedHash string
+	edits        []Edit
+	indexes      []int // of the edits in the request
+}
+
+// groupEdits checks a request, and sorts its edits by file.
+func groupEdits(paths *workspace.Workspace, req EditRequest) ([]*fileEdits, error) {
+	switch n := len(req.Edits); {
+	case n == 0:
+		return nil, fault.New(fault.InvalidArgument, "there are no edits. Send at least one.")
+	case n > maxEdits:
+		return nil, fault.New(fault.TooLarge, "there are %d edits, and the limit is %d. Send them in several calls.", n, maxEdits)
+	}
+	var files []*fileEdits
+	byName, byPath := map[string]*fileEdits{}, map[workspace.Path]*fileEdits{}
+	for i, edit := range req.Edits {
+		knownTolerance := edit.Tolerance >= match.Formatting && edit.Tolerance <= match.Similar
+		if edit.Line < 0 || !knownTolerance {
+			return nil, fault.New(fault.InvalidArgument, "edit %d has a negative line or an unknown tolerance. Lines count from 1.", i+1)
+		}
+		if len(req.Edits) > 1 {
+			edit.Number = i + 1
+		}
+		name := cmp.Or(edit.Path, req.Path)
+		if byName[name] == nil {
+			p, err := paths.Resolve(name)
+			if err != nil {
+				return nil, err
+			}
+			if byPath[p] == nil {
+				byPath[p] = &fileEdits{path: p}
+				files = append(files, byPath[p])
+			}
+			byName[name] = byPath[p]
+		}
+		file := byName[name]
+		file.edits, file.indexes = append(file.edits, edit), append(file.indexes, i)
+	}
+	if req.ExpectedHash != "" {
+		p, err := paths.Resolve(req.Path)
+		if err != nil || byPath[p] == nil {
+			return nil, fault.New(fault.InvalidArgument, "the expected hash is that of the request's path, and no edit goes to that file. Name the file there.")
+		}
+		byPath[p].expectedHash = req.ExpectedHash
+	}
+	return files, nil
+}
+
+// editor plans the edits of one request.
+type editor struct {
+	*draft
+	ctx          context.Context
+	engine       *Engine
+	encoding     string
+	severalFiles bool
+}
+
+// editAll goes on after a file that fails, so that one reply names all that is wrong.
+func (ed *editor) editAll(files []*fileEdits) error {
+	var failures unplaced
+	for _, file := range files {
+		err := ed.editFile(file)
+		if failed, ok := errors.AsType[unplaced](err); ok {
+			failures = append(failures, failed...)
+			continue
+		}
+		if err == nil {
+			continue
+		}
+		if !ed.severalFiles || ed.ctx.Err() != nil {
+			return err
+		}
+		failures = append(failures, file.failAll(fault.From(err))...)
+	}
+	if len(failures) > 0 {
+		return failures
+	}
+	if !ed.severalFiles {
+		ed.subject, _ = ed.tx.Look(files[0].path) // the edits have looked at it
+	}
+	return nil
+}
+
+func (ed *editor) editFile(edits *fileEdits) error {
+	// A stale hash is the better news: the content may have stopped being text, too.
+	if _, err := ed.tx.Read(edits.path); err != nil {
+		return err
+	}
+	if err := ed.checkHash(edits.path, edits.expectedHash); err != nil {
+		return err
+	}
+	return ed.changeText(edits.path, ed.encoding, func(file *textFile) (revision, error) { return ed.place(file, edits) })
+}
+
+// place finds where a file's edits go. If some have no place, the error is [unplaced].
+func (ed *editor) place(file *textFile, edits *fileEdits) (revision, error) {
+	list := make([]match.Edit, len(edits.edits))
+	for i, edit := range edits.edits {
+		list[i] = edit.Edit
+	}
+	options := match.Options{Name: file.path.String(), FirstOfSeveral: ed.engine.config.FirstMatch}
+	result, misses := match.Apply(ed.ctx, file.Text, list, options)
+	if err := ed.ctx.Err(); err != nil {
+		return revision{}, fault.From(err)
+	}
+	var failures unplaced
+	for _, miss := range misses {
+		edit := edits.edits[miss.Index]
+		if !file.Encoding.Known() && !text.IsASCII(edit.Old) {
+			return revision{}, text.AskEncoding(file.path.String(), file.raw)
+		}
+		failures = append(failures, EditFailure{Index: edits.indexes[miss.Index], Path: file.path, Err: refusalOf(miss), edit: edit})
+	}
+	if len(failures) > 0 {
+		return revision{}, failures
+	}
+	ed.keepMatch(file.path, result, ed.severalFiles)
+	return revision{edits: result.Edits, after: result.Text}, nil
+}

@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/read"
+)
+
+// Read returns lines of a text file, or an image.
+func (e *Engine) Read(ctx context.Context, req read.Request) (*read.Page, error) {
+	if err := req.Check(); err != nil {
+		return nil, err
+	}
+	file, err := e.open(ctx, req.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	page, err := file.Page(req)
+	if err != nil {
+		return nil, e.unshowable(file, err)
+	}
+	if pastTheEnd := len(page.Lines) == 0 && len(page.Image) == 0 && page.TotalLines != 0; !pastTheEnd {
+		e.memory.showed(file.Path().Abs(), file.Hash())
+	}
+	return page, nil
+}
+
+// ReadRange returns raw text from a file of any size.
+func (e *Engine) ReadRange(ctx context.Context, req read.RangeRequest) (*read.Range, error) {
+	if err := req.Check(); err != nil {
+		return nil, err
+	}
+	file, err := e.open(ctx, req.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	stretch, err := file.Range(req)
+	if err != nil {
+		return nil, e.unshowable(file, err)
+	}
+	if pastTheEnd := stretch.Bytes == 0 && stretch.Size > 0; !pastTheEnd {
+		e.memory.showed(file.Path().Abs(), file.Hash())
+	}
+	return stretch, nil
+}
+
+// ReadBytes returns a file's bytes as they are stored, from an offset on, and at most limit of them unless that is 0.
+func (e *Engine) ReadBytes(ctx context.Context, path string, offset, limit int64) ([]byte, error) {
+	if offset < 0 || limit < 0 {
+		return nil, fault.New(fault.InvalidArgument, "the offset and the limit cannot be negative. Use 0 and 0 for the whole file.")
+	}
+	file, err := e.open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := file.Bytes(offset, limit)
+	if err != nil {
+		return nil, e.unshowable(file, err)
+	}
+	if int64(len(data)) == file.Size() {
+		var sum history.Hash
+		if e.config.GuardOverwrites {
+			sum = history.HashOf(string(data))
+		}
+		e.memory.showed(file.Path().Abs(), sum)
+	}
+	return data, nil
+}
+
+func (e *Engine) open(ctx context.Context, name string) (*read.File, error) {
+	p, err := e.Settled(ctx).Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	return read.Open(ctx, p, e.config.MaxFileSize)
+}
+
+// unshowable explains a failed read. A file that has become binary is forgotten, since no read could
+// ever clear the way for overwriting it.
+func (e *Engine) unshowable(file *read.File, err error) error {
+	if fault.Is(err, fault.NotText) {
+		e.memory.showed(file.Path().Abs(), "")
+	}
+	return fault.System(err, "read", file.Path().String())
+}

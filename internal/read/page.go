@@ -1,0 +1,68 @@
+package read
+
+import (
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/wording"
+)
+
+const (
+	defaultLines = 2000
+	defaultBytes = 1 << 20
+)
+
+// Request asks for lines of a file. The library's ReadRequest describes the fields.
+type Request struct {
+	Path          string
+	Offset, Limit int
+	Tail          int
+	Encoding      string
+	MaxBytes      int
+}
+
+// Page is a run of lines of a file, or an image. The library's Page describes the fields.
+type Page struct {
+	Path                  string
+	Lines                 []Line
+	More                  bool
+	TotalLines            int
+	Size                  int64
+	Hash                  string
+	Encoding, LineEndings string
+	Image                 []byte
+	ImageType             string
+}
+
+// Line is one line, without its ending.
+type Line struct {
+	Number int
+	Text   string
+	// Cut counts the bytes left off a very long line, and Rest is their offset in the file.
+	Cut, Rest int64
+}
+
+// Check refuses a request that makes no sense for any file.
+func (req Request) Check() error {
+	switch {
+	case min(req.Offset, req.Limit, req.Tail, req.MaxBytes) < 0:
+		return fault.New(fault.InvalidArgument, "%s, %s and %s cannot be negative. Lines count from 1; for the last lines use %[3]s.", wording.Offset, wording.Limit, wording.Tail)
+	case req.Tail > 0 && req.Offset > 1:
+		return fault.New(fault.InvalidArgument, "%s and %s cannot be used together. Send one of them.", wording.Tail, wording.Offset)
+	}
+	return nil
+}
+
+// Page returns the lines that a request asks for, or the image that the file is.
+func (f *File) Page(req Request) (*Page, error) {
+	page := &Page{Path: f.path.Name(), Size: f.size, ImageType: imageType(f.head)}
+	var err error
+	if page.ImageType != "" {
+		err = f.readImage(page)
+	} else {
+		err = f.readLines(req, page)
+	}
+	if err != nil {
+		return nil, err
+	}
+	page.Hash = f.Hash().Short()
+	return page, nil
+}
