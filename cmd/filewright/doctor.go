@@ -111,7 +111,7 @@ func (d *doctor) policy() error {
 	d.row("denied", "", listOrNone(o.Deny))
 	d.row("protected", "", ".git, secrets and the config file"+either(o.Unprotect != nil, ", but for "+listOrNone(o.Unprotect), ""))
 	d.row("links", "", either(o.NoFollowSymlinks, "refused", "followed inside the roots"))
-	d.row("several matches", "", either(d.servedOptions().FirstMatch, "first", "refuse"))
+	d.row("several matches", "", either(d.servedOptions(set.Profile).FirstMatch, "first", "refuse"))
 	d.row("limits", "", fmt.Sprintf("%s a reply, %s a file", text.Size(s.maxOutput), text.Size(o.MaxFileSize)))
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/filewright/filewright/internal/tools"
+	"github.com/filewright/filewright/internal/tools/full"
 )
 
 func (a *app) readCommand() *cobra.Command {
@@ -99,7 +99,7 @@ func (a *app) callCommand() *cobra.Command {
 		Example: `  filewright call write_file '{"path": "notes.txt", "content": "hello\n"}'
   filewright call multiedit - < edits.json`,
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-			for _, tool := range tools.Native() {
+			for _, tool := range full.Profile().Tools {
 				if len(args) == 0 {
 					names = append(names, tool.Name)
 				}

@@ -18,6 +18,7 @@ import (
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/mcpserver"
 	"github.com/filewright/filewright/internal/tools"
+	"github.com/filewright/filewright/internal/tools/profiles"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -73,10 +74,13 @@ func (s *settings) stateDir() string {
 	return workspace.RealPath(cmp.Or(s.options.StateDir, filewright.DefaultStateDir()))
 }
 
-// servedTools is toolSet for the profile that --compat names.
+// servedTools is toolSet for the profile that --profile and --compat name.
 func (s *settings) servedTools() (*tools.Set, error) {
-	s.choice.Official, s.choice.Shared = s.serve.official(), s.serve.http != ""
-	return s.toolSet()
+	s.choice.Shared = s.serve.http != ""
+	if s.serve.official() {
+		return s.toolSet(profiles.Official(s.profile))
+	}
+	return s.toolSet(profiles.Native(s.profile))
 }
 
 func (a *app) serve(ctx context.Context, dirs []string) error {
@@ -86,7 +90,7 @@ func (a *app) serve(ctx context.Context, dirs []string) error {
 		return err
 	}
 	overHTTP, given := s.serve.http != "", a.givenRoots(dirs)
-	roots, err := a.startingRoots(given)
+	roots, err := a.startingRoots(set.Profile, given)
 	if err != nil {
 		return err
 	}
@@ -96,7 +100,7 @@ func (a *app) serve(ctx context.Context, dirs []string) error {
 	if overHTTP && len(roots) == 0 {
 		return errors.New("name the folders to serve: over HTTP, clients cannot")
 	}
-	w, err := filewright.Open(roots, a.servedOptions())
+	w, err := filewright.Open(roots, a.servedOptions(set.Profile))
 	if err != nil {
 		return err
 	}
@@ -113,7 +117,7 @@ func (a *app) serve(ctx context.Context, dirs []string) error {
 	case overHTTP:
 		config.Env.Undo = tools.NoChange
 		config.KeyFile = filepath.Join(s.stateDir(), "approval.key")
-	case s.serve.official():
+	case set.Profile.PrefersClientRoots:
 		a.followOfficialRoots(&config, w)
 	case len(given) == 0:
 		config.ClientRoots = func(uris []string) { a.takeClientRoots(w, uris, roots) }
@@ -123,13 +127,13 @@ func (a *app) serve(ctx context.Context, dirs []string) error {
 	return a.runServer(ctx, mcpserver.New(config))
 }
 
-func (a *app) servedOptions() filewright.Options {
+func (a *app) servedOptions(profile tools.Profile) filewright.Options {
 	s := &a.settings
 	options := s.workspaceOptions()
-	// The guard remembers what one caller has seen, and the official server's callers do not expect it.
-	options.Logger, options.GuardOverwrites = a.log, s.serve.http == "" && !s.serve.official()
-	if s.serve.official() && !s.isSet("on-ambiguous") {
-		options.FirstMatch = true
+	// The guard remembers what one caller has seen.
+	options.Logger, options.GuardOverwrites = a.log, s.serve.http == "" && profile.GuardsOverwrites
+	if !s.isSet("on-ambiguous") {
+		options.FirstMatch = profile.FirstMatch
 	}
 	if s.confirm {
 		options.Confirm = mcpserver.Confirm

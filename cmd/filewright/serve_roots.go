@@ -9,6 +9,7 @@ import (
 
 	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/tools"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -45,9 +46,9 @@ func splitRoots(list string) []string {
 }
 
 // startingRoots returns the folders to serve until a client names its own.
-func (a *app) startingRoots(given []string) ([]string, error) {
+func (a *app) startingRoots(profile tools.Profile, given []string) ([]string, error) {
 	switch {
-	case a.settings.serve.official():
+	case profile.PrefersClientRoots:
 		return a.officialStartingRoots(given)
 	case len(given) == 0:
 		return currentDirectoryRoot(), nil

@@ -10,6 +10,7 @@ import (
 	"github.com/filewright/filewright/internal/check"
 	"github.com/filewright/filewright/internal/lsp"
 	"github.com/filewright/filewright/internal/tools"
+	"github.com/filewright/filewright/internal/tools/profiles"
 )
 
 // settings are the flags that a variable or the config file can set too.
@@ -17,6 +18,7 @@ type settings struct {
 	flags *pflag.FlagSet // all of them, whichever command shows them
 
 	options     filewright.Options
+	profile     string
 	choice      tools.Choice
 	roots       []string
 	config      string
@@ -47,6 +49,7 @@ func (s *settings) define(root *cobra.Command) {
 	f.BoolVar(&o.AllowEdit, "allow-edit", false, "allow changes to existing files")
 	f.BoolVar(&o.AllowMove, "allow-move", false, "allow moves")
 	f.BoolVar(&o.AllowDelete, "allow-delete", false, "allow deletions")
+	f.Var(newChoice(&s.profile, profiles.Full, profiles.Agent), "profile", "the tools and replies of serve and call; agent has fewer tools and shorter replies")
 	f.StringSliceVar(&s.choice.Enable, "enable", nil, "add these `TOOLS`")
 	f.StringSliceVar(&s.choice.Disable, "disable", nil, "take these `TOOLS` away, or all")
 	f.StringArrayVar(&o.Deny, "deny", nil, "hide the paths that match `GLOB` from every tool (repeatable)")
@@ -109,9 +112,12 @@ func (s *settings) workspaceOptions() filewright.Options {
 	return options
 }
 
-// toolSet returns the tools that these settings offer.
-func (s *settings) toolSet() (*tools.Set, error) {
+// toolSet returns the tools of a profile that these settings offer. The profile settles --max-output, if nothing else has.
+func (s *settings) toolSet(profile tools.Profile) (*tools.Set, error) {
+	if !s.isSet("max-output") {
+		s.maxOutput = int64(profile.Limit.Bytes)
+	}
 	choice := s.choice
-	choice.ReadOnly = s.options.ReadOnly
-	return tools.Choose(choice)
+	choice.ReadOnly, choice.LSP = s.options.ReadOnly, s.options.LSP
+	return tools.Choose(profile, choice)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/filewright/filewright/internal/mcpserver"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/tools"
+	"github.com/filewright/filewright/internal/tools/profiles"
 )
 
 // shellMaxOutput takes the place of the default --max-output for people, who have pagers and pay no tokens.
@@ -33,7 +34,11 @@ type shell struct {
 // inShell returns a command's RunE, which opens the workspace around work.
 func (a *app) inShell(work func(sh *shell, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		set, err := a.settings.toolSet()
+		profile := profiles.Full // scripts read what the other commands print, so no setting changes its form
+		if command.Name() == "call" {
+			profile = a.settings.profile
+		}
+		set, err := a.settings.toolSet(profiles.Native(profile))
 		if err != nil {
 			return err
 		}

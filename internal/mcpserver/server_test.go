@@ -9,6 +9,7 @@ import (
 	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/fixture"
 	"github.com/filewright/filewright/internal/tools"
+	"github.com/filewright/filewright/internal/tools/profiles"
 )
 
 // gated is a server whose changes wait at a gate, so that a test can hold a call under way.
@@ -34,7 +35,7 @@ func newGated(t testing.TB, tree fixture.Tree) *gated {
 	}})
 	fixture.Must(t, err)
 	t.Cleanup(func() { w.Close() })
-	set, err := tools.Choose(tools.Choice{Enable: []string{"all"}})
+	set, err := tools.Choose(profiles.Native(profiles.Full), tools.Choice{Enable: []string{"all"}})
 	fixture.Must(t, err)
 	g.Server = New(Config{Version: "test", Tools: set, Env: tools.Env{Workspace: w, MaxOutput: tools.DefaultMaxOutput, MaxWhole: 1 << 30, Log: slog.New(slog.DiscardHandler)}})
 	return g

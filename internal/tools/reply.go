@@ -3,20 +3,16 @@ package tools
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
 )
 
-// cutNoteRoom is kept free for the note that says what was left out and how to go on.
-const cutNoteRoom = 240
-
 // Reply is the result of a call.
 type Reply struct {
 	// Text is the first block: the payload, or the error.
 	Text string
-	// Notes make the second block, one a line.
+	// Notes make the second block, one a line. A tool adds them with [Call.Note].
 	Notes []string
 	// Image takes the place of Text if ImageType is set.
 	Image     []byte
@@ -32,93 +28,68 @@ type Reply struct {
 // Note returns the second block.
 func (r Reply) Note() string { return strings.Join(r.Notes, "\n") }
 
-func (r *Reply) note(format string, args ...any) {
-	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
-}
+func sizeOfNotes(notes []string) Size { return SizeOf(strings.Join(notes, "\n")) }
 
-// room first cuts the notes to their share of a reply, and returns what is left for the payload.
-func (r *Reply) room(maxOutput int) int {
-	r.Notes = keepNotes(r.Notes, (maxOutput-cutNoteRoom)/2)
-	return maxOutput - len(r.Note()) - cutNoteRoom
-}
-
-// keepNotes returns the first notes, which matter most, in at most size bytes.
-func keepNotes(notes []string, size int) []string {
-	const summaryRoom = 32
-	total := 0
+// keepNotes returns the first notes, which matter most, as far as they fit.
+func keepNotes(notes []string, room Size) []string {
+	countRoom := Size{Bytes: 32, Lines: 1}
 	for i := range notes {
-		notes[i] = valid(notes[i])
-		total += len(notes[i]) + 1
+		notes[i] = Valid(notes[i])
 	}
-	if total-1 <= size {
+	if room.Holds(sizeOfNotes(notes)) {
 		return notes
 	}
-	size -= summaryRoom
+	room = room.Minus(countRoom)
 	for i, note := range notes {
-		if size -= len(note) + 1; size < 0 {
-			return append(notes[:i:i], text.Clip(note, size+len(note))+fmt.Sprintf("… (%s cut)", text.Count(len(notes)-i, "note")))
+		size := SizeOf(note + "\n")
+		if !room.Holds(size) {
+			room.Bytes -= len("\n")
+			return append(notes[:i:i], clip(note, room)+fmt.Sprintf("… (%s cut)", text.Count(len(notes)-i, "note")))
 		}
+		room = room.Minus(size)
 	}
 	return notes
 }
 
-func valid(s string) string {
-	if utf8.ValidString(s) { // many times faster than the search that ToValidUTF8 makes
-		return s
-	}
-	return strings.ToValidUTF8(s, "\ufffd")
-}
-
 // bounded is the last guard on a reply's size. Tools cut their own payloads, at better places.
-func (r Reply) bounded(maxOutput int) Reply {
-	r.Text = valid(r.Text)
-	r.Notes = keepNotes(r.Notes, max(maxOutput-len(r.Text), maxOutput/2))
-	r.Text = shorten(r.Text, maxOutput-len(r.Note()))
+func (r Reply) bounded(limit Size) Reply {
+	r.Text = Valid(r.Text)
+	left, half := limit.Minus(SizeOf(r.Text)), limit.Share(2)
+	r.Notes = keepNotes(r.Notes, Size{max(left.Bytes, half.Bytes), max(left.Lines, half.Lines)})
+	r.Text = Shorten(r.Text, limit.Minus(sizeOfNotes(r.Notes)))
 	return r
 }
 
-// shorten cuts a text to size bytes, at the end of a line if there is one near, and says so.
-func shorten(s string, size int) string {
-	const markRoom = 64
-	if len(s) <= size {
-		return s
-	}
-	kept := text.Clip(s, size-markRoom)
-	if end := strings.LastIndexByte(kept, '\n'); end > len(kept)/2 {
-		kept = kept[:end]
-	}
-	return fmt.Sprintf("%s\n[%d more bytes do not fit --max-output]", kept, len(s)-len(kept))
+// Block is a content block of a result, as MCP writes it.
+type Block struct {
+	Type     string    `json:"type"`
+	Text     *string   `json:"text,omitempty"`
+	Data     []byte    `json:"data,omitzero"`
+	MIMEType string    `json:"mimeType,omitempty"`
+	Resource *Resource `json:"resource,omitempty"`
 }
 
-// fitRows joins as many rows as fit in size bytes, and at least a part of the first. It returns how many.
-func fitRows(rows []string, size int) (string, int) {
-	used := -len("\n")
-	for i := range rows {
-		rows[i] = valid(rows[i])
-		if used += len("\n") + len(rows[i]); used > size && i == 0 {
-			return shorten(rows[0], size), 1
-		} else if used > size {
-			return strings.Join(rows[:i], "\n"), i
-		}
-	}
-	return strings.Join(rows, "\n"), len(rows)
+// Resource is the bytes of a file that is neither image nor audio.
+type Resource struct {
+	URI      string `json:"uri"`
+	MIMEType string `json:"mimeType"`
+	Blob     []byte `json:"blob"`
 }
 
-// escapedSize returns the size of s inside a JSON string.
-func escapedSize(s string) int { return len(quote(s)) - len(`""`) }
-
-// escapedPrefix returns the length of the longest start of s that takes at most size bytes inside a JSON string.
-func escapedPrefix(s string, size int) int {
-	kept := 0
-	for step := len(s); step > 0; step /= 2 {
-		for {
-			piece := text.Clip(s[kept:], max(step, 4))
-			cost := escapedSize(piece)
-			if piece == "" || cost > size {
-				break
-			}
-			kept, size = kept+len(piece), size-cost
-		}
+// Blocks returns the payload, and the notes if there are any. Bytes that are neither image nor audio
+// make a resource, whose URI is the reply's Text.
+func (r Reply) Blocks() []Block {
+	var payload Block
+	switch kind, _, _ := strings.Cut(r.ImageType, "/"); kind {
+	case "":
+		payload = Block{Type: "text", Text: &r.Text}
+	case "image", "audio":
+		payload = Block{Type: kind, Data: r.Image, MIMEType: r.ImageType}
+	default:
+		payload = Block{Type: "resource", Resource: &Resource{r.Text, r.ImageType, r.Image}}
 	}
-	return kept
+	if note := r.Note(); note != "" {
+		return []Block{payload, {Type: "text", Text: &note}}
+	}
+	return []Block{payload}
 }

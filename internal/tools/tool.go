@@ -1,23 +1,11 @@
-// Package tools is the one table of Filewright's tools: their schemas, the repair of their arguments,
-// and the text of their replies. The MCP server, the shell commands and the reference all come from it.
 package tools
 
 import (
-	"context"
 	"encoding/json"
-	"fmt"
-	"log/slog"
-	"runtime/debug"
-	"strings"
+	"reflect"
 
-	"github.com/filewright/filewright"
-	"github.com/filewright/filewright/internal/fault"
-)
-
-// Bounds on the text of one reply.
-const (
-	DefaultMaxOutput = 48 << 10
-	MinMaxOutput     = 512
+	"github.com/filewright/filewright/internal/tools/params"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // Effect says what a tool may do to the workspace.
@@ -35,146 +23,120 @@ const (
 	Alters
 )
 
-// Tool is one row of the table.
+// Tool describes a tool and says how to run it. Only the tools of a [Set] can be called.
 type Tool struct {
 	Name, Description string
 	Effect            Effect
-	params            []param
-	// returns describes the first block, for the reference.
-	returns string
-	// fields are set if the first block is a JSON object, which is then the structured result too.
-	fields []param
-	run    func(c *call) (Reply, error)
-	// refuse, if set, gives a failure the form that the tool's callers expect.
-	refuse func(c *call, err error) Reply
-	// official marks a tool of the official filesystem server. It ignores unknown arguments, always
-	// has a structured result, and is bounded by Env.MaxWhole.
-	official bool
-	// media marks a tool whose result is a file's bytes, of any type.
-	media bool
+	Params            params.List
+	Run               Handler
+	// Returns describes the first block, for the reference.
+	Returns string
+
+	// Habits are the arguments of other programs' tools that this one translates.
+	Habits []params.Habit
+	// Lenient ignores unknown arguments instead of refusing them.
+	Lenient bool
+	// SharedParams, if set, take the place of Params on a server that has several clients.
+	SharedParams params.List
+	// Terms gives this tool's name for an argument, where it is not just another spelling of the usual one.
+	Terms map[wording.Argument]string
+	// NeedsLSP marks a tool that is offered only with language servers.
+	NeedsLSP bool
+
+	// Fields are set if the first block is a JSON object, which is then the structured result too.
+	Fields params.List
+	// ResultKey, if set, says that callers count on a structured result with the first block under this key.
+	ResultKey string
+	// Media marks a tool whose result is a file's bytes, of any type.
+	Media bool
+	// Whole marks a tool that has no way to continue a reply, and is therefore bounded by [Env].MaxWhole.
+	Whole bool
+	// ErrorText, if set, gives a failure the form that the tool's callers expect.
+	ErrorText func(c *Call, err error) string
+
+	set *Set
 }
 
-// UndoScope says which change the undo tool takes when it is given no id.
-type UndoScope int
-
-// The scopes.
-const (
-	// OwnChanges is for a server with one client.
-	OwnChanges UndoScope = iota
-	// AnyChange is for the shell.
-	AnyChange
-	// NoChange is for a server that cannot tell its clients apart.
-	NoChange
-)
-
-// Env is what a tool runs in.
-type Env struct {
-	Workspace *filewright.Workspace
-	// MaxOutput bounds the text of a reply, both blocks together.
-	MaxOutput int
-	// MaxWhole, if set, takes its place for the official server's tools, which have no way to continue a reply.
-	MaxWhole int
-	// Spellings maps a root to the path that the user gave for it, where that led through a link.
-	Spellings map[string]string
-	Undo      UndoScope
-	Log       *slog.Logger
-	// Progress, if not nil, may be told how many files a search has covered so far, as often as is
-	// convenient and from any goroutine.
-	Progress func(files int)
+// Handler runs a tool on its arguments.
+type Handler struct {
+	// Arguments is the struct that they are bound to.
+	Arguments reflect.Type
+	run       func(*Call, params.Object) (Reply, error)
 }
 
-// call is one call of a tool.
-type call struct {
-	Env
-	ctx  context.Context
-	args arguments
+// Bind returns the handler that calls run with the arguments in a struct, as [params.Bind] fills it.
+func Bind[Args any](run func(c *Call, args Args) (Reply, error)) Handler {
+	return Handler{reflect.TypeFor[Args](), func(c *Call, object params.Object) (Reply, error) {
+		return run(c, params.Bind[Args](object))
+	}}
 }
 
-// Call runs the tool on JSON arguments. Whatever happens, a panic included, it gives a bounded reply.
-func (t *Tool) Call(ctx context.Context, env Env, raw json.RawMessage) (reply Reply) {
-	if t.official {
-		env.MaxOutput = max(env.MaxOutput, env.MaxWhole)
-	}
-	c := &call{Env: env, ctx: ctx}
-	defer func() {
-		if cause := recover(); cause != nil {
-			env.Log.Error("a tool panicked", "tool", t.Name, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
-			reply = t.Refuse(env, fault.New(fault.IO, "Filewright failed on this call because of a bug (%v). Read the file before you go on, and try another way.", cause))
-		}
-	}()
-	var err error
-	if c.args, err = (repairer{lenient: t.official}).repair(t.params, raw); err == nil {
-		reply, err = t.run(c)
-	}
-	if err != nil {
-		return t.Refuse(env, err)
-	}
-	return reply.bounded(env.MaxOutput)
+// Reader returns what reads the tool's arguments.
+func (t *Tool) Reader() params.Reader {
+	return params.Reader{Params: t.Params, Habits: t.Habits, Lenient: t.Lenient}
 }
 
-// Refuse returns the tool's reply for an error.
-func (t *Tool) Refuse(env Env, err error) Reply {
-	reply := Reply{Text: fault.From(err).Error()}
-	if t.refuse != nil {
-		reply = t.refuse(&call{Env: env}, err)
+// InputSchema returns the JSON Schema of the tool's arguments.
+func (t *Tool) InputSchema() json.RawMessage { return t.Params.Schema() }
+
+// OutputSchema returns the JSON Schema of the tool's structured result.
+func (t *Tool) OutputSchema() json.RawMessage {
+	if t.Fields != nil {
+		return t.Fields.Schema()
 	}
-	reply.Code = fault.From(err).Code
-	return reply.bounded(env.MaxOutput)
+	result := params.String(t.resultKey(), "")
+	if t.Media {
+		result = params.Objects(result.Name, "One image, audio or resource block", params.OneOf("type", "", "image", "audio", "resource").Must())
+	}
+	return params.List{result.Must()}.Schema()
 }
 
 // AlwaysStructured reports whether the tool's callers count on a structured result.
-func (t *Tool) AlwaysStructured() bool { return t.official }
+func (t *Tool) AlwaysStructured() bool { return t.ResultKey != "" }
 
 // Structured returns a value that encodes as the JSON object that OutputSchema describes, or nil for a plain error.
 func (t *Tool) Structured(reply Reply) any {
+	failed := reply.Code != ""
 	switch {
-	case t.fields != nil && (reply.Code == "" || t.refuse != nil):
+	case t.Fields != nil && (!failed || t.ErrorText != nil):
 		return json.RawMessage(reply.Text)
-	case reply.Code != "":
+	case failed:
 		return nil
-	case t.media:
-		return map[string][]Block{"content": reply.Blocks()[:1]}
+	case t.Media:
+		return map[string][]Block{t.resultKey(): reply.Blocks()[:1]}
 	}
-	return map[string]string{t.resultName(): reply.Text}
+	return map[string]string{t.resultKey(): reply.Text}
 }
 
-func (t *Tool) resultName() string {
-	if t.official {
-		return "content"
+func (t *Tool) resultKey() string {
+	if t.ResultKey != "" {
+		return t.ResultKey
 	}
 	return "result"
 }
 
-// Block is a content block of a result, as MCP writes it.
-type Block struct {
-	Type     string    `json:"type"`
-	Text     *string   `json:"text,omitempty"`
-	Data     []byte    `json:"data,omitzero"`
-	MIMEType string    `json:"mimeType,omitempty"`
-	Resource *Resource `json:"resource,omitempty"`
+// Vocabulary returns the terms that a caller of this tool can use: the tool's own arguments, the tools
+// that are offered beside it, and every flag.
+func (t *Tool) Vocabulary() wording.Vocabulary {
+	return func(term wording.Term) (string, bool) {
+		switch term := term.(type) {
+		case wording.Argument:
+			return t.argumentName(term)
+		case wording.Tool:
+			return t.set.toolName(term)
+		}
+		return term.String(), true
+	}
 }
 
-// Resource is the bytes of a file that is neither image nor audio.
-type Resource struct {
-	URI      string `json:"uri"`
-	MIMEType string `json:"mimeType"`
-	Blob     []byte `json:"blob"`
-}
-
-// Blocks returns the payload, and the notes if there are any. Bytes that are neither image nor audio
-// make a resource, whose URI is the reply's Text.
-func (r Reply) Blocks() []Block {
-	var payload Block
-	switch kind, _, _ := strings.Cut(r.ImageType, "/"); kind {
-	case "":
-		payload = Block{Type: "text", Text: &r.Text}
-	case "image", "audio":
-		payload = Block{Type: kind, Data: r.Image, MIMEType: r.ImageType}
-	default:
-		payload = Block{Type: "resource", Resource: &Resource{r.Text, r.ImageType, r.Image}}
+func (t *Tool) argumentName(term wording.Argument) (name string, has bool) {
+	if name, ok := t.Terms[term]; ok {
+		return name, true
 	}
-	if note := r.Note(); note != "" {
-		return []Block{payload, {Type: "text", Text: &note}}
+	for _, name := range t.Params.Flat().Names() {
+		if params.SameName(name, term.String()) {
+			return name, true
+		}
 	}
-	return []Block{payload}
+	return "", false
 }

@@ -1,0 +1,61 @@
+package full
+
+import (
+	"fmt"
+
+	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/tools"
+	"github.com/filewright/filewright/internal/tools/params"
+)
+
+type writeFileArgs struct {
+	Path         string              `arg:"path"`
+	Content      string              `arg:"content"`
+	IfExists     filewright.IfExists `arg:"ifExists"`
+	ExpectedHash string              `arg:"expectedHash"`
+	LineEndings  string              `arg:"lineEndings"`
+	Encoding     string              `arg:"encoding"`
+	Executable   *bool               `arg:"executable"`
+}
+
+func (t toolbox) writeFile() *tools.Tool {
+	return &tools.Tool{
+		Name: "write_file",
+		Description: "Create a file, with its folders, or overwrite or append to one. An existing file keeps its encoding, line endings and mode. " +
+			"To change a part of a file use edit_file.",
+		Effect: tools.Alters,
+		Params: params.List{
+			params.String("path", "").Must(),
+			params.String("content", "").Must(),
+			params.OneOf("ifExists", "Default overwrite", "overwrite", "fail", "append"),
+			params.String("expectedHash", ""),
+			params.OneOf("lineEndings", "", "lf", "crlf"),
+			params.String("encoding", "e.g. utf-8-bom, utf-16le"),
+			params.Bool("executable", ""),
+		},
+		Returns: "What was written.",
+		Run:     tools.Bind(t.runWriteFile),
+	}
+}
+
+func (t toolbox) runWriteFile(c *tools.Call, args writeFileArgs) (tools.Reply, error) {
+	change, err := c.Workspace.Write(c.Context, filewright.WriteRequest{
+		Path: args.Path, Content: args.Content, IfExists: args.IfExists, ExpectedHash: args.ExpectedHash,
+		LineEndings: args.LineEndings, Encoding: args.Encoding, Executable: args.Executable,
+	})
+	if err != nil {
+		return tools.Reply{}, err
+	}
+	outcome := Outcome{Change: change}
+	if len(change.Files) > 0 {
+		file, verb := change.Files[len(change.Files)-1], "Overwrote" // any new folders come before it
+		if file.Action == filewright.ActionAdded {
+			verb = "Created"
+		} else if args.IfExists == filewright.IfExistsAppend {
+			verb = "Appended to"
+		}
+		outcome.Sentence = fmt.Sprintf("%s %s (%s).", verb, text.QuoteName(file.Path), text.Count(int(file.Size), "byte"))
+	}
+	return t.report(c, outcome), nil
+}

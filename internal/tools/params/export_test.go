@@ -1,0 +1,5 @@
+package params
+
+const MaxListItems = maxListItems
+
+var Synonyms = synonyms

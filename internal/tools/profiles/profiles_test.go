@@ -1,0 +1,41 @@
+package profiles_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/filewright/filewright/internal/fixture"
+	"github.com/filewright/filewright/internal/tools"
+	"github.com/filewright/filewright/internal/tools/profiles"
+)
+
+var (
+	fullProfile     = profiles.Native(profiles.Full)
+	agentProfile    = profiles.Native(profiles.Agent)
+	officialProfile = profiles.Official(profiles.Full)
+)
+
+func TestEachSchemaAgreesWithItsStruct(t *testing.T) {
+	for _, tool := range slices.Concat(fullProfile.Tools, officialProfile.Tools) {
+		if err := tool.Params.Check(tool.Run.Arguments); err != nil {
+			t.Errorf("%s: %v", tool.Name, err)
+		}
+		if err := tool.SharedParams.Check(tool.Run.Arguments); err != nil && tool.SharedParams != nil {
+			t.Errorf("%s on a shared server: %v", tool.Name, err)
+		}
+	}
+}
+
+func TestAgentProfileLeavesOutFourTools(t *testing.T) {
+	listed := tools.Names(agentProfile.Tools)
+	lacking := slices.DeleteFunc(tools.Names(fullProfile.Tools), func(name string) bool { return slices.Contains(listed, name) })
+	if got := strings.Join(lacking, " "); got != "workspace_read_text find_files_by_extension multiedit create_directory" {
+		t.Errorf("it lacks %s", got)
+	}
+	set, err := tools.Choose(agentProfile, tools.Choice{Enable: lacking})
+	fixture.Must(t, err)
+	if _, err := set.Find("multiedit"); err != nil {
+		t.Error(err)
+	}
+}
