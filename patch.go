@@ -13,6 +13,8 @@ type PatchRequest struct {
 	DryRun bool
 	// Overwrite lets an added or moved file replace one that exists.
 	Overwrite bool
+	// Encoding names the encoding of every file whose lines the patch adds or changes, as in [EditRequest].
+	Encoding string
 }
 
 // Patch applies a patch as one change. Its hunks are placed as edits are.

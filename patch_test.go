@@ -2,6 +2,7 @@ package filewright_test
 
 import (
 	"archive/tar"
+	"flag"
 	"io"
 	"maps"
 	"os"
@@ -34,12 +35,15 @@ func checkout(t *testing.T, repo, commit string) string {
 	return dir
 }
 
-// replay applies each text-only commit of a repository as a patch, undoes it, and redoes it.
-func replay(t *testing.T, repo string) (replayed int) {
+// replay applies each text-only commit among a repository's first few as a patch, undoes it, and redoes it.
+func replay(t *testing.T, repo string, most int) (replayed int) {
 	var dir string
 	var w *filewright.Workspace
 	at := ""
 	for row := range strings.Lines(fixture.Git(t, repo, "", "rev-list", "--reverse", "--no-merges", "--min-parents=1", "--parents", "HEAD")) {
+		if replayed == most {
+			break
+		}
 		commit, parent, _ := strings.Cut(strings.TrimSpace(row), " ")
 		diff := fixture.Git(t, repo, "", "diff", "-M", parent, commit)
 		if diff == "" || strings.Contains(diff, "\nBinary files ") || strings.Contains(diff, " 120000\n") {
@@ -82,13 +86,16 @@ func expectCommit(t *testing.T, dir, repo, commit string) {
 	}
 }
 
+var replayedCommits = flag.Int("replay", 10, "how many of this repository's first commits to apply as patches")
+
+// The first commits stay the same as the repository grows, and so does the time that this takes.
 func TestPatchReplaysThisProjectsHistory(t *testing.T) {
 	if _, err := os.Stat(".git"); err != nil || testing.Short() || filepath.Separator != '/' {
 		t.Skip("this needs a clone, execute bits and some seconds")
 	}
 	repo, err := filepath.Abs(".")
 	fixture.Must(t, err)
-	t.Logf("%d commits replayed", replay(t, repo))
+	t.Logf("%d commits replayed", replay(t, repo, *replayedCommits))
 }
 
 func TestPatchReplaysAwkwardCommits(t *testing.T) {
@@ -107,7 +114,7 @@ func TestPatchReplaysAwkwardCommits(t *testing.T) {
 		fixture.Git(t, repo, "", "add", "-A")
 		fixture.Git(t, repo, "", "commit", "-qm", "next")
 	}
-	if replayed := replay(t, repo); replayed != len(versions)-1 {
+	if replayed := replay(t, repo, len(versions)); replayed != len(versions)-1 {
 		t.Errorf("%d commits replayed", replayed)
 	}
 }
@@ -220,4 +227,48 @@ func TestPatchNamesEveryFileThatFails(t *testing.T) {
 	w := open(t, fixture.Dir(t, fixture.Tree{"a": "1\n"}), filewright.Options{})
 	_, err := w.Patch(t.Context(), filewright.PatchRequest{Patch: v4a("*** Update File: a", "-wrong", "+2", "*** Delete File: missing", "*** Delete File: absent")})
 	expectCode(t, err, filewright.CodeNoMatch, "not_found: missing", "not_found: absent")
+}
+
+func TestAPatchAsksForALegacyFilesEncoding(t *testing.T) {
+	before := fixture.Tree{"menu.txt": "caf\xe9\ntea\n"}
+	for _, c := range []struct {
+		name, patch, encoding string
+		code                  filewright.Code
+		want                  fixture.Tree
+	}{
+		{"old text", v4a("*** Update File: menu.txt", "-café", "+milk"), "", filewright.CodeEncoding, before},
+		{"context", "--- a/menu.txt\n+++ b/menu.txt\n@@ -1,2 +1,2 @@\n café\n-tea\n+milk\n", "", filewright.CodeEncoding, before},
+		{"an anchor", v4a("*** Update File: menu.txt", "@@ café", "+milk"), "", filewright.CodeEncoding, before},
+		{"new text", "menu.txt\n<<<<<<< SEARCH\ntea\n=======\nthé\n>>>>>>> REPLACE\n", "", filewright.CodeEncoding, before},
+		{"a deletion", v4a("*** Delete File: menu.txt", "-café", "-tea"), "", filewright.CodeEncoding, before},
+		{"a miss in ASCII", v4a("*** Update File: menu.txt", "-juice", "+milk"), "", filewright.CodeNoMatch, before},
+		{"the file's own bytes", "--- a/menu.txt\n+++ b/menu.txt\n@@ -1,2 +1,2 @@\n caf\xe9\n-tea\n+milk\n", "", "", fixture.Tree{"menu.txt": "caf\xe9\nmilk\n"}},
+		{"named", v4a("*** Update File: menu.txt", "-café", "+thé", "*** Add File: new", "+è"), "windows-1252", "", fixture.Tree{"menu.txt": "th\xe9\ntea\n", "new": "\xe8\n"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			dir := fixture.Dir(t, before)
+			_, err := open(t, dir, filewright.Options{}).Patch(t.Context(), filewright.PatchRequest{Patch: c.patch, Encoding: c.encoding})
+			expectCode(t, err, c.code)
+			fixture.Expect(t, dir, c.want)
+		})
+	}
+}
+
+func TestANewFileUnderAIsInThatFolderOnlyIfItExists(t *testing.T) {
+	const patch = "--- /dev/null\n+++ a/x\n@@ -0,0 +1 @@\n+new\n"
+	for existing, want := range map[string]string{"a/other": "a/x", "other": "x"} {
+		dir := fixture.Dir(t, fixture.Tree{existing: "old\n"})
+		_, err := open(t, dir, filewright.Options{}).Patch(t.Context(), filewright.PatchRequest{Patch: patch})
+		fixture.Must(t, err)
+		fixture.Expect(t, dir, fixture.Tree{existing: "old\n", want: "new\n"})
+	}
+}
+
+func TestTheReplyNamesASectionThatChangesNothing(t *testing.T) {
+	w := open(t, fixture.Dir(t, fixture.Tree{"a": "1\n", "b": "2\n"}), filewright.Options{})
+	change, err := w.Patch(t.Context(), filewright.PatchRequest{Patch: v4a("*** Update File: a", " 1", "*** Update File: b", "-2", "+3")})
+	fixture.Must(t, err)
+	if notes := strings.Join(change.Notes, "\n"); !strings.Contains(notes, "for a at line 2") {
+		t.Errorf("the notes are %q", notes)
+	}
 }

@@ -2,157 +2,133 @@ package patch
 
 import (
 	"context"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
-	"hash"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/match"
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 )
 
-// Apply returns content with the section's hunks made, or every hunk that has no place.
+// Apply returns content with the section's hunks made, or a failure for each hunk that has no place.
 //
 // content is "" for an Add. It starts with U+FEFF if the file is UTF-8 with a BOM, and the result
-// does unless the patch takes it off. For a Delete, Apply checks the lines that the patch lists.
-func (f File) Apply(ctx context.Context, content string, opts match.Options) (match.Result, []match.Failure) {
-	switch {
-	case f.Op == Add:
-		var added strings.Builder
-		for _, h := range f.hunks {
-			added.WriteString(h.New)
-		}
-		return exactResult(content, []text.Edit{{End: len(content), New: added.String()}}, 1), nil
-	case f.Op == Delete && len(f.hunks) == 0:
-		return exactResult(content, []text.Edit{{End: len(content)}}, 1), nil
+// does unless the patch takes it off. For a Delete, Apply checks that the lines listed are all of the file.
+func (s Section) Apply(ctx context.Context, content string, opts match.Options) (match.Result, []match.Failure) {
+	result, failures := s.applyHunks(ctx, content, opts)
+	if len(failures) > 0 {
+		return match.Result{}, failures
 	}
-	result, ok := f.applyBytes(content)
-	if !ok {
-		var failures []match.Failure
-		if result, failures = f.applyLines(ctx, content, opts); len(failures) > 0 {
-			return result, failures
-		}
+	if left := strings.TrimSpace(strings.TrimPrefix(result.Text, bom)); s.Op == Delete && left != "" {
+		const longestShown = 80
+		firstLeft, _, _ := strings.Cut(text.ToLF(left), text.LF)
+		return failure(0, fault.New(fault.NoMatch, "%s has lines that the patch does not remove, such as %q.", shownPath(opts.Name), text.Clip(firstLeft, longestShown)).
+			Try("Read the file").Try("list no lines to delete it whatever it holds"))
 	}
-	if f.doubt != "" {
-		result.Notes = append(result.Notes, f.doubt)
-	}
-	if left := strings.TrimSpace(strings.TrimPrefix(result.Text, bom)); f.Op == Delete && left != "" {
-		first, _, _ := strings.Cut(text.ToLF(left), text.LF)
-		return match.Result{}, []match.Failure{{Code: fault.NoMatch, Message: fmt.Sprintf(
-			"%s has lines that the patch does not remove, such as %q. Read the file; to delete it whatever it holds, list no lines.",
-			text.QuoteName(opts.Name), text.Clip(first, 80))}}
-	}
+	result.Notes = append(result.Notes, wording.All(s.notes, nil)...)
 	return result, nil
 }
 
+func failure(hunkIndex int, err *fault.Error) (match.Result, []match.Failure) {
+	return match.Result{}, []match.Failure{{Index: hunkIndex, Code: err.Code, Message: err.Message()}}
+}
+
+func (s Section) applyHunks(ctx context.Context, content string, opts match.Options) (match.Result, []match.Failure) {
+	switch {
+	case len(s.series) > 0:
+		return applySeries(ctx, s.series, content, opts)
+	case s.Op == Add, s.Op == Delete && len(s.hunks) == 0:
+		var whole strings.Builder
+		for _, h := range s.hunks {
+			whole.WriteString(h.New)
+		}
+		return exactResult(content, []text.Edit{{End: len(content), New: whole.String()}}, 1), nil
+	}
+	if result, fits := s.applyByteForByte(content); fits {
+		return result, nil
+	}
+	return applyWithMatcher(ctx, s.hunks, content, opts)
+}
+
+// exactResult returns the result of edits for which nothing had to be forgiven.
 func exactResult(content string, edits []text.Edit, places int) match.Result {
-	edits = slices.DeleteFunc(edits, func(e text.Edit) bool { return content[e.Start:e.End] == e.New })
+	edits = withoutIdleEdits(content, edits)
 	return match.Result{Text: text.Apply(content, edits), Edits: edits, Replaced: places, Tier: match.Tiers()[0]}
 }
 
-// applyBytes applies a diff that was made from this very content: every hunk stands byte for byte
-// at its line. Its line endings, BOM and final newline then mean just what they say.
-func (f File) applyBytes(content string) (_ match.Result, ok bool) {
-	var edits []text.Edit
-	at, line, free, places := 0, 1, 0, 0
-	for _, h := range f.hunks {
-		for ; line < h.Line; line++ {
-			next := strings.IndexByte(content[at:], '\n')
-			if next < 0 {
-				return match.Result{}, false
-			}
-			at += next + 1
-		}
-		end := at + len(h.Old)
-		if !h.numbered || line != h.Line || at < free || !strings.HasPrefix(content[at:], h.Old) || (unended(h.Old) || unended(h.New)) && end != len(content) {
-			return match.Result{}, false
-		}
-		for _, e := range text.Diff(h.Old, h.New) {
-			edits = append(edits, text.Edit{Start: at + e.Start, End: at + e.End, New: e.New})
-		}
-		if free = end; h.Old != h.New {
-			places++
-		}
-	}
-	// A hunk without a whole old line cannot show that its author knew the file's endings or BOM.
-	blind := slices.ContainsFunc(f.hunks, func(h hunk) bool { return !strings.ContainsAny(h.Old, text.CRLF) && h.Old != content })
-	if blind && (strings.Contains(content, text.CR) || strings.HasPrefix(content, bom)) && !f.isBlob(content) {
-		return match.Result{}, false
-	}
-	return exactResult(content, edits, places), true
+func withoutIdleEdits(content string, edits []text.Edit) []text.Edit {
+	return slices.DeleteFunc(edits, func(e text.Edit) bool { return content[e.Start:e.End] == e.New })
 }
 
-func unended(lines string) bool { return lines != "" && !strings.HasSuffix(lines, text.LF) }
-
-// isBlob reports whether git's index line names this content.
-func (f File) isBlob(content string) bool {
-	const shortestHash = 4
-	return len(f.blob) >= shortestHash && slices.ContainsFunc([]hash.Hash{sha1.New(), sha256.New()}, func(h hash.Hash) bool {
-		fmt.Fprintf(h, "blob %d\x00", len(content))
-		_, _ = io.WriteString(h, content) // a hash takes everything
-		return strings.HasPrefix(hex.EncodeToString(h.Sum(nil)), f.blob)
-	})
-}
-
-// applyLines places the hunks with the matcher. The file keeps its line endings and its BOM, and
-// ends as it did unless a hunk that reaches its end says otherwise.
-func (f File) applyLines(ctx context.Context, content string, opts match.Options) (match.Result, []match.Failure) {
-	lines := strings.TrimPrefix(content, bom)
-	lacksEnding := lines != "" && !strings.ContainsAny(lines[len(lines)-1:], text.CRLF)
-	var opening []text.Edit
-	if lacksEnding {
-		opening = []text.Edit{{Start: len(lines), End: len(lines), New: text.EndingAt(lines, len(lines))}}
+// applyWithMatcher has the matcher place the hunks. The file keeps its line endings and its BOM, and ends
+// as it did unless a hunk that reaches its end says otherwise.
+//
+// The matcher takes whole lines and no BOM. So the BOM is set aside, and a last line without an ending
+// is lent one.
+func applyWithMatcher(ctx context.Context, hunks []hunk, content string, opts match.Options) (match.Result, []match.Failure) {
+	if i := slices.IndexFunc(hunks, hunk.changesOnlyEndingsOrBOM); i >= 0 {
+		return failure(i, fault.New(fault.NoMatch, "a hunk changes only line endings or the BOM, so the diff must fit %s byte for byte, and it does not.", shownPath(opts.Name)).
+			Try("Make the diff again from the file as it is"))
 	}
-	hunks := make([]match.Hunk, len(f.hunks))
-	for i, h := range f.hunks {
-		if h.Old != h.New && text.ToLF(strings.TrimPrefix(h.Old, bom)) == text.ToLF(strings.TrimPrefix(h.New, bom)) {
-			return match.Result{}, []match.Failure{{Index: i, Code: fault.NoMatch, Message: fmt.Sprintf(
-				"a hunk changes only line endings or the BOM, so the diff must fit %s byte for byte, and it does not. Make the diff again from the file as it is.",
-				text.QuoteName(opts.Name))}}
-		}
-		hunks[i] = h.Hunk
-		hunks[i].Old, hunks[i].New = ended(h.Old), ended(h.New)
-		hunks[i].AtEnd = h.AtEnd || unended(h.Old) || unended(h.New)
+	wholeLines := make([]match.Hunk, len(hunks))
+	for i, h := range hunks {
+		wholeLines[i] = h.asMeantIn(content).inWholeLines()
 	}
-	result, failures := match.ApplyHunks(ctx, text.Apply(lines, opening), hunks, opts)
+	body := strings.TrimPrefix(content, bom)
+	var lending []text.Edit
+	lackedEnding := isUnended(body) && !strings.HasSuffix(body, text.CR)
+	if lackedEnding {
+		lending = []text.Edit{{Start: len(body), End: len(body), New: text.EndingAt(body, len(body))}}
+	}
+	result, failures := match.ApplyHunks(ctx, text.Apply(body, lending), wholeLines, opts)
 	if len(failures) > 0 {
 		return result, failures
 	}
-	edits := text.Compose(opening, result.Edits, result.Text)
-	for i, h := range f.hunks {
-		if unended(h.Old) != unended(h.New) && endsWith(result.Text, hunks[i].New) {
-			lacksEnding = unended(h.New)
-		}
-	}
-	if lacksEnding {
+
+	edits := text.Compose(lending, result.Edits, result.Text)
+	if shouldLackEnding(hunks, result.Text, lackedEnding) {
 		end := len(result.Text)
 		result.Text = strings.TrimSuffix(strings.TrimSuffix(result.Text, text.LF), text.CR)
 		edits = text.Compose(edits, []text.Edit{{Start: len(result.Text), End: end}}, result.Text)
 	}
-	mark := content[:len(content)-len(lines)]
-	result.Text, result.Edits = mark+result.Text, nil
-	for _, e := range edits {
-		if lines[e.Start:e.End] != e.New {
-			result.Edits = append(result.Edits, text.Edit{Start: len(mark) + e.Start, End: len(mark) + e.End, New: e.New})
-		}
+	mark := content[:len(content)-len(body)]
+	for i := range edits {
+		edits[i].Start += len(mark)
+		edits[i].End += len(mark)
 	}
+	result.Text, result.Edits = mark+result.Text, withoutIdleEdits(content, edits)
 	return result, nil
 }
 
-func ended(lines string) string {
-	if unended(lines) {
-		return lines + text.LF
-	}
-	return lines
+// changesOnlyEndingsOrBOM reports whether a hunk changes nothing that the matcher can see.
+func (h hunk) changesOnlyEndingsOrBOM() bool {
+	visible := func(lines string) string { return text.ToLF(strings.TrimPrefix(lines, bom)) }
+	return h.changes() && visible(h.Old) == visible(h.New)
 }
 
-// endsWith reports whether the last line of content is the last of lines, but for the space around it.
-func endsWith(content, lines string) bool {
+// inWholeLines returns the hunk as the matcher takes it. A line without an ending can only be a file's last.
+func (h hunk) inWholeLines() match.Hunk {
+	whole := h.Hunk
+	whole.Old, whole.New = withFinalLF(h.Old), withFinalLF(h.New)
+	whole.AtEnd = h.AtEnd || isUnended(h.Old) || isUnended(h.New)
+	return whole
+}
+
+// shouldLackEnding reports whether the changed text is to end without a line ending. It ends as it did,
+// unless a hunk adds or removes the final newline, and has indeed landed at the end.
+func shouldLackEnding(hunks []hunk, changed string, lackedEnding bool) bool {
+	for _, h := range slices.Backward(hunks) {
+		if isUnended(h.Old) != isUnended(h.New) && endsInLastLineOf(changed, h.New) {
+			return isUnended(h.New)
+		}
+	}
+	return lackedEnding
+}
+
+// endsInLastLineOf reports whether content ends in the last of some lines, but for the space around it.
+func endsInLastLineOf(content, lines string) bool {
 	lines = strings.TrimSpace(lines)
-	return strings.HasSuffix(strings.TrimSpace(content), strings.TrimSpace(lines[strings.LastIndexByte(lines, '\n')+1:]))
+	last := strings.TrimSpace(lines[strings.LastIndexByte(lines, '\n')+1:])
+	return strings.HasSuffix(strings.TrimSpace(content), last)
 }

@@ -2,78 +2,76 @@ package patch
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/filewright/filewright/internal/match"
 	"github.com/filewright/filewright/internal/text"
 )
 
-// ruleLength returns the length of the run of one of the given characters with which a line starts,
-// if the given word is all that follows it. Otherwise it returns 0.
-func ruleLength(line, chars, word string) int {
-	const shortest, longest = 5, 9
-	line = strings.TrimRight(line, " \t\r")
-	if line == "" || !strings.Contains(chars, line[:1]) {
-		return 0
-	}
-	rest := strings.TrimLeft(line, line[:1])
-	if n := len(line) - len(rest); n >= shortest && n <= longest && strings.TrimSuffix(strings.TrimPrefix(rest, " "), ">") == word {
-		return n
-	}
-	return 0
-}
-
-func searchMarker(line string) int  { return ruleLength(line, "<-", "SEARCH") }
-func replaceMarker(line string) int { return ruleLength(line, ">+", "REPLACE") }
-
-func parseBlocks(r *reader) ([]File, error) {
-	var files []File
-	name, gap := "", 0 // gap is where the text after the last block starts
+// parseBlocks reads SEARCH/REPLACE blocks, as Aider, Cline and Roo Code have models write them:
+//
+//	src/app.py          the path, which may be left out for the same file again (blocks_path.go)
+//	<<<<<<< SEARCH      or "------- SEARCH"
+//	retries = 3
+//	=======             the divider
+//	retries = 5
+//	>>>>>>> REPLACE     or "+++++++ REPLACE"
+//
+// Each block is a section with one hunk, because it applies to the result of the one before.
+func parseBlocks(r *reader) ([]Section, error) {
+	var sections []Section
+	var file blockPath
+	talkStart := 0
 	for at := 0; at < len(r.lines); at++ {
-		if replaceMarker(r.line(at)) > 0 {
-			return nil, r.errorAt(at, "no `<<<<<<< SEARCH` opens this block")
+		if isReplaceMarker(r.line(at)) {
+			return nil, r.refuse(at, "no `<<<<<<< SEARCH` opens this block")
 		}
-		if searchMarker(r.line(at)) == 0 {
+		if searchMarkerLength(r.line(at)) == 0 {
 			if err := r.checkTalk(at); err != nil {
 				return nil, err
 			}
 			continue
 		}
-		if name = r.nameAbove(gap, at, name); name == "" {
-			return nil, r.errorAt(at, "this block names no file. Put the path alone on the line above it")
+		file = r.pathAbove(talkStart, at, file)
+		if file.name == "" {
+			return nil, r.refuse(at, "this block names no file").Try("Put the path alone on the line above it")
 		}
-		divider, end, err := r.blockParts(at)
+		s, end, err := r.readBlock(at, file)
 		if err != nil {
 			return nil, err
 		}
-		line, first := r.startLine(at + 1)
-		h := match.Hunk{Old: joinLines(r.lines[first:divider]), New: joinLines(r.lines[divider+1 : end]), Line: line}
-		f := File{Op: Update, Path: name}
-		if strings.TrimSpace(h.Old) == "" {
-			f.Op, f.MayFill, h.Old = Add, true, ""
-		}
-		f.hunks = []hunk{{Hunk: h}}
-		files, at, gap = append(files, f), end, end+1
+		sections = append(sections, s)
+		at, talkStart = end, end+1
 	}
-	for i := range files {
-		if len(files) > 1 {
-			files[i].hunks[0].Label = fmt.Sprintf("block %d", i+1)
+	if len(sections) > 1 {
+		for i, s := range sections {
+			s.hunks[0].Label = fmt.Sprintf("block %d", i+1)
 		}
 	}
-	renumber(files, true)
-	return files, nil
+	renumberBlocks(sections)
+	return sections, nil
 }
 
-// startLine reads the ":start_line:12" and "-------" with which a search may open. It returns the
-// number, or 0, and the first line of the text.
-func (r *reader) startLine(at int) (line, first int) {
-	digits, found := strings.CutPrefix(r.line(at), ":start_line:")
-	line, err := strconv.Atoi(strings.TrimSpace(digits))
-	if !found || err != nil || line < 0 || line > maxLine || ruleLength(r.line(at+1), "-", "") == 0 {
-		return 0, at
+// readBlock returns the section of the block that starts at a line, and the line of its last marker.
+func (r *reader) readBlock(start int, file blockPath) (s Section, end int, err error) {
+	divider, end, err := r.findMarkers(start)
+	if err != nil {
+		return Section{}, 0, err
 	}
-	return line, at + 2
+	line, search, replace := withoutLineLabels(r.lines[start+1:divider], r.lines[divider+1:end])
+	s = Section{Op: Update, firstLine: start}
+	if isBlank(joinLines(search)) {
+		s.Op, s.MayFill, search = Add, true, nil
+		replace = withoutFenceAround(replace, file.name)
+	}
+	file.setPaths(&s)
+
+	h := hunk{Hunk: match.Hunk{Old: joinLines(withoutEscapes(search)), New: joinLines(withoutEscapes(replace)), Line: line}}
+	if asSent := (blockTexts{joinLines(search), joinLines(replace)}); asSent != (blockTexts{h.Old, h.New}) {
+		h.asSent = &asSent
+	}
+	s.hunks = []hunk{h}
+	return s, end, nil
 }
 
 func joinLines(lines []string) string {
@@ -83,27 +81,53 @@ func joinLines(lines []string) string {
 	return strings.Join(lines, text.LF) + text.LF
 }
 
-// blockParts returns the lines of the divider and the end of the block that starts at a line.
-func (r *reader) blockParts(start int) (divider, end int, err error) {
-	var dividers, fitting []int // the second are as long as the block's own markers
-	for end = start + 1; replaceMarker(r.line(end)) == 0; end++ {
-		if end == len(r.lines) || searchMarker(r.line(end)) > 0 {
-			return 0, 0, r.errorAt(start, "no `>>>>>>> REPLACE` closes this block")
+// findMarkers returns the lines of the divider and of the last marker of the block that starts at a line.
+// If its text has a line of "=" too, as a heading's underline is, the divider is the one that is as long
+// as the first marker.
+func (r *reader) findMarkers(start int) (divider, end int, err error) {
+	var rules, rulesOfSameLength []int
+	for end = start + 1; !isReplaceMarker(r.line(end)); end++ {
+		if end == len(r.lines) || searchMarkerLength(r.line(end)) > 0 {
+			return 0, 0, r.refuse(start, "no `>>>>>>> REPLACE` closes this block")
 		}
-		if n := ruleLength(r.line(end), "=", ""); n > 0 {
-			if dividers = append(dividers, end); n == searchMarker(r.line(start)) {
-				fitting = append(fitting, end)
-			}
+		length := markerLength(r.line(end), "=", "")
+		if length > 0 {
+			rules = append(rules, end)
+		}
+		if length == searchMarkerLength(r.line(start)) {
+			rulesOfSameLength = append(rulesOfSameLength, end)
 		}
 	}
 	switch {
-	case len(dividers) == 0:
-		return 0, 0, r.errorAt(start, "this block has no `=======` between its old and new lines")
-	case len(dividers) == 1:
-		return dividers[0], end, nil
-	case len(fitting) == 1:
-		return fitting[0], end, nil
+	case len(rules) == 0:
+		return 0, 0, r.refuse(start, "this block has no `=======` between its old and new lines")
+	case len(rules) == 1:
+		return rules[0], end, nil
+	case len(rulesOfSameLength) == 1:
+		return rulesOfSameLength[0], end, nil
 	}
-	return 0, 0, r.errorAt(dividers[1], "this block has several lines of `=`, so it is unclear which divides it. "+
-		"Take out one that is too many; if the text has it, make the three markers another length, from 5 to 9, or send a unified diff")
+	return 0, 0, r.refuse(rules[1], "this block has several lines of `=`, so it is unclear which divides it").
+		Try("Take out one that is too many").Try("put a backslash before each that is a line of the file")
+}
+
+func searchMarkerLength(line string) int { return markerLength(line, "<-", "SEARCH") }
+
+func isReplaceMarker(line string) bool { return markerLength(line, ">+", "REPLACE") > 0 }
+
+// markerLength returns the number of signs with which a marker starts, or 0 for any other line. A
+// marker is five to nine of one of the given signs, and then the word. Some models close it with a
+// ">", as in "<<<<<<< SEARCH>".
+func markerLength(line, signs, word string) int {
+	const shortest, longest = 5, 9
+	line = strings.TrimRight(line, " \t\r")
+	if line == "" || !strings.Contains(signs, line[:1]) {
+		return 0
+	}
+	rest := strings.TrimLeft(line, line[:1])
+	length := len(line) - len(rest)
+	endsInWord := strings.TrimSuffix(strings.TrimPrefix(rest, " "), ">") == word
+	if length < shortest || length > longest || !endsInWord {
+		return 0
+	}
+	return length
 }

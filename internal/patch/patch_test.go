@@ -21,14 +21,17 @@ const executableMark = "(x)"
 // applyTo does with a patch what its caller must, in memory.
 func applyTo(t *testing.T, before tree, patch string) (tree, error) {
 	t.Helper()
-	files, err := Parse(patch)
+	parsed, err := Parse(patch)
 	if err != nil {
 		return nil, err
 	}
 	after := tree{}
 	maps.Copy(after, before)
 	exists := func(path string) bool { _, found := after[path]; return found }
-	for _, f := range files {
+	for _, f := range parsed.Sections {
+		if exists(f.LiteralPath) {
+			f.Path = f.LiteralPath
+		}
 		if i := slices.IndexFunc(f.OtherPaths, exists); i >= 0 && !exists(f.Path) {
 			f.Path = f.OtherPaths[i]
 		}
@@ -271,9 +274,6 @@ func TestUnified(t *testing.T) {
 }
 
 func TestBlocks(t *testing.T) {
-	block := func(old, replacement string) string {
-		return "<<<<<<< SEARCH\n" + old + "=======\n" + replacement + ">>>>>>> REPLACE\n"
-	}
 	a, b := tree{"f.py": "a\n"}, tree{"f.py": "b\n"}
 	change := block("a\n", "b\n")
 	runExamples(t, []example{
@@ -299,7 +299,8 @@ func fuzzParser(f *testing.F, opening string, seeds ...string) {
 		f.Add(seed, "class A:\n    a\n\n    b\r\nc")
 	}
 	f.Fuzz(func(t *testing.T, rest, content string) {
-		files, err := Parse(opening + rest)
+		parsed, err := Parse(opening + rest)
+		files := parsed.Sections
 		if coded, ok := errors.AsType[*fault.Error](err); err != nil && (!ok || coded.Code != fault.InvalidPatch) || err == nil && len(files) == 0 {
 			t.Fatalf("got %d sections and %v", len(files), err)
 		}

@@ -133,11 +133,11 @@ func TestNumbersInSeveralSectionsOfOneFile(t *testing.T) {
 }
 
 func TestAHunkThatStopsShortGetsAWarning(t *testing.T) {
-	files, err := Parse("--- a/a\n+++ b/a\n@@ -1,3 +1,5 @@\n one\n-two\n-three\n+TW")
+	parsed, err := Parse("--- a/a\n+++ b/a\n@@ -1,3 +1,5 @@\n one\n-two\n-three\n+TW")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if result, _ := files[0].Apply(t.Context(), "one\ntwo\nthree\n", match.Options{}); !strings.Contains(strings.Join(result.Notes, ""), "cut off") {
+	if result, _ := parsed.Sections[0].Apply(t.Context(), "one\ntwo\nthree\n", match.Options{}); !strings.Contains(strings.Join(result.Notes, ""), "cut off") {
 		t.Errorf("the notes are %q", result.Notes)
 	}
 }

@@ -1,248 +1,242 @@
 package patch
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
 
-func isGitHeader(line string) bool { return strings.HasPrefix(line, "diff --git ") }
+// Words that several refusals share.
+const (
+	putNamesAbove      = "Put `--- a/path` and `+++ b/path` above it"
+	addedLinesNeedPlus = "every line of an added file must start with +"
+)
 
-func isCombinedHeader(line string) bool {
-	return strings.HasPrefix(line, "diff --cc ") || strings.HasPrefix(line, "diff --combined ")
-}
-
-func isBinaryNotice(line string) bool {
-	return line == "GIT binary patch" || strings.HasPrefix(line, "Binary files ") && strings.HasSuffix(line, " differ")
-}
-
-// startsCommit reports whether a line heads a commit in the output of git log or git format-patch.
-func startsCommit(line string) bool {
-	word, rest, _ := strings.Cut(line, " ")
-	const hashLength = 40
-	return (word == "From" || word == "commit") && len(rest) >= hashLength && strings.Trim(rest[:hashLength], "0123456789abcdef") == ""
-}
-
-// startsSection reports whether the "---" and "+++" of a file stand at a line.
-func (r *reader) startsSection(i int) bool {
-	return strings.HasPrefix(r.line(i), "--- ") && strings.HasPrefix(r.line(i+1), "+++ ")
-}
-
-// startsPart reports whether a line starts a hunk, a file or a commit.
-func (r *reader) startsPart(i int) bool {
-	line := r.line(i)
-	return strings.HasPrefix(line, "@@") || isGitHeader(line) || isCombinedHeader(line) || startsCommit(line) || isBinaryNotice(line) ||
-		r.startsSection(i) && strings.HasPrefix(r.line(i+2), "@@")
-}
-
+// unifiedParser reads what git and diff -u write, and what models write in their likeness:
+//
+//	diff --git a/app.py b/app.py    git's headers, which may be left out (unified_git.go)
+//	index 1a2b3c4..5d6e7f8 100644
+//	--- a/app.py                    the name lines (unified_names.go)
+//	+++ b/app.py
+//	@@ -1,2 +1,2 @@                 the hunks (unified_hunks.go)
+//	 import os
+//	-retries = 3
+//	+retries = 5
+//
+// Nothing marks the end of a diff, so most of the work is to tell its lines from the talk, the fences
+// and the commit messages between its sections.
 type unifiedParser struct {
 	*reader
-	at     int
+	// at is the next line to read.
+	at       int
+	sections []Section
+	// commit counts from 1, and rises at each commit of a log or a series of mails.
 	commit int
-	fenced bool // the diff stands in a Markdown fence
-	// inDiffFence says that the fence names no other language.
-	inDiffFence bool
-	lastFence   int
-	// inProse says that a line which starts with - or + is no part of the patch here, and inMessage that
-	// no line is: it is a commit's message.
-	inProse, inMessage bool
-	files              []File
+	gap    gapKind
+	// inFence says that the present line stands in a code block, and inDiffFence that the block names no
+	// other language than a diff's.
+	inFence, inDiffFence bool
+	lastFence            int
 }
 
-func parseUnified(r *reader) ([]File, error) {
-	p := &unifiedParser{reader: r, commit: 1, inProse: true}
+// gapKind says what kind of text the parser is skipping between two sections.
+type gapKind int
+
+const (
+	// amidTalk is where a line that starts with - or + is the item of a list.
+	amidTalk gapKind = iota
+	// belowSection is where such a line has been cut off from its hunk.
+	belowSection
+	// inCommitMessage is where any line is talk, even a quoted diff.
+	inCommitMessage
+)
+
+// mailSignature is the line with which git format-patch ends a mail, above its version.
+const mailSignature = "-- "
+
+func parseUnified(r *reader) ([]Section, error) {
+	p := &unifiedParser{reader: r, commit: 1}
 	for i, line := range r.lines {
 		if isFence(line) {
 			p.lastFence = i
 		}
 	}
-	for p.at < len(r.lines) {
-		if isGitHeader(r.line(p.at)) || r.startsSection(p.at) {
-			if err := p.section(); err != nil {
-				return nil, err
-			}
-			p.inProse, p.inMessage = false, false
-		} else if err := p.passOver(); err != nil {
+	for p.at < len(p.lines) {
+		read := p.skipLine
+		if p.startsFileOfDiff(p.at) {
+			read = p.readSection
+		}
+		if err := read(); err != nil {
 			return nil, err
 		}
 	}
-	renumber(p.files, false)
-	return inWorkingOrder(p.files), nil
+	renumberDiffs(p.sections)
+	return inWorkingOrder(p.sections), nil
 }
 
-// passOver takes a line between the sections, unless it looks like a part of one.
-func (p *unifiedParser) passOver() error {
-	line := p.line(p.at)
-	changes := strings.HasPrefix(line, "-") || strings.HasPrefix(line, "+")
-	switch {
+// startsFileOfDiff reports whether a section of a diff starts at a line.
+func (r *reader) startsFileOfDiff(i int) bool { return isGitHeader(r.line(i)) || r.hasNameLines(i) }
+
+// startsPartOfDiff reports whether a line starts a hunk, a file or a commit, even if it stands in a hunk.
+// There, name lines need an "@@" below them: alone, they may be a removed "-- a" and an added "++ b".
+func (r *reader) startsPartOfDiff(i int) bool {
+	line := r.line(i)
+	isFromGit := isGitHeader(line) || isMergeHeader(line) || isBinaryNotice(line) || isCommitHeader(line)
+	startsFile := r.hasNameLines(i) && isHunkHeader(r.line(i+2))
+	return isHunkHeader(line) || isFromGit || startsFile
+}
+
+// skipLine passes a line between two sections, unless it was meant as a part of one.
+func (p *unifiedParser) skipLine() error {
+	switch line := p.line(p.at); {
 	case isBinaryNotice(line):
-		return p.binary()
-	case isCombinedHeader(line):
-		return p.errorAt(p.at, "the diff of a merge cannot be applied. Make a diff against one parent")
-	case startsCommit(line):
-		p.commit, p.inProse, p.inMessage = p.commit+1, true, true
+		return p.refuseKindOfFile("binary file")
+	case isMergeHeader(line):
+		return p.refuse(p.at, "the diff of a merge cannot be applied").Try("Make a diff against one parent")
+	case isCommitHeader(line):
+		p.commit++
+		p.gap = inCommitMessage
 	case isFence(line):
-		p.fenced = !p.fenced
-		p.inDiffFence = p.fenced && slices.Contains([]string{"", "diff", "patch"}, strings.Trim(line, "`~ \r"))
-		p.inProse = p.inProse || !isHunkLine(p.line(p.at+1)) || !p.fenced && p.at == p.lastFence && !isChange(p.line(p.at+1))
-	case line == "-- ":
-		p.inProse = true
-	case strings.HasPrefix(line, "@@"):
-		return p.errorAt(p.at, "this hunk is cut off from its file. Put `--- a/path` and `+++ b/path` above it")
-	case p.inMessage:
-	case p.startsAnyPart(p.at):
-		return p.strayAt(p.at)
-	case changes && !p.inProse, p.inDiffFence && isChange(line) && len(p.files) > 0:
-		return p.errorAt(p.at, "this line is in no hunk. Put it below the file's headers and `@@`, and start every line of a hunk with a space, - or +")
+		p.passFence()
+	case line == mailSignature:
+		p.startTalk()
+	case isHunkHeader(line):
+		return p.refuse(p.at, "this hunk is cut off from its file").Try(putNamesAbove)
+	case p.gap == inCommitMessage:
+	case p.startsPartOfAnyFormat(p.at):
+		return p.refuseStrayPart(p.at)
+	case p.isStrayChange(line):
+		return p.refuse(p.at, "this line is in no hunk").
+			Try("Put it below the file's headers and `@@`, and start every line of a hunk with a space, - or +")
 	}
 	p.at++
 	return nil
 }
 
-func (p *unifiedParser) binary() error {
-	return p.errorAt(p.at, "a binary file cannot be patched. Take its section out of the patch")
+func (p *unifiedParser) startTalk() {
+	if p.gap == belowSection {
+		p.gap = amidTalk
+	}
 }
 
-func (p *unifiedParser) section() error {
-	header, f := p.at, File{Op: Update}
-	var git gitHeaders
-	if isGitHeader(p.line(p.at)) {
-		if err := p.gitHeaders(&f, &git); err != nil {
+// passFence notes that a code block opens or closes. Talk follows, unless the line below could go on
+// with a hunk: the fence may then be a line of a Markdown file that lost its space.
+func (p *unifiedParser) passFence() {
+	p.inFence = !p.inFence
+	language := strings.Trim(p.line(p.at), "`~ \r")
+	p.inDiffFence = p.inFence && slices.Contains([]string{"", "diff", "patch"}, language)
+
+	below := p.line(p.at + 1)
+	// "- changed it", right below the fence that closes the patch.
+	listFollowsPatch := !p.inFence && p.at == p.lastFence && !readsAsChange(below)
+	if !hasHunkPrefix(below) || listFollowsPatch {
+		p.startTalk()
+	}
+}
+
+// isStrayChange reports whether a line between the sections is a removed or an added one: it stands
+// right below a section, or in a later block of diff that has no headers.
+func (p *unifiedParser) isStrayChange(line string) bool {
+	if p.gap == belowSection && isChange(line) {
+		return true
+	}
+	return p.inDiffFence && len(p.sections) > 0 && readsAsChange(line)
+}
+
+// refuseKindOfFile refuses a section for something that is not a text file.
+func (p *unifiedParser) refuseKindOfFile(kind string) error {
+	return p.refuse(p.at, "a "+kind+" cannot be patched").Try("Take its section out of the patch")
+}
+
+func (p *unifiedParser) readSection() error {
+	s := Section{Op: Update, firstLine: p.at}
+	hasNameLines, err := p.readHeaders(&s)
+	if err != nil {
+		return err
+	}
+	if err := p.readHunks(&s); err != nil {
+		return err
+	}
+	if s.Op == Add && hasNameLines && len(s.hunks) == 0 {
+		if err := p.checkNoContentFollows(); err != nil {
 			return err
 		}
 	}
-	hasNames := p.startsSection(p.at)
-	if hasNames {
-		before, after := headerName(p.line(p.at)), headerName(p.line(p.at+1))
-		if acts := f.Op != Update || f.Executable != nil || git.to != ""; acts && !git.owns(before, after) {
-			return p.errorAt(p.at, "this header and the `diff --git` above it name different files. Make the names agree, or give this file a `diff --git` line of its own")
-		}
-		git.name(&f, before, after)
-		p.at += 2
-	} else {
-		git.name(&f, git.before, git.after)
-	}
-	if err := p.hunks(&f); err != nil {
+	p.takeAbsenceFromTimes(&s)
+	if err := p.checkSection(s); err != nil {
 		return err
 	}
-	if next := p.nextText(p.at); f.Op == Add && hasNames && len(f.hunks) == 0 && next < len(p.lines) && !p.endsHunk(next) && !p.startsPart(next) && !isFence(p.line(next)) {
-		return p.errorAt(next, "every line of an added file must start with +")
-	}
-	if len(f.hunks) == 1 && f.Op == Update && f.NewPath == "" && !isGitHeader(p.line(header)) {
-		if f.hunks[0].Old == "" && hasTimeZero(p.line(header)) {
-			f.Op, f.OtherPaths = Add, nil
-		} else if f.hunks[0].New == "" && hasTimeZero(p.line(header+1)) {
-			f.Op = Delete
-		}
-	}
-	changes := slices.ContainsFunc(f.hunks, func(h hunk) bool { return h.Old != h.New })
-	switch {
-	case f.Path == "" || f.Path == devNull || f.Op == Copy && f.NewPath == "":
-		return p.errorAt(header, "the file has no name. Write `--- a/path` and `+++ b/path`")
-	case f.Op == Update && f.NewPath == "" && f.Executable == nil && !changes:
-		return p.errorAt(header, "this section changes nothing. Start each removed line with - and each added line with +")
-	case f.Op == Add && slices.ContainsFunc(f.hunks, func(h hunk) bool { return strings.TrimSpace(h.Old) != "" }):
-		return p.errorAt(header, "every line of an added file must start with +")
-	}
-	f.MayCreate = f.Op == Update && f.NewPath == "" && len(f.hunks) == 1 && f.hunks[0].Old == "" && f.hunks[0].Line == 1
-	f.Prunes = f.Op == Delete || f.Op == Update && f.NewPath != ""
-	f.OtherPaths = slices.DeleteFunc(f.OtherPaths, func(other string) bool { return other == f.Path || other == "" })
-	f.label()
-	p.files = append(p.files, f)
+	// "@@ -0,0 +1,3 @@" below "--- a/new.py" is how models add a file, and how git fills an empty one.
+	startsFromNothing := len(s.hunks) == 1 && s.hunks[0].Old == "" && s.hunks[0].Line == 1
+	moves := s.Op == Update && s.NewPath != ""
+	s.MayCreate = s.Op == Update && !moves && startsFromNothing
+	s.Prunes = s.Op == Delete || moves
+	s.OtherPaths = slices.DeleteFunc(s.OtherPaths, func(other string) bool { return other == s.Path || other == "" })
+	s.labelHunks()
+	p.sections, p.gap = append(p.sections, s), belowSection
 	return nil
 }
 
-// gitHeaders is what the lines from "diff --git" on say of a file's names.
-type gitHeaders struct {
-	before, after string // with their prefixes
-	from, to      string // of a rename or copy
+// readHeaders reads git's headers and the name lines, of which a section has one or both.
+func (p *unifiedParser) readHeaders(s *Section) (hasNameLines bool, err error) {
+	var git gitHeaders
+	if isGitHeader(p.line(p.at)) {
+		git, err = p.readGitHeaders(s)
+		if err != nil {
+			return false, err
+		}
+	}
+	if !p.hasNameLines(p.at) {
+		git.setPaths(s, git.names)
+		return false, nil
+	}
+	names := p.namesAt(p.at)
+	if !git.isRepeatedBy(names) { // a name that git gives twice is a file's, however odd
+		names = names.withoutMarkup()
+	}
+	// A rename, a change of mode and an empty file need no name lines, so these may be the next file's.
+	isCompleteWithoutNames := s.Op != Update || s.Executable != nil || git.to != ""
+	if isCompleteWithoutNames && !git.isAbout(names) {
+		return false, p.refuse(p.at, "this header and the `diff --git` above it name different files").
+			Try("Make the names agree").Try("give this file a `diff --git` line of its own")
+	}
+	git.setPaths(s, names)
+	p.at += 2
+	return true, nil
 }
 
-func (p *unifiedParser) gitHeaders(f *File, git *gitHeaders) error {
-	git.before, git.after = gitNames(p.line(p.at)[len("diff --git "):])
-	f.commit = p.commit
-	for p.at++; p.at < len(p.lines); p.at++ {
-		line := strings.TrimSuffix(p.line(p.at), "\r")
-		value := ""
-		is := func(keys ...string) bool {
-			return slices.ContainsFunc(keys, func(key string) (found bool) {
-				value, found = strings.CutPrefix(line, key+" ")
-				return found
-			})
-		}
-		mode := ""
-		switch {
-		case is("rename from"):
-			git.from = unquoted(value)
-		case is("copy from"):
-			f.Op, git.from = Copy, unquoted(value)
-		case is("rename to", "copy to"):
-			git.to = unquoted(value)
-		case is("new file mode"):
-			f.Op, mode, f.Executable = Add, value, new(isExecutable(value))
-		case is("new mode"):
-			mode, f.Executable = value, new(isExecutable(value))
-		case is("deleted file mode"):
-			f.Op, mode = Delete, value
-		case is("old mode"):
-			mode = value
-		case is("index"):
-			f.blob, _, _ = strings.Cut(value, "..")
-			_, mode, _ = strings.Cut(value, " ")
-		case is("similarity index", "dissimilarity index"):
-		case isBinaryNotice(line):
-			return p.binary()
-		default:
-			return nil
-		}
-		if kind := map[string]string{"120000": "symbolic link", "160000": "submodule"}[mode]; kind != "" {
-			return p.errorAt(p.at, "a %s cannot be patched. Take its section out of the patch", kind)
-		}
+// checkNoContentFollows makes sure that a new file without a hunk is meant to be empty. Any text
+// right below its headers would be its content, sent without the +.
+func (p *unifiedParser) checkNoContentFollows() error {
+	next := p.nextText(p.at)
+	startsSomethingElse := p.endsHunk(next) || p.startsPartOfDiff(next) || isFence(p.line(next))
+	if next < len(p.lines) && !startsSomethingElse {
+		return p.refuse(next, addedLinesNeedPlus)
 	}
 	return nil
 }
 
-func isExecutable(mode string) bool {
-	return len(mode) >= 3 && strings.ContainsAny(mode[len(mode)-3:len(mode)-2], "1357")
+// takeAbsenceFromTimes makes an update an addition or a deletion where diff -N says so. That names the
+// absent file as if it were there, and gives it the time 0.
+func (p *unifiedParser) takeAbsenceFromTimes(s *Section) {
+	isPlainUpdate := s.Op == Update && s.NewPath == "" && !isGitHeader(p.line(s.firstLine))
+	if !isPlainUpdate || len(s.hunks) != 1 {
+		return
+	}
+	if s.hunks[0].Old == "" && hasTimeZero(p.line(s.firstLine)) {
+		s.Op, s.OtherPaths = Add, nil
+	} else if s.hunks[0].New == "" && hasTimeZero(p.line(s.firstLine+1)) {
+		s.Op = Delete
+	}
 }
 
-// owns reports whether the names after "---" and "+++" are of git's file, with any prefix. A rename, a
-// change of mode and an empty file need no such lines, so the ones that follow may be another file's.
-func (git gitHeaders) owns(before, after string) bool {
-	is := func(name, prefixed, plain string) bool {
-		plain = cmp.Or(plain, belowTop(prefixed))
-		return name == prefixed || name == plain || belowTop(name) == plain || belowTop(name) == prefixed
+func (p *unifiedParser) checkSection(s Section) error {
+	lacksDestination := s.Op == Copy && s.NewPath == ""
+	if s.Path == "" || s.Path == devNull || lacksDestination {
+		return p.refuse(s.firstLine, "the file has no name").Try("Write `--- a/path` and `+++ b/path`")
 	}
-	switch {
-	case after == devNull:
-		return git.to == "" && is(before, git.before, "")
-	case before == devNull:
-		return git.to == "" && is(after, git.after, "")
+	hasOldLines := slices.ContainsFunc(s.hunks, func(h hunk) bool { return !isBlank(h.Old) })
+	if s.Op == Add && hasOldLines {
+		return p.refuse(s.firstLine, addedLinesNeedPlus)
 	}
-	return is(after, git.after, git.to)
-}
-
-// name sets the paths of a section, from git's own headers as far as they go.
-func (git gitHeaders) name(f *File, before, after string) {
-	same := git.before != "" && (git.before == git.after || hasPrefixes(git.before, git.after) && git.before[2:] == git.after[2:])
-	agree := (before == git.before || before == devNull) && (after == git.after || after == devNull)
-	switch {
-	case git.from != "" && git.to != "":
-		f.Path, f.NewPath = git.from, git.to
-	case same && agree:
-		if f.Path = git.after; git.before != git.after {
-			f.Path = git.after[2:]
-		}
-		if before == devNull {
-			f.Op = Add
-		} else if after == devNull {
-			f.Op = Delete
-		}
-	case f.Op == Add:
-		f.name(devNull, after)
-	case f.Op == Delete:
-		f.name(before, devNull)
-	default:
-		f.name(before, after)
-	}
+	return nil
 }
