@@ -2,6 +2,7 @@ package tools
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/filewright/filewright"
@@ -19,28 +20,37 @@ type Status struct {
 // if that is more than so many entries; otherwise the files stand for their folders.
 func Statuses(change *filewright.Change, listedInside int) []Status {
 	var rows []Status
-	for i := 0; i < len(change.Files); i++ {
-		file, inside := change.Files[i], 0
-		if file.Type == filewright.TypeDir && file.Action != filewright.ActionRenamed {
-			inside = countInside(change.Files[i+1:], file)
+	covered := make([]bool, len(change.Files))
+	for i, file := range change.Files {
+		if covered[i] {
+			continue
 		}
-		if inside == 0 || inside > listedInside {
-			rows = append(rows, Status{file, inside})
-			i += inside
+		inside := entriesInside(change.Files, i)
+		if len(inside) > 0 && len(inside) <= listedInside {
+			continue
+		}
+		rows = append(rows, Status{file, len(inside)})
+		for _, j := range inside {
+			covered[j] = true
 		}
 	}
 	return rows
 }
 
-// countInside counts the first files, as long as they lie in the folder and share its action.
-func countInside(files []filewright.FileChange, folder filewright.FileChange) int {
-	for i, file := range files {
-		isInside := strings.HasPrefix(file.Path, folder.Path+"/") || strings.HasPrefix(file.Path, folder.Path+`\`)
-		if !isInside || file.Action != folder.Action {
-			return i
+// entriesInside returns the indexes of the files that came or went with the one at the given index, if that is a folder.
+func entriesInside(files []filewright.FileChange, index int) (inside []int) {
+	folder := files[index]
+	if folder.Type != filewright.TypeDir || folder.Action == filewright.ActionRenamed {
+		return nil
+	}
+	// The files are sorted, so "build.go" comes between "build" and "build/a".
+	for i := index + 1; i < len(files) && strings.HasPrefix(files[i].Path, folder.Path); i++ {
+		rest := files[i].Path[len(folder.Path):]
+		if isBelow := rest != "" && os.IsPathSeparator(rest[0]); isBelow && files[i].Action == folder.Action {
+			inside = append(inside, i)
 		}
 	}
-	return len(files)
+	return inside
 }
 
 // String returns the row, such as "M app.py", "R old -> new" or "D build/ (120 items)".

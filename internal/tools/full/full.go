@@ -16,7 +16,7 @@ func Profile() tools.Profile {
 // Tools returns the tools in the order of the reference. They show their results in the given style.
 func Tools(style Style) []*tools.Tool {
 	t := toolbox{style}
-	return []*tools.Tool{
+	all := []*tools.Tool{
 		t.readFile(),
 		t.workspaceReadText(),
 		t.listDirectory(),
@@ -35,6 +35,10 @@ func Tools(style Style) []*tools.Tool {
 		t.history(),
 		t.undo(),
 	}
+	for _, tool := range all {
+		tool.Habits = habitsOf(tool.Name)
+	}
+	return all
 }
 
 // toolbox has two methods for each tool: one describes it, and one runs it.

@@ -10,6 +10,7 @@ import (
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/tools"
 	"github.com/filewright/filewright/internal/tools/params"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 const (
@@ -64,6 +65,19 @@ func (toolbox) runListDirectory(c *tools.Call, args listDirectoryArgs) (tools.Re
 		sections = append(sections, header+"\n"+tree)
 	}
 	return tools.Reply{Text: strings.Join(sections, "\n")}, nil
+}
+
+// listIfFolder answers a failed read with a listing if the path is a folder, as other clients' tools do.
+func (t toolbox) listIfFolder(c *tools.Call, path string, offset int, readErr error) (tools.Reply, error) {
+	const listDirectory wording.Tool = "list_directory"
+	if path == "" || !c.Has(listDirectory) {
+		return tools.Reply{}, readErr
+	}
+	if info, err := c.Workspace.Stat(c.Context, path); err != nil || info.Type != filewright.TypeDir {
+		return tools.Reply{}, readErr
+	}
+	c.Note("That is a folder, so this is its listing by %s.", listDirectory)
+	return t.runListDirectory(c, listDirectoryArgs{Path: path, Offset: offset})
 }
 
 // listFolder returns the largest tree of one folder that fits. what names its entries in the note on paging.

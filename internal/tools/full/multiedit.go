@@ -62,7 +62,7 @@ func (t toolbox) multiEdit() *tools.Tool {
 	}
 }
 
-func (toolbox) runMultiEdit(c *tools.Call, args multiEditArgs) (tools.Reply, error) {
+func (t toolbox) runMultiEdit(c *tools.Call, args multiEditArgs) (tools.Reply, error) {
 	req := filewright.EditRequest{Path: args.Path, DryRun: args.DryRun, Within: args.Within}
 	for i, edit := range args.Edits {
 		if edit.Path == "" && req.Path == "" {
@@ -76,7 +76,7 @@ func (toolbox) runMultiEdit(c *tools.Call, args multiEditArgs) (tools.Reply, err
 	if err != nil {
 		return tools.Reply{}, err
 	}
-	noteChange(c, change, args.DryRun)
+	t.noteChange(c, change, args.DryRun)
 	diff := c.Diff(change, c.Room().Minus(multiEditFrame), tools.SizeInJSON)
 	return tools.Reply{Text: multiEditJSON(len(req.Edits), 0, diff, ""), Tier: change.Tier}, nil
 }

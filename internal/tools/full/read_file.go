@@ -41,7 +41,7 @@ func (t toolbox) readFile() *tools.Tool {
 	}
 }
 
-func (toolbox) runReadFile(c *tools.Call, args readFileArgs) (tools.Reply, error) {
+func (t toolbox) runReadFile(c *tools.Call, args readFileArgs) (tools.Reply, error) {
 	const cutMarkRoom = 48
 	room := c.Room().Minus(readNotesRoom)
 	room.Bytes = max(room.Bytes, c.Limit.Bytes/4)
@@ -50,7 +50,7 @@ func (toolbox) runReadFile(c *tools.Call, args readFileArgs) (tools.Reply, error
 	}
 	page, err := c.Workspace.Read(c.Context, req)
 	if err != nil {
-		return tools.Reply{}, err
+		return t.listIfFolder(c, args.Path, args.Offset, err)
 	}
 	if page.Hash != "" {
 		c.Note("hash: %s", page.Hash)

@@ -9,14 +9,11 @@ import (
 	"github.com/filewright/filewright/internal/tools/params"
 )
 
-// maxHashNotes is the number of files above which a change's hashes cost more than they help.
-const maxHashNotes = 10
-
 func dryRunParam() params.Param { return params.Bool("dryRun", "Show the diff, write nothing") }
 
 // report returns the reply of a tool that changes files.
 func (t toolbox) report(c *tools.Call, outcome Outcome) tools.Reply {
-	noteChange(c, outcome.Change, outcome.DryRun)
+	t.noteChange(c, outcome.Change, outcome.DryRun)
 	reply := tools.Reply{Text: cmp.Or(outcome.Unchanged, "No changes made."), Tier: outcome.Change.Tier}
 	if len(outcome.Change.Files) > 0 {
 		reply.Text = t.style.Change(c, outcome)
@@ -25,7 +22,7 @@ func (t toolbox) report(c *tools.Call, outcome Outcome) tools.Reply {
 }
 
 // noteChange notes the new hashes, the id for undo, new errors in the code, and the library's notes.
-func noteChange(c *tools.Call, change *filewright.Change, dryRun bool) {
+func (t toolbox) noteChange(c *tools.Call, change *filewright.Change, dryRun bool) {
 	var written []filewright.FileChange
 	for _, file := range change.Files {
 		if file.Hash != "" && !dryRun {
@@ -37,7 +34,7 @@ func noteChange(c *tools.Call, change *filewright.Change, dryRun bool) {
 		c.Note("hash: %s", change.Hash)
 	case len(written) == 1:
 		c.Note("hash: %s", written[0].Hash)
-	case len(written) <= maxHashNotes:
+	case len(written) <= t.style.HashedFiles():
 		for _, file := range written {
 			c.Note("hash: %s %s", file.Hash, text.QuoteName(file.Path))
 		}

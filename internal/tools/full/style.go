@@ -12,6 +12,8 @@ import (
 type Style interface {
 	// Change returns the payload for a change that has files. The notes of the change are already taken.
 	Change(c *tools.Call, outcome Outcome) string
+	// HashedFiles is the most files of one change whose hashes are noted.
+	HashedFiles() int
 	// MatchRows lays out the lines that grep found. withContext says that lines around the matches were asked for.
 	MatchRows(files []filewright.FileMatches, withContext bool) []MatchRow
 }
@@ -20,6 +22,8 @@ type Style interface {
 type Outcome struct {
 	Change *filewright.Change
 	DryRun bool
+	// Unquoted says that the call changed text that it did not quote, as a span or a symbol does.
+	Unquoted bool
 	// Heading, if set, comes first in every style.
 	Heading string
 	// Sentence, if set, tells all that was done. Otherwise Rows, which may be none, sum up the diff.
@@ -66,6 +70,9 @@ func (Detailed) Change(c *tools.Call, outcome Outcome) string {
 	}
 	return summary + c.Diff(outcome.Change, room.Minus(tools.SizeOf(summary)), tools.SizeOf)
 }
+
+// HashedFiles is the number above which hashes cost more than they help.
+func (Detailed) HashedFiles() int { return 10 }
 
 // MatchRows returns path:line:text rows, with path-line-text for context and -- between groups, as grep does.
 func (Detailed) MatchRows(files []filewright.FileMatches, withContext bool) []MatchRow {

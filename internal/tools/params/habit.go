@@ -7,27 +7,50 @@ import "slices"
 type Habit struct {
 	// Param gives its name and type.
 	Param
+	// Sets names the params that Translate may set, so that a test can prove that the tool has them.
+	Sets []string
 	// Translate sets the arguments that mean the same. It runs after the tool's own arguments are read.
 	Translate func(sent Value, args Object) error
 }
 
-// Ignored is a habit that asks for what the tool does anyway.
+// Ignored is a habit whose value makes no difference to the tool.
 func Ignored(p Param) Habit {
-	return Habit{p, func(Value, Object) error { return nil }}
+	return Habit{Param: p, Translate: func(Value, Object) error { return nil }}
+}
+
+// Only is a habit that is accepted with the one value that asks for what the tool does anyway.
+// Any other is refused with the given sentence.
+func Only(p Param, usual Value, otherwise string) Habit {
+	return Habit{Param: p, Translate: func(sent Value, _ Object) error {
+		if sent.equal(usual) {
+			return nil
+		}
+		return invalid("%s cannot have that value here. %s Nothing was done.", p.Name, otherwise)
+	}}
+}
+
+// Converted is a habit that gives the named argument a value made from its own.
+func Converted(p Param, name string, convert func(sent Value) Value) Habit {
+	return Habit{p, []string{name}, func(sent Value, args Object) error { return args.Set(name, convert(sent), p.Name) }}
+}
+
+// Renamed is a habit that is the named argument under another name.
+func Renamed(p Param, name string) Habit {
+	return Converted(p, name, func(sent Value) Value { return sent })
 }
 
 // Opposite is a habit that is true when the named argument is false.
 func Opposite(p Param, name string) Habit {
-	return Habit{p, func(sent Value, args Object) error { return args.Set(name, Value{On: !sent.On}, p.Name) }}
+	return Converted(p, name, func(sent Value) Value { return Value{On: !sent.On} })
 }
 
 // Selects is a habit that, if true, gives the named argument a value.
-func Selects(p Param, name, value string) Habit {
-	return Habit{p, func(sent Value, args Object) error {
+func Selects(p Param, name string, value Value) Habit {
+	return Habit{p, []string{name}, func(sent Value, args Object) error {
 		if !sent.On {
 			return nil
 		}
-		return args.Set(name, Value{Text: value}, p.Name)
+		return args.Set(name, value, p.Name)
 	}}
 }
 
@@ -51,7 +74,7 @@ func (r Reader) translate(args Object, sent fields) error {
 			if !habit.answersTo(key) || isNull(sent[key]) {
 				continue
 			}
-			v, err := r.value(habit.Param, sent[key], habit.Name)
+			v, err := r.value(habit.Param, sent[key], key)
 			if err == nil {
 				err = habit.Translate(v, args)
 			}

@@ -48,6 +48,13 @@ func (o Object) Get(name string) (Value, bool) {
 	return v, ok
 }
 
+// Take is Get, and leaves the param without a value.
+func (o Object) Take(name string) (Value, bool) {
+	v, ok := o.Get(name)
+	delete(o.values, name)
+	return v, ok
+}
+
 // Set gives a param the value that the caller sent under some name. It refuses a second, different one.
 func (o Object) Set(name string, v Value, sentAs string) error {
 	if earlier, ok := o.values[name]; ok && !earlier.equal(v) {

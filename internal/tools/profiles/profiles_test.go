@@ -7,6 +7,7 @@ import (
 
 	"github.com/filewright/filewright/internal/fixture"
 	"github.com/filewright/filewright/internal/tools"
+	"github.com/filewright/filewright/internal/tools/params"
 	"github.com/filewright/filewright/internal/tools/profiles"
 )
 
@@ -20,6 +21,16 @@ func TestEachSchemaAgreesWithItsStruct(t *testing.T) {
 	for _, tool := range slices.Concat(fullProfile.Tools, officialProfile.Tools) {
 		if err := tool.Params.Check(tool.Run.Arguments); err != nil {
 			t.Errorf("%s: %v", tool.Name, err)
+		}
+		for _, habit := range tool.Habits {
+			if own, ok := tool.Params.Find(habit.Name); ok && params.SameName(own.Name, habit.Name) {
+				t.Errorf("%s: a habit hides the argument %s", tool.Name, own.Name)
+			}
+			for _, name := range habit.Sets {
+				if p, _ := tool.Params.Find(name); p.Name != name {
+					t.Errorf("%s: the habit %s sets %s, which is no argument", tool.Name, habit.Name, name)
+				}
+			}
 		}
 		if err := tool.SharedParams.Check(tool.Run.Arguments); err != nil && tool.SharedParams != nil {
 			t.Errorf("%s on a shared server: %v", tool.Name, err)
