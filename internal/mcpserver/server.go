@@ -95,7 +95,7 @@ func (s *Server) route(next mcp.MethodHandler) mcp.MethodHandler {
 		result, err = next(ctx, method, req)
 		if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
 			for _, tool := range s.config.Tools.Offered {
-				list.Tools = append(list.Tools, s.describe(tool))
+				list.Tools = append(list.Tools, s.describe(tool, clientName(req)))
 			}
 			slices.SortFunc(list.Tools, func(a, b *mcp.Tool) int { return strings.Compare(a.Name, b.Name) })
 		}
@@ -103,13 +103,21 @@ func (s *Server) route(next mcp.MethodHandler) mcp.MethodHandler {
 	}
 }
 
+// clientName returns what the client that asks for the tools calls itself, or "".
+func clientName(req mcp.Request) string {
+	if list, ok := req.(*mcp.ListToolsRequest); ok && list.ClientInfo() != nil {
+		return list.ClientInfo().Name
+	}
+	return ""
+}
+
 func (s *Server) structured(tool *tools.Tool) bool {
 	return s.config.Structured || tool.AlwaysStructured()
 }
 
-func (s *Server) describe(tool *tools.Tool) *mcp.Tool {
+func (s *Server) describe(tool *tools.Tool, client string) *mcp.Tool {
 	described := &mcp.Tool{
-		Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema(), Meta: s.loadingHint(tool),
+		Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema(client), Meta: s.loadingHint(tool),
 		Annotations: &mcp.ToolAnnotations{
 			ReadOnlyHint: tool.Effect == tools.Reads, IdempotentHint: tool.Effect != tools.Alters,
 			DestructiveHint: new(tool.Effect == tools.Alters || tool.Effect == tools.Sets), OpenWorldHint: new(false),

@@ -55,8 +55,9 @@ type Call struct {
 }
 
 func (t *Tool) newCall(ctx context.Context, env Env) *Call {
+	const joiningLines = 2 // a client may count lines after it has put an empty one between the blocks
 	profile := t.set.Profile
-	limit := Size{Bytes: env.MaxOutput, Lines: profile.Limit.Lines}
+	limit := Size{Bytes: env.MaxOutput, Lines: profile.Limit.Lines - joiningLines}
 	if t.Whole && !profile.LimitsWhole {
 		limit.Bytes = max(limit.Bytes, env.MaxWhole)
 	}

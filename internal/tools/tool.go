@@ -3,6 +3,7 @@ package tools
 import (
 	"encoding/json"
 	"reflect"
+	"strings"
 
 	"github.com/filewright/filewright/internal/tools/params"
 	"github.com/filewright/filewright/internal/wording"
@@ -76,8 +77,17 @@ func (t *Tool) Reader() params.Reader {
 	return params.Reader{Params: t.Params, Habits: t.Habits, Lenient: t.Lenient}
 }
 
-// InputSchema returns the JSON Schema of the tool's arguments.
-func (t *Tool) InputSchema() json.RawMessage { return t.Params.Schema() }
+// InputSchema returns the JSON Schema of the tool's arguments, for the client that has the given name.
+//
+// Gemini CLI checks a call against the schema, and does not pass on one that fails. Its own tools have file_path
+// for path, and an edit's fields in place of edits. So that such a call reaches the repair, its schema
+// requires those two only in words.
+func (t *Tool) InputSchema(client string) json.RawMessage {
+	if strings.HasPrefix(client, "gemini-cli") {
+		return t.Params.RequiringInWords("path", "edits").Schema()
+	}
+	return t.Params.Schema()
+}
 
 // OutputSchema returns the JSON Schema of the tool's structured result.
 func (t *Tool) OutputSchema() json.RawMessage {

@@ -123,6 +123,17 @@ func (l List) Listed() List {
 	return slices.DeleteFunc(slices.Clone(l), func(p Param) bool { return p.unlisted })
 }
 
+// RequiringInWords returns the params with the named ones optional, and their descriptions saying if they are not.
+func (l List) RequiringInWords(names ...string) List {
+	list := slices.Clone(l)
+	for i, p := range list {
+		if p.Required && slices.Contains(names, p.Name) {
+			list[i].Required, list[i].Doc = false, strings.TrimSpace("Required. "+p.Doc)
+		}
+	}
+	return list
+}
+
 // Flat returns the params followed by those of the objects in them.
 func (l List) Flat() List {
 	flat := slices.Clone(l)

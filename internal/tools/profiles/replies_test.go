@@ -18,6 +18,11 @@ import (
 
 type object = fixture.Object
 
+type toolCall struct {
+	tool string
+	args object
+}
+
 // desk calls tools in a folder, and checks what holds for every reply.
 type desk struct {
 	t   *testing.T
