@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/filewright/filewright/internal/read"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // ReadRequest asks for lines of a file.
@@ -17,6 +18,9 @@ type ReadRequest struct {
 	Encoding string
 	// MaxBytes bounds the text of the lines together, each counted with 8 bytes more. It is 1 MiB if 0.
 	MaxBytes int
+	// Cells shows a Jupyter notebook as the sources of its cells, with outputs cut short and images only
+	// named. Each line has the number that it has in the file. Other files are read as usual.
+	Cells bool
 }
 
 // Page is a run of lines of a file, or an image.
@@ -33,8 +37,14 @@ type Page struct {
 	// Encoding is a label that requests take, and LineEndings is "lf", "crlf", "cr", "mixed" or "".
 	Encoding, LineEndings string
 	// Image and ImageType, its media type, are set instead of Lines for a PNG, JPEG, GIF or WebP file.
+	// One of more than 2,000 pixels a side or 3.7 MB is scaled down or compressed.
 	Image     []byte
 	ImageType string
+	// EncodingGuessed is set if Encoding is only the one in which the lines read best. No change is written in it
+	// unless a request names it.
+	EncodingGuessed bool
+	// Notes are sentences that the caller should see, such as that an image was scaled down.
+	Notes []string
 }
 
 // Line is one line, without its ending.
@@ -43,8 +53,10 @@ type Line struct {
 	// Text is valid UTF-8.
 	Text string
 	// Cut counts the bytes left off a very long line. ReadRange finds them at the offset Rest, or
-	// for UTF-16 and UTF-32, where Rest is 0, by reading from the start.
+	// for UTF-16, UTF-32 and cells, where Rest is 0, by reading from the start.
 	Cut, Rest int64
+	// Remark is set for a cell's heading or output, which is no line of the file. Number is that of a line next to it.
+	Remark bool
 }
 
 // Read returns lines of a text file, of any size, in fixed memory. LF, CRLF and a lone CR each end a line.
@@ -56,6 +68,7 @@ func (w *Workspace) Read(ctx context.Context, req ReadRequest) (*Page, error) {
 	return &Page{
 		Path: page.Path, Lines: convertAll(page.Lines, func(l read.Line) Line { return Line(l) }), More: page.More, TotalLines: page.TotalLines,
 		Size: page.Size, Hash: page.Hash, Encoding: page.Encoding, LineEndings: page.LineEndings, Image: page.Image, ImageType: page.ImageType,
+		EncodingGuessed: page.EncodingGuessed, Notes: wording.All(page.Notes, wording.Of(ctx)),
 	}, nil
 }
 

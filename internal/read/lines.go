@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 const (
@@ -34,11 +35,7 @@ func (f *File) readLines(req Request, page *Page) error {
 	if err != nil {
 		return err
 	}
-	r := &lineReader{file: f, encoding: encoding, budget: cmp.Or(req.MaxBytes, defaultBytes)}
-	r.lineLimit = min(longLine, r.budget)
-	if cmp.Or(req.Tail, req.Limit) == 1 {
-		r.lineLimit = r.budget
-	}
+	r := &lineReader{file: f, encoding: encoding, budget: cmp.Or(req.MaxBytes, defaultBytes), lineLimit: req.lineLimit()}
 	scanner, err := r.scanAll()
 	if err != nil {
 		return err
@@ -61,7 +58,8 @@ func (f *File) readLines(req Request, page *Page) error {
 		page.TotalLines = -1
 	}
 	page.LineEndings = nameEndings(scanner.Endings)
-	return r.decode(req.Encoding, page)
+	r.decode(req.Encoding, page)
+	return nil
 }
 
 type lineReader struct {
@@ -147,7 +145,7 @@ func (r *lineReader) readTail(scanner *text.LineScanner, count int) error {
 }
 
 // decode settles the encoding on the lines that were read as well as on the file's start.
-func (r *lineReader) decode(label string, page *Page) error {
+func (r *lineReader) decode(label string, page *Page) {
 	var joined strings.Builder
 	joined.Grow(r.used)
 	for _, line := range r.lines {
@@ -168,7 +166,9 @@ func (r *lineReader) decode(label string, page *Page) error {
 			encoding = text.FromContent(head + text.LF + sample)
 		}
 		if !encoding.Known() && !text.IsASCII(sample) {
-			return text.AskEncoding(r.file.path.String(), sample)
+			encoding = text.Likely(sample + head)
+			page.EncodingGuessed = true
+			page.Notes = append(page.Notes, guessNote(encoding))
 		}
 		codec = encoding
 	}
@@ -188,7 +188,15 @@ func (r *lineReader) decode(label string, page *Page) error {
 		}
 		page.Lines[i] = line
 	}
-	return nil
+}
+
+func guessNote(guess text.Encoding) wording.Phrase {
+	shownAs := guess.Name
+	if guess.IsUTF8() {
+		shownAs = "utf-8 with U+FFFD for the invalid bytes"
+	}
+	advice := wording.Say(" To change text beyond ASCII, pass %s %s, or another if this reads wrong.", wording.Encoding, guess.Name)
+	return wording.Say("The file is not valid UTF-8 and declares no encoding. It is shown as %s, which is a guess.%s", shownAs, wording.Optional(advice))
 }
 
 func nameEndings(endings text.Endings) string {

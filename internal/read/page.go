@@ -1,7 +1,10 @@
 package read
 
 import (
+	"cmp"
+
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/picture"
 	"github.com/filewright/filewright/internal/wording"
 )
 
@@ -17,6 +20,7 @@ type Request struct {
 	Tail          int
 	Encoding      string
 	MaxBytes      int
+	Cells         bool
 }
 
 // Page is a run of lines of a file, or an image. The library's Page describes the fields.
@@ -30,6 +34,8 @@ type Page struct {
 	Encoding, LineEndings string
 	Image                 []byte
 	ImageType             string
+	EncodingGuessed       bool
+	Notes                 []wording.Phrase
 }
 
 // Line is one line, without its ending.
@@ -38,6 +44,7 @@ type Line struct {
 	Text   string
 	// Cut counts the bytes left off a very long line, and Rest is their offset in the file.
 	Cut, Rest int64
+	Remark    bool
 }
 
 // Check refuses a request that makes no sense for any file.
@@ -51,18 +58,33 @@ func (req Request) Check() error {
 	return nil
 }
 
+// lineLimit returns the number of bytes at which a line is cut.
+func (req Request) lineLimit() int {
+	budget := cmp.Or(req.MaxBytes, defaultBytes)
+	if cmp.Or(req.Tail, req.Limit) == 1 {
+		return budget
+	}
+	return min(longLine, budget)
+}
+
 // Page returns the lines that a request asks for, or the image that the file is.
 func (f *File) Page(req Request) (*Page, error) {
-	page := &Page{Path: f.path.Name(), Size: f.size, ImageType: imageType(f.head)}
-	var err error
-	if page.ImageType != "" {
-		err = f.readImage(page)
-	} else {
-		err = f.readLines(req, page)
-	}
-	if err != nil {
+	page := &Page{Path: f.path.Name(), Size: f.size}
+	if err := f.fill(page, req); err != nil {
 		return nil, err
 	}
 	page.Hash = f.Hash().Short()
 	return page, nil
+}
+
+func (f *File) fill(page *Page, req Request) error {
+	if mediaType := picture.TypeOf(f.head); mediaType != "" {
+		return f.readImage(mediaType, page)
+	}
+	if req.Cells {
+		if done, err := f.readCells(req, page); done || err != nil {
+			return err
+		}
+	}
+	return f.readLines(req, page)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/filewright/filewright/internal/fault"
@@ -37,15 +36,16 @@ func (req RangeRequest) Check() error {
 }
 
 // Range returns raw text from a byte offset on.
-func (f *File) Range(req RangeRequest) (stretch *Range, err error) {
-	encoding := text.UTF8()
-	if strings.Contains(f.head, "\x00") {
-		if encoding, err = text.Sniff(f.path.String(), f.head, ""); err != nil {
-			return nil, err
-		}
-		if req.Offset%int64(encoding.Unit()) != 0 {
-			return nil, fault.New(fault.InvalidArgument, "%s is in %s, so the offset must be a multiple of %d.", f.path, encoding.Name, encoding.Unit())
-		}
+func (f *File) Range(req RangeRequest) (*Range, error) {
+	encoding, err := text.Sniff(f.path.String(), f.head, "")
+	if err != nil {
+		return nil, err
+	}
+	if !encoding.Wide() {
+		encoding = text.UTF8() // an offset says nothing of where a legacy character starts
+	}
+	if req.Offset%int64(encoding.Unit()) != 0 {
+		return nil, fault.New(fault.InvalidArgument, "%s is in %s, so the offset must be a multiple of %d.", f.path, encoding.Name, encoding.Unit())
 	}
 	offset := min(req.Offset, f.size)
 	want := int(min(int64(cmp.Or(req.MaxBytes, defaultBytes)), max(f.maxSize, defaultBytes), f.size-offset))
