@@ -48,8 +48,11 @@ type FileChange struct {
 	// in the results of Write, Move, Copy and Delete. It has no hunks if the content is not text, or
 	// the diffs before it come to 16 MiB.
 	Diff string
-	// Added and Removed count the lines of Diff.
+	// Added and Removed count the lines of Diff. For Write they count all the lines of the content, and
+	// all the lines of text that it was written over.
 	Added, Removed int
+	// OldSize is set by Write. It is the size that the file had before.
+	OldSize int64
 	// Replaced counts the matches that Replace changed.
 	Replaced int
 }
@@ -151,7 +154,7 @@ func newChange(ctx context.Context, change *engine.Change) *Change {
 func newFileChange(f engine.FileChange) FileChange {
 	return FileChange{
 		Action: Action(f.Action), Type: EntryType(f.Kind), Path: f.Path, From: f.From, Hash: f.Hash, Size: f.Size,
-		Diff: f.Diff, Added: f.Added, Removed: f.Removed, Replaced: f.Replaced,
+		Diff: f.Diff, Added: f.Added, Removed: f.Removed, Replaced: f.Replaced, OldSize: f.OldSize,
 	}
 }
 

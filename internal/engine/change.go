@@ -26,11 +26,11 @@ type Change struct {
 
 // FileChange is the change of one path.
 type FileChange struct {
-	Action     Action
-	Kind       disk.Kind
-	Path, From string
-	Hash       string
-	Size       int64
+	Action        Action
+	Kind          disk.Kind
+	Path, From    string
+	Hash          string
+	Size, OldSize int64
 	// Diff is DiffHeader and then the text of each of Hunks.
 	Diff, DiffHeader string
 	Hunks            []text.Hunk

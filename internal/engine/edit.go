@@ -7,7 +7,6 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/match"
-	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -151,7 +150,7 @@ func (ed *editor) editFile(edits *fileEdits) error {
 	if err := ed.checkHash(edits.path, edits.expectedHash); err != nil {
 		return err
 	}
-	return ed.changeText(edits.path, ed.encoding, func(file *textFile) (revision, error) { return ed.place(file, edits) })
+	return ed.changeText(edits.path, ed.encoding, func(file *textFile) (revision, error) { return ed.placeInAny(file, edits) })
 }
 
 // place finds where a file's edits go. If some have no place, the error is [unplaced].
@@ -168,13 +167,18 @@ func (ed *editor) place(file *textFile, edits *fileEdits) (revision, error) {
 	var failures unplaced
 	for _, miss := range misses {
 		edit := edits.edits[miss.Index]
-		if !file.Encoding.Known() && !text.IsASCII(edit.Old) {
-			return revision{}, text.AskEncoding(file.path.String(), file.raw)
+		if err := file.CheckMiss(edit.Old); err != nil {
+			return revision{}, err
 		}
 		failures = append(failures, EditFailure{Index: edits.indexes[miss.Index], Path: file.path, Err: refusalOf(miss), edit: edit})
 	}
 	if len(failures) > 0 {
 		return revision{}, failures
+	}
+	for _, edit := range list {
+		if err := file.CheckHit(edit.Old, result.Edits); err != nil {
+			return revision{}, err
+		}
 	}
 	ed.keepMatch(file.path, result, ed.severalFiles)
 	return revision{edits: result.Edits, after: result.Text}, nil

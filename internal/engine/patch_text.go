@@ -63,7 +63,7 @@ func (p *patcher) writeContent(section patch.Section, path workspace.Path, raw s
 	if err != nil {
 		return err
 	}
-	found, err := p.place(section, file)
+	found, err := p.placeInAny(section, file)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/filewright/filewright/internal/notebook"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/txn"
 	"github.com/filewright/filewright/internal/workspace"
@@ -14,6 +15,8 @@ type textFile struct {
 	// blank that stands in for content which is no text.
 	raw     string
 	version *txn.Version
+	// book is set in the stand-in that shows a notebook's cells. See cells.
+	book *notebook.Notebook
 }
 
 // revision is what a file's text is to become.
@@ -69,6 +72,11 @@ func (d *draft) decodeRaw(p workspace.Path, raw, encoding string) (*textFile, er
 
 // save is the last step of changeText. It keeps the two texts for the diff and the checks.
 func (d *draft) save(file *textFile, r revision) error {
+	if r.recode == nil { // a whole new text may be anything, and the syntax check warns of it
+		if err := file.checkNotebook(r); err != nil {
+			return err
+		}
+	}
 	raw, err := file.encode(r)
 	if err != nil {
 		return err

@@ -52,31 +52,64 @@ func (e *Engine) Write(ctx context.Context, req WriteRequest) (*Change, error) {
 	case req.LineEndings != "" && req.LineEndings != "lf" && req.LineEndings != "crlf":
 		return nil, fault.New(fault.InvalidArgument, "%s is %q. Use lf or crlf.", wording.LineEndings, text.Clip(req.LineEndings, 40))
 	}
-	return e.apply(ctx, operation{label: "write", authored: true, paths: []workspace.Path{p}, plan: func(d *draft) error {
-		n, err := d.tx.Look(p)
-		if err != nil {
-			return err
-		}
-		d.subject = n
-		old, err := e.oldContent(d, n, req)
-		if err != nil {
-			return err
-		}
-		switch appending := req.IfExists == IfExistsAppend && old != ""; {
-		case req.Raw && appending:
-			_, err = d.tx.Write(p, old+req.Content)
-		case req.Raw:
-			_, err = d.tx.Write(p, req.Content)
-		case appending:
-			err = d.appendTo(p, old, req)
-		default:
-			err = d.overwrite(p, old, req)
-		}
-		if err == nil && req.Executable != nil {
-			n.SetExecutable(*req.Executable)
-		}
-		return err
+	var w *writer
+	change, err := e.apply(ctx, operation{label: "write", authored: true, paths: []workspace.Path{p}, plan: func(d *draft) error {
+		w = &writer{draft: d, engine: e, paths: paths, path: p, req: req}
+		return w.plan()
 	}})
+	if err == nil && len(change.Files) > 0 {
+		file := &change.Files[len(change.Files)-1] // any new folders come before it
+		file.Added, file.Removed, file.OldSize = text.CountLines(req.Content), w.linesRemoved, int64(len(w.old))
+	}
+	return change, err
+}
+
+// writer plans one write.
+type writer struct {
+	*draft
+	engine *Engine
+	paths  *workspace.Workspace
+	path   workspace.Path
+	req    WriteRequest
+
+	// old is what the file holds, and linesRemoved counts its lines if they are text and are written over.
+	old          string
+	linesRemoved int
+}
+
+func (w *writer) plan() error {
+	n, err := w.tx.Look(w.path)
+	if err != nil {
+		return err
+	}
+	w.subject = n
+	if w.old, err = w.engine.oldContent(w.draft, n, w.req); err != nil {
+		return err
+	}
+	switch appending := w.req.IfExists == IfExistsAppend && w.old != ""; {
+	case w.req.Raw && appending:
+		_, err = w.tx.Write(w.path, w.old+w.req.Content)
+	case w.req.Raw:
+		w.linesRemoved = text.CountLines(w.oldText().Text)
+		_, err = w.tx.Write(w.path, w.req.Content)
+	case appending:
+		err = w.appendText()
+	default:
+		err = w.overwrite()
+	}
+	if err == nil && w.req.Executable != nil {
+		n.SetExecutable(*w.req.Executable)
+	}
+	return err
+}
+
+// oldText decodes the file for a write over it. A binary file has no encoding, endings or lines, as an empty one.
+func (w *writer) oldText() *textFile {
+	file, err := w.decodeRaw(w.path, w.old, "")
+	if err != nil {
+		return &textFile{Document: text.Bytes("", text.UTF8()), path: w.path}
+	}
+	return file
 }
 
 func endsInSlash(name string) bool { return name != "" && os.IsPathSeparator(name[len(name)-1]) }
@@ -106,9 +139,13 @@ func (req WriteRequest) ending() string {
 	return map[string]string{"lf": text.LF, "crlf": text.CRLF}[req.LineEndings]
 }
 
-func (d *draft) appendTo(p workspace.Path, old string, req WriteRequest) error {
-	doc, err := d.decodeRaw(p, old, req.Encoding)
+func (w *writer) appendText() error {
+	req := w.req
+	doc, err := w.decodeRaw(w.path, w.old, req.Encoding)
 	if err != nil {
+		return err
+	}
+	if err := w.engine.checkForReply(w.paths, w.path, doc.Text, req.Content); err != nil {
 		return err
 	}
 	ending := req.ending()
@@ -119,14 +156,15 @@ func (d *draft) appendTo(p workspace.Path, old string, req WriteRequest) error {
 	if ending != "" {
 		addition = text.WithEnding(addition, ending)
 	}
-	return d.save(doc, doc.revise(text.Edit{Start: len(doc.Text), End: len(doc.Text), New: addition}))
+	return w.save(doc, doc.revise(text.Edit{Start: len(doc.Text), End: len(doc.Text), New: addition}))
 }
 
-func (d *draft) overwrite(p workspace.Path, old string, req WriteRequest) error {
-	// A binary file has no encoding or endings to keep.
-	doc, err := d.decodeRaw(p, old, "")
+func (w *writer) overwrite() error {
+	req, doc := w.req, w.oldText()
+	w.linesRemoved = text.CountLines(doc.Text)
+	err := w.engine.checkForReply(w.paths, w.path, doc.Text, req.Content)
 	if err != nil {
-		doc = &textFile{Document: text.Bytes("", text.UTF8()), path: p}
+		return err
 	}
 	encoding := doc.Encoding
 	if req.Encoding != "" {
@@ -157,7 +195,7 @@ func (d *draft) overwrite(p workspace.Path, old string, req WriteRequest) error 
 	}
 	onlyEndingsDiffer := content == doc.Text && strings.TrimPrefix(req.Content, text.BOM) != doc.Text
 	if onlyEndingsDiffer && req.LineEndings == "" {
-		d.tx.Note("The file keeps its line endings.%s", wording.Optional(wording.Say(" To change them, set %s.", wording.LineEndings)))
+		w.tx.Note("The file keeps its line endings.%s", wording.Optional(wording.Say(" To change them, set %s.", wording.LineEndings)))
 	}
-	return d.save(doc, whole)
+	return w.save(doc, whole)
 }

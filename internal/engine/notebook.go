@@ -1,0 +1,283 @@
+package engine
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/match"
+	"github.com/filewright/filewright/internal/notebook"
+	"github.com/filewright/filewright/internal/patch"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
+)
+
+// A notebook has two texts: its JSON, and the sources of its cells. A caller may have read either, so
+// this file decides which one a change is written for. The usual code then finds its place in that one.
+
+// cells returns a stand-in for the file whose text is the sources of its cells, or nil if it is no notebook.
+// It is for finding places only: fromCells turns a revision of it into one that can be saved.
+func (f *textFile) cells() *textFile {
+	if !notebook.HasExtension(f.path.Name()) || !f.Encoding.Known() {
+		return nil
+	}
+	book, ok := notebook.Parse(f.Text)
+	if !ok {
+		return nil
+	}
+	view := f.withText(book.Text)
+	view.book = book
+	return view
+}
+
+// withText returns a stand-in for the file that has another text.
+func (f *textFile) withText(content string) *textFile {
+	return &textFile{Document: text.Bytes(content, text.UTF8()), path: f.path, raw: content, version: f.version}
+}
+
+// fromCells returns the revision of the file's JSON that has the effect of edits of its cells.
+func (f *textFile) fromCells(cells *textFile, edits []text.Edit) (revision, error) {
+	lifted, err := cells.book.Lift(edits)
+	if err != nil {
+		return revision{}, fault.From(err).About(f.path.String() + ": ")
+	}
+	return f.revise(lifted...), nil
+}
+
+// checkNotebook refuses a revision after which a sound notebook would not open.
+func (f *textFile) checkNotebook(r revision) error {
+	if !notebook.HasExtension(f.path.Name()) || json.Valid([]byte(r.after)) || !json.Valid([]byte(f.Text)) {
+		return nil
+	}
+	reason := json.Unmarshal([]byte(r.after), new(json.RawMessage))
+	line := 0
+	if syntax, ok := errors.AsType[*json.SyntaxError](reason); ok {
+		line = text.CountLines(r.after[:syntax.Offset])
+	}
+	return fault.New(fault.Syntax, "the notebook %s would no longer be valid JSON (line %d: %v), so nothing was changed.", f.path, line, reason).
+		Try("give both the old and the new text as they stand in a cell, with no JSON quoting").Try("give both as JSON")
+}
+
+// placeInAny is place for a file that may be a notebook. Some edits of one request may be written for
+// its cells and others for its JSON, so it places them a run at a time.
+func (ed *editor) placeInAny(file *textFile, all *fileEdits) (revision, error) {
+	cells := file.cells()
+	if cells == nil {
+		return ed.place(file, all)
+	}
+	done := revision{after: file.Text}
+	for start := 0; start < len(all.edits); {
+		now := file.withText(done.after)
+		if start > 0 {
+			cells = now.cells()
+		}
+		run, inCells := nextRun(all, start, now, cells)
+		for i := range run.edits {
+			run.edits[i].Line = lineAfter(file.Text, done.edits, run.edits[i].Line)
+		}
+		found, err := ed.placeRun(now, cells, run, inCells)
+		if err != nil {
+			return revision{}, err
+		}
+		done = revision{edits: text.Compose(done.edits, found.edits, found.after), after: found.after}
+		start += len(run.edits)
+	}
+	return done, nil
+}
+
+// nextRun returns a copy of the edits from start on that are written for one text, and whether that is the cells.
+func nextRun(all *fileEdits, start int, file, cells *textFile) (run *fileEdits, inCells bool) {
+	end := len(all.edits)
+	if cells != nil {
+		inCells = subjectOf(all.edits[start].Edit, file, cells) != forJSON
+		// An edit whose text is in neither may be for what an earlier one brings, so it starts a run of its own.
+		sameSubject := func(edit Edit) bool {
+			subject := subjectOf(edit.Edit, file, cells)
+			return subject != unclear && (subject == forCells) == inCells
+		}
+		end = start + 1
+		for end < len(all.edits) && sameSubject(all.edits[end]) {
+			end++
+		}
+	}
+	return &fileEdits{path: all.path, edits: slices.Clone(all.edits[start:end]), indexes: all.indexes[start:end]}, inCells
+}
+
+// lineAfter returns the number that a line has after edits. 0, for no line, stays.
+func lineAfter(content string, edits []text.Edit, line int) int {
+	moved := line
+	for _, e := range edits {
+		if text.CountEndings(content[:e.End]).Total() >= line {
+			break
+		}
+		moved += text.CountEndings(e.New).Total() - text.CountEndings(content[e.Start:e.End]).Total()
+	}
+	return moved
+}
+
+func (ed *editor) placeRun(file, cells *textFile, run *fileEdits, inCells bool) (revision, error) {
+	if !inCells {
+		return ed.placeInJSON(file, cells, run)
+	}
+	found, err := ed.place(cells, run)
+	if failed, ok := errors.AsType[unplaced](err); ok && failed[0].Err.Code == fault.NoMatch {
+		// Lines of JSON with a slip in their indentation are in neither text exactly.
+		inJSON, jsonErr := ed.place(file, run)
+		if jsonErr == nil || strings.Contains(run.edits[0].Old, `": `) && !strings.Contains(cells.Text, `": `) {
+			return inJSON, jsonErr
+		}
+	}
+	if err != nil {
+		return revision{}, err
+	}
+	if slices.ContainsFunc(run.edits, func(edit Edit) bool { return edit.ReplaceAll }) {
+		found.edits = ed.sparingImages(cells.book, found.edits)
+	}
+	return file.fromCells(cells, found.edits)
+}
+
+func (ed *editor) placeInJSON(file, cells *textFile, run *fileEdits) (revision, error) {
+	found, err := ed.place(file, run)
+	if err != nil || cells == nil {
+		return found, err
+	}
+	// Text that only the JSON has speaks for itself. With text that both have, the caller may have meant the other.
+	guessed := func(edit Edit) bool { return strings.Contains(cells.Text, edit.Old) && looksEscaped(edit.New) }
+	if slices.ContainsFunc(run.edits, guessed) {
+		ed.tx.Note(`The backslashes in %s are taken as the escapes of the notebook's JSON, so \\ is one backslash in the cell.`, wording.NewText)
+	}
+	return found, nil
+}
+
+// sparingImages drops the edits that lie inside image data, where any short word stands by chance.
+func (ed *editor) sparingImages(book *notebook.Notebook, edits []text.Edit) []text.Edit {
+	images := map[*notebook.Cell][]notebook.Span{}
+	kept := slices.DeleteFunc(slices.Clone(edits), func(e text.Edit) bool {
+		cell := book.CellAt(e.Start)
+		if cell == nil {
+			return false
+		}
+		if _, known := images[cell]; !known {
+			images[cell] = cell.ImageData()
+		}
+		return slices.ContainsFunc(images[cell], func(data notebook.Span) bool {
+			return cell.Start+data.Start <= e.Start && e.End <= cell.Start+data.End && e.End-e.Start < (data.End-data.Start)/2
+		})
+	})
+	if len(kept) < len(edits) {
+		ed.tx.Note("Matches inside image data are left alone.")
+	}
+	return kept
+}
+
+// subject is the text of a notebook that an edit is written for.
+type subject int
+
+const (
+	unclear subject = iota
+	forCells
+	forJSON
+)
+
+func subjectOf(edit match.Edit, file, cells *textFile) subject {
+	old := text.ToLF(edit.Old)
+	has := func(content string) bool { return old != "" && strings.Contains(text.ToLF(content), old) }
+	inCells := has(cells.Text)
+	switch {
+	case !has(file.Text) && inCells:
+		return forCells
+	case !has(file.Text):
+		return unclear
+	case !inCells:
+		return forJSON
+	}
+	// Both have it, as they do most short texts: `r = 2` needs no escapes.
+	linePicksJSON := edit.Line > 0 && cells.book.CellOnLine(edit.Line) == nil && strings.Contains(lineAt(file.Text, edit.Line), old)
+	if linePicksJSON || !strings.Contains(old, `\`) && looksEscaped(edit.New) {
+		return forJSON
+	}
+	return forCells
+}
+
+func lineAt(content string, number int) string {
+	for line := range strings.Lines(text.ToLF(content)) {
+		number--
+		if number == 0 {
+			return line
+		}
+	}
+	return ""
+}
+
+// looksEscaped reports whether new text is written as the inside of a JSON string, and not as code:
+//
+//	print(\"a\")       yes: code has no reason to escape these quotes
+//	a = 1\nb = 2       yes: nor to have \n outside a string
+//	a = 1\n",  "b = 2  yes: it ends one line of the source and starts another
+//	re.split('\\s')    yes, though it could be either
+//	print('a\nb')      no: as JSON it would break the line inside the string
+//	$\theta + \nu$     no: these are a tab and a line break only by chance
+//	print("a"), '\d'   no: JSON does not allow them
+func looksEscaped(newText string) bool {
+	if !strings.Contains(newText, `\`) || !json.Valid([]byte(`["`+newText+`"]`)) {
+		return false
+	}
+	if strings.Contains(newText, `\"`) || strings.Contains(newText, `\\`) || strings.Contains(newText, `\n",`) {
+		return true
+	}
+	quoted := false
+	for i := range len(newText) {
+		rest := newText[i:]
+		switch {
+		case rest[0] == '\'' || rest[0] == '$' || rest[0] == '`':
+			quoted = !quoted
+		case !quoted && (strings.HasPrefix(rest, `\n`) || strings.HasPrefix(rest, `\u`)):
+			return true
+		}
+	}
+	return false
+}
+
+// placeInAny is place for a file that may be a notebook.
+func (p *patcher) placeInAny(section patch.Section, file *textFile) (revision, error) {
+	cells := file.cells()
+	if cells == nil || p.isForJSON(section, file, cells) {
+		found, err := p.place(section, file)
+		if err != nil {
+			return revision{}, err
+		}
+		return found, file.checkNotebook(found)
+	}
+	found, err := p.place(section, cells)
+	if err != nil {
+		return revision{}, err
+	}
+	return file.fromCells(cells, found.edits)
+}
+
+// isForJSON reports whether a section is written for a notebook's JSON, as a diff from git is.
+func (p *patcher) isForJSON(section patch.Section, file, cells *textFile) bool {
+	const linesLookedAt = 200
+	sought := text.SplitLines(section.Sought())
+	onlyInJSON, onlyInCells := 0, 0
+	for _, line := range sought[:min(len(sought), linesLookedAt)] {
+		line = strings.TrimSpace(line)
+		switch inJSON, inCells := strings.Contains(file.Text, line), strings.Contains(cells.Text, line); {
+		case inJSON && !inCells:
+			onlyInJSON++
+		case inCells && !inJSON:
+			onlyInCells++
+		}
+	}
+	if onlyInJSON != onlyInCells {
+		return onlyInJSON > onlyInCells
+	}
+	// The old lines do not tell, so the new ones must.
+	result, failures := section.Apply(p.ctx, file.Text, match.Options{Name: file.path.String()})
+	if len(failures) > 0 || !json.Valid([]byte(result.Text)) {
+		return section.Op == patch.Add
+	}
+	return len(sought) == 0 || slices.ContainsFunc(result.Edits, func(e text.Edit) bool { return looksEscaped(e.New) })
+}
