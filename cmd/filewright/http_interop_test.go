@@ -27,7 +27,7 @@ func runNode(t *testing.T, program string, args ...string) string {
 func TestInspectorListsAndCallsTools(t *testing.T) {
 	for _, way := range []string{"stdio", "http", "official"} {
 		t.Run(way, func(t *testing.T) {
-			dir := fixture.Dir(t, fixture.Tree{"f": "old\n", "p.png": "\x89PNG\r\n\x1a\n"})
+			dir := fixture.Dir(t, fixture.Tree{"f": "old\n", "p.png": fixture.PNG(2, 2)})
 			target, imageTool := []string{"filewright", "serve", dir}, "read_file"
 			switch way {
 			case "http":

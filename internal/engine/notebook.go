@@ -107,6 +107,9 @@ func nextRun(all *fileEdits, start int, file, cells *textFile) (run *fileEdits, 
 
 // lineAfter returns the number that a line has after edits. 0, for no line, stays.
 func lineAfter(content string, edits []text.Edit, line int) int {
+	if line == 0 {
+		return 0
+	}
 	moved := line
 	for _, e := range edits {
 		if text.CountEndings(content[:e.End]).Total() >= line {

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/filewright/filewright"
@@ -53,20 +54,6 @@ func SplitParts(parts []DiffPart, limit Size) []DiffPart {
 	return split
 }
 
-// ClipLines cuts and marks each line that is too long to read.
-func ClipLines(lines string) string {
-	const longest = 500
-	var out strings.Builder
-	for line := range strings.Lines(lines) {
-		if len(line) > longest {
-			kept := text.Clip(line, longest)
-			line = kept + CutMark(len(line)-len(text.LF)-len(kept)) + text.LF
-		}
-		out.WriteString(line)
-	}
-	return out.String()
-}
-
 // FitParts joins as many parts as fit, as measure counts them, and returns how many. If none fits, it
 // gives the first one's header alone.
 func FitParts(parts []DiffPart, room Size, measure func(string) Size) (diff string, shown int) {
@@ -93,10 +80,23 @@ func FitParts(parts []DiffPart, room Size, measure func(string) Size) (diff stri
 	return out.String(), len(parts)
 }
 
+func hasLongLine(parts []DiffPart) bool {
+	return slices.ContainsFunc(parts, func(part DiffPart) bool { return ClipLines(part.Body) != part.Body })
+}
+
 // Diff returns as much of a change's diff as fits, and notes how to get the rest.
 func (c *Call) Diff(change *filewright.Change, room Size, measure func(string) Size) string {
 	parts := DiffParts(change)
 	diff, shown := FitParts(parts, room, measure)
+	if shown < len(parts) && hasLongLine(parts[:shown+1]) {
+		clipped := slices.Clone(parts)
+		for i := range clipped {
+			clipped[i].Body = ClipLines(clipped[i].Body)
+		}
+		const note = "Long lines are cut to the part that changes.\n"
+		c.Note("%s", strings.TrimSpace(note))
+		diff, shown = FitParts(clipped, room.Minus(SizeOf(note)), measure)
+	}
 	if shown == len(parts) {
 		return diff
 	}

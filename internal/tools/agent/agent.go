@@ -39,3 +39,6 @@ func Profile() tools.Profile {
 
 // brief is the profile's [full.Style].
 type brief struct{}
+
+// ShowsCells is true, because most of a notebook's JSON is stored output.
+func (brief) ShowsCells() bool { return true }

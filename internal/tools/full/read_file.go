@@ -47,6 +47,7 @@ func (t toolbox) runReadFile(c *tools.Call, args readFileArgs) (tools.Reply, err
 	room.Bytes = max(room.Bytes, c.Limit.Bytes/4)
 	req := filewright.ReadRequest{
 		Path: args.Path, Offset: args.Offset, Limit: args.Limit, Tail: args.Tail, Encoding: args.Encoding, MaxBytes: room.Bytes - cutMarkRoom,
+		Cells: t.style.ShowsCells(),
 	}
 	page, err := c.Workspace.Read(c.Context, req)
 	if err != nil {
@@ -54,6 +55,10 @@ func (t toolbox) runReadFile(c *tools.Call, args readFileArgs) (tools.Reply, err
 	}
 	if page.Hash != "" {
 		c.Note("hash: %s", page.Hash)
+	}
+	for _, note := range page.Notes {
+		c.Note("%s", note)
+		room = room.Minus(tools.SizeOf(note))
 	}
 	if page.ImageType != "" {
 		return tools.Reply{Image: page.Image, ImageType: page.ImageType}, nil
@@ -82,6 +87,9 @@ func numberedRows(lines []filewright.Line) []string {
 	rows := make([]string, len(lines))
 	for i, line := range lines {
 		rows[i] = strconv.Itoa(line.Number) + "\t" + line.Text
+		if line.Remark {
+			rows[i] = line.Text
+		}
 		if line.Cut > 0 {
 			rows[i] += fmt.Sprintf(" [… %d more bytes]", line.Cut)
 		}
@@ -91,10 +99,14 @@ func numberedRows(lines []filewright.Line) []string {
 
 // noteStorage tells of any encoding but UTF-8, and of any line endings but LF.
 func noteStorage(c *tools.Call, page *filewright.Page) {
-	usualEncoding := page.Encoding == "utf-8" || page.Encoding == "unknown"
+	encoding := page.Encoding
+	if page.EncodingGuessed { // the page's own note tells of that
+		encoding = "unknown"
+	}
+	usualEncoding := encoding == "utf-8" || encoding == "unknown"
 	usualEndings := page.LineEndings == "lf" || page.LineEndings == ""
 	if !usualEncoding || !usualEndings {
-		c.Note("Stored as %s; edits keep that.", strings.TrimSpace(page.Encoding+tools.Prefixed(" with line endings ", page.LineEndings)))
+		c.Note("Stored as %s; edits keep that.", strings.TrimSpace(encoding+tools.Prefixed(" with line endings ", page.LineEndings)))
 	}
 }
 
@@ -120,7 +132,7 @@ func noteExtent(c *tools.Call, page *filewright.Page, lines []filewright.Line, r
 		c.Note("Lines %d-%d of %s. Continue with %s=%d.", first, last, total, wording.Offset, last+1)
 	case len(lines) < wantedTail:
 		c.Note("Lines %d-%d of %s; no more fit. For the lines before them use %s=%d.", first, last, total, wording.Offset, page.TotalLines-wantedTail+1)
-	case first > 1:
+	case first > 1 && (req.Offset > 1 || req.Tail > 0): // a notebook's first cell starts further down
 		c.Note("Lines %d-%d of %s.", first, last, total)
 	}
 	if i := slices.IndexFunc(lines, func(line filewright.Line) bool { return line.Cut > 0 }); i >= 0 {
@@ -133,7 +145,7 @@ func restOfLine(c *tools.Call, line filewright.Line, encoding string, alone bool
 	const readText wording.Tool = "workspace_read_text"
 	isUTF8 := strings.HasPrefix(encoding, "utf-8") || encoding == "unknown"
 	switch {
-	case isUTF8 && c.Has(readText):
+	case isUTF8 && line.Rest > 0 && c.Has(readText):
 		return wording.Say(" For the rest of line %d call %s with offset=%d.", line.Number, readText, line.Rest)
 	case !alone:
 		return wording.Say(" For more of line %d read it alone, with %s=%d and %s=1.", line.Number, wording.Offset, line.Number, wording.Limit)

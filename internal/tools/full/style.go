@@ -14,6 +14,8 @@ type Style interface {
 	Change(c *tools.Call, outcome Outcome) string
 	// HashedFiles is the most files of one change whose hashes are noted.
 	HashedFiles() int
+	// ShowsCells reports whether a notebook is read as its cells, and not as JSON.
+	ShowsCells() bool
 	// MatchRows lays out the lines that grep found. withContext says that lines around the matches were asked for.
 	MatchRows(files []filewright.FileMatches, withContext bool) []MatchRow
 }
@@ -73,6 +75,9 @@ func (Detailed) Change(c *tools.Call, outcome Outcome) string {
 
 // HashedFiles is the number above which hashes cost more than they help.
 func (Detailed) HashedFiles() int { return 10 }
+
+// ShowsCells is false: a notebook is read as the file that it is.
+func (Detailed) ShowsCells() bool { return false }
 
 // MatchRows returns path:line:text rows, with path-line-text for context and -- between groups, as grep does.
 func (Detailed) MatchRows(files []filewright.FileMatches, withContext bool) []MatchRow {

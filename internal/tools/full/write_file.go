@@ -49,13 +49,22 @@ func (t toolbox) runWriteFile(c *tools.Call, args writeFileArgs) (tools.Reply, e
 	}
 	outcome := Outcome{Change: change}
 	if len(change.Files) > 0 {
-		file, verb := change.Files[len(change.Files)-1], "Overwrote" // any new folders come before it
-		if file.Action == filewright.ActionAdded {
-			verb = "Created"
-		} else if args.IfExists == filewright.IfExistsAppend {
-			verb = "Appended to"
-		}
-		outcome.Sentence = fmt.Sprintf("%s %s (%s).", verb, text.QuoteName(file.Path), text.Count(int(file.Size), "byte"))
+		file := change.Files[len(change.Files)-1] // any new folders come before it
+		outcome.Sentence = describeWrite(file, args.IfExists == filewright.IfExistsAppend)
 	}
 	return t.report(c, outcome), nil
+}
+
+// describeWrite says what was written, and what went.
+func describeWrite(file filewright.FileChange, appended bool) string {
+	name, size := text.QuoteName(file.Path), text.Count(int(file.Size), "byte")
+	switch {
+	case file.Action == filewright.ActionAdded:
+		return fmt.Sprintf("Created %s (%s).", name, size)
+	case appended:
+		return fmt.Sprintf("Appended to %s (%s added, %d in all).", name, text.Count(int(file.Size-file.OldSize), "byte"), file.Size)
+	case file.Removed == 0 && file.OldSize > 0:
+		return fmt.Sprintf("Overwrote %s (%s). It had %s that were no lines of text.", name, size, text.Count(int(file.OldSize), "byte"))
+	}
+	return fmt.Sprintf("Overwrote %s (%s). It had %s, and now has %d.", name, size, text.Count(file.Removed, "line"), file.Added)
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,6 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
 )
@@ -138,18 +140,40 @@ func readMediaFile() *tools.Tool {
 	return &tools.Tool{
 		Name: "read_media_file", Description: "Read an image or audio file, or any other file as an embedded resource, in base64.",
 		Params:  params.List{params.String("path", "").Must()},
-		Returns: "Image or audio content, going by the extension, or else an embedded resource.",
+		Returns: "Image or audio content, going by the extension, or else an embedded resource. A PNG, JPEG, GIF or WebP image must decode, and a large one is scaled down.",
 		Media:   true,
 		Run: onPath(func(c *tools.Call, _ pathArgs, abs string) (tools.Reply, error) {
 			info, err := c.Workspace.Stat(c.Context, abs)
 			if err != nil {
 				return tools.Reply{}, err
 			}
-			content, err := bytesWithin(c, abs, c.Limit.Bytes)
 			address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(info.Path), "/")}
-			return tools.Reply{Text: address.String(), Image: content, ImageType: mediaType(info.Path)}, err
+			reply := tools.Reply{Text: address.String(), ImageType: mediaType(info.Path)}
+			if slices.Contains([]string{"image/gif", "image/jpeg", "image/png", "image/webp"}, reply.ImageType) {
+				return withImage(c, abs, reply)
+			}
+			reply.Image, err = bytesWithin(c, abs, c.Limit.Bytes)
+			return reply, err
 		}),
 	}
+}
+
+// withImage adds an image that a model's API will take. The official server sends whatever has the extension.
+func withImage(c *tools.Call, abs string, reply tools.Reply) (tools.Reply, error) {
+	page, err := c.Workspace.Read(c.Context, filewright.ReadRequest{Path: abs, Limit: 1})
+	switch {
+	case err != nil && filewright.CodeOf(err) != filewright.CodeNotText:
+		return tools.Reply{}, err
+	case err != nil || page.ImageType == "":
+		return tools.Reply{}, fault.New(fault.NotText, "%s does not decode as an image. It is cut short or damaged, or is something else.", text.QuoteName(abs))
+	case len(page.Image) > c.Limit.Bytes:
+		return tools.Reply{}, fault.New(fault.TooLarge, "the image does not fit in the reply, whose limit is %s. Use a smaller copy, or ask the user to raise --max-output.", text.Size(int64(c.Limit.Bytes)))
+	}
+	for _, note := range page.Notes {
+		c.Note("%s", note)
+	}
+	reply.Image, reply.ImageType = page.Image, page.ImageType
+	return reply, nil
 }
 
 // mediaType does not use package mime, whose answers depend on the system.

@@ -196,7 +196,7 @@ func TestHugeLineGivesBoundedReplies(t *testing.T) {
 			{"read_file", object{"path": "f", "tail": 2}, "3\tbottom"},
 			{"workspace_read_text", object{"relative_path": "f"}, `"truncated":true`},
 			{"grep", object{"pattern": "needle", "context": 1}, "f:2:[… "},
-			{"edit_file", object{"path": "f", "oldText": "needle", "newText": "pin"}, "0 of 1 hunk"},
+			{"edit_file", object{"path": "f", "oldText": "needle", "newText": "pin"}, "Long lines are cut"},
 			{"multiedit", object{"filepath": "f", "old": "pin", "new": "nail"}, `"success":true`},
 			{"multiedit", object{"filepath": "f", "old": half + "absent", "new": "x"}, `"edits_failed":1`},
 			{"replace_in_files", object{"pattern": "nail", "replacement": "screw"}, "f:1"},
@@ -255,12 +255,15 @@ func TestFirstBlocks(t *testing.T) {
 }
 
 func TestImageIsImageContent(t *testing.T) {
-	const png = "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"
-	d := newDesk(t, tools.DefaultMaxOutput, fixture.Tree{"shot.dat": png, "huge.png": png + strings.Repeat("x", 4<<20), "text.png": "hello"})
+	png := fixture.PNG(4, 4)
+	d := newDesk(t, tools.DefaultMaxOutput, fixture.Tree{"shot.dat": png, "wide.png": fixture.PNG(9000, 9), "cut.png": png[:len(png)/2], "text.png": "hello"})
 	if reply := d.call("read_file", object{"path": "shot.dat"}); reply.ImageType != "image/png" || string(reply.Image) != png {
 		t.Errorf("got %+v", reply)
 	}
-	if reply := d.try("read_file", object{"path": "huge.png"}); reply.Code != filewright.CodeTooLarge {
+	if reply := d.call("read_file", object{"path": "wide.png"}); !strings.Contains(strings.Join(reply.Notes, " "), "scaled down to 2000x2") {
+		t.Errorf("got %q", reply.Notes)
+	}
+	if reply := d.try("read_file", object{"path": "cut.png"}); reply.Code != filewright.CodeNotText {
 		t.Errorf("got %s", reply.Text)
 	}
 	if reply := d.call("read_file", object{"path": "text.png"}); reply.Text != "1\thello" {
