@@ -1,0 +1,231 @@
+package configfile
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// JSON is JSON that may have comments and trailing commas. Of two members with one name, the last counts.
+var JSON Format = jsonFormat{}
+
+type jsonFormat struct{}
+
+// maxBrackets keeps the parser, which has no limit on nesting, from exhausting the stack.
+const maxBrackets = 100_000
+
+// parseJSON returns the syntax of the top object, or nil for a source with no value at all.
+func parseJSON(source string) (*hujson.Value, error) {
+	// Package json refuses deep nesting, so what it takes is safe at any size.
+	if strings.Count(source, "[")+strings.Count(source, "{") > maxBrackets && !json.Valid([]byte(source)) {
+		return nil, fmt.Errorf("it has more than %d brackets, and is not plain JSON", maxBrackets)
+	}
+	top, err := hujson.Parse([]byte(source + "\n")) // the parser wants an ending after a comment on the last line
+	if err != nil {
+		if probe, err := hujson.Parse([]byte(source + "\n{}")); err == nil && probe.StartOffset > len(source) {
+			return nil, nil
+		}
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	if top.Value.Kind() != '{' {
+		return nil, errors.New("it is not a JSON object")
+	}
+	return &top, nil
+}
+
+func (jsonFormat) decode(source string) (map[string]any, error) {
+	top, err := parseJSON(source)
+	if top == nil {
+		return map[string]any{}, err
+	}
+	return jsonData(top).(map[string]any), nil
+}
+
+func jsonData(v *hujson.Value) any {
+	switch value := v.Value.(type) {
+	case *hujson.Object:
+		table := make(map[string]any, len(value.Members))
+		for i := range value.Members {
+			table[nameOf(value.Members[i])] = jsonData(&value.Members[i].Value)
+		}
+		return table
+	case *hujson.Array:
+		list := make([]any, len(value.Elements))
+		for i := range list {
+			list[i] = jsonData(&value.Elements[i])
+		}
+		return list
+	}
+	switch literal := v.Value.(hujson.Literal); literal.Kind() {
+	case '"':
+		return literal.String()
+	case 't', 'f':
+		return literal.Bool()
+	case '0':
+		return json.Number(literal)
+	}
+	return null{}
+}
+
+func nameOf(member hujson.ObjectMember) string { return member.Name.Value.(hujson.Literal).String() }
+
+func membersOf(object *hujson.Value) []hujson.ObjectMember {
+	return object.Value.(*hujson.Object).Members
+}
+
+// descend follows a key as far as the source has it. It returns the last object on the way, the rest of
+// the key from there, and the index of the member that the rest starts with, or -1.
+func descend(top *hujson.Value, key Key) (object *hujson.Value, rest Key, index int) {
+	members := membersOf(top)
+	for i, member := range slices.Backward(members) {
+		if nameOf(member) != key[0] {
+			continue
+		}
+		if len(key) == 1 || member.Value.Value.Kind() != '{' {
+			return top, key, i
+		}
+		return descend(&members[i].Value, key[1:])
+	}
+	return top, key, -1
+}
+
+func jsonMember(name, value string) string { return String(name).oneLine(nil) + ": " + value }
+
+func (f jsonFormat) set(source string, key Key, value Value) string {
+	top, _ := parseJSON(source)
+	if top == nil {
+		ending := lineEnding(source)
+		if source != "" && !strings.HasSuffix(source, "\n") {
+			source += ending
+		}
+		return f.set(source+"{}"+ending, key, value)
+	}
+	object, rest, index := descend(top, key)
+	members := membersOf(object)
+	if index >= 0 {
+		old := members[index].Value
+		return splice(source, old.StartOffset, old.EndOffset, value.oneLine(jsonMember))
+	}
+	added := newMember{key: rest, value: value, ending: lineEnding(source), step: "  "}
+	if all := membersOf(top); len(all) > 0 && startsLine(source, all[0].Name.StartOffset) {
+		added.step = cmp.Or(indentAt(source, all[0].Name.StartOffset), added.step)
+	}
+	if len(members) == 0 {
+		return added.intoEmpty(source, object)
+	}
+	return added.afterLast(source, object)
+}
+
+func startsLine(source string, offset int) bool {
+	return isBlank(source[lineStart(source, offset):offset])
+}
+
+// newMember is a member to add to an object, inside as many new objects as its key needs.
+type newMember struct {
+	key          Key
+	value        Value
+	ending, step string // step is one level of indentation
+}
+
+func (m newMember) oneLine() string {
+	return jsonMember(m.key[0], Value{}.with(m.key[1:], m.value).oneLine(jsonMember))
+}
+
+// lines starts with a line ending, and has none at its end.
+func (m newMember) lines(indent string) string {
+	if len(m.key) == 1 {
+		return m.ending + indent + m.oneLine()
+	}
+	inner := m
+	inner.key = m.key[1:]
+	return m.ending + indent + jsonMember(m.key[0], "{") + inner.lines(indent+m.step) + m.ending + indent + "}"
+}
+
+// lastLineBreak returns where a line can be added at the end of an object: after the comments there,
+// and before the line of the closing brace. It reports false if the brace shares its line with them.
+func lastLineBreak(source string, object *hujson.Value) (offset int, found bool) {
+	brace := object.EndOffset - 1
+	content := len(strings.TrimRight(source[:brace], " \t\r\n"))
+	if end, _ := lineEnd(source, content); end < brace {
+		return end, true
+	}
+	return content, false
+}
+
+func (m newMember) intoEmpty(source string, object *hujson.Value) string {
+	outer := indentAt(source, object.StartOffset)
+	at, found := lastLineBreak(source, object)
+	if found {
+		return splice(source, at, at, m.lines(outer+m.step))
+	}
+	return splice(source, at, object.EndOffset-1, m.lines(outer+m.step)+m.ending+outer)
+}
+
+// afterLast follows the last member's manner: on a line of its own or not, and with a trailing comma or not.
+func (m newMember) afterLast(source string, object *hujson.Value) string {
+	members := membersOf(object)
+	last := members[len(members)-1]
+	end := last.Value.EndOffset
+	if !startsLine(source, last.Name.StartOffset) {
+		return splice(source, end, end, ", "+m.oneLine())
+	}
+	at, _ := lastLineBreak(source, object)
+	lines := m.lines(indentAt(source, last.Name.StartOffset))
+	if _, trailingComma := commaAfter(source, last); trailingComma {
+		return splice(source, at, at, lines+",")
+	}
+	return splice(splice(source, at, at, lines), end, end, ",")
+}
+
+func commaAfter(source string, member hujson.ObjectMember) (offset int, found bool) {
+	offset = member.Value.EndOffset + len(member.Value.AfterExtra)
+	return offset, source[offset] == ','
+}
+
+func (jsonFormat) delete(source string, key Key) string {
+	for { // once for each member of that name
+		top, _ := parseJSON(source)
+		object, rest, index := descend(top, key)
+		if index < 0 || len(rest) > 1 {
+			return source
+		}
+		source = withoutMember(source, object, index)
+	}
+}
+
+// withoutMember takes out a member and one comma, and leaves the comments around it. It works from the
+// end of the source towards its start, so that the offsets hold.
+func withoutMember(source string, object *hujson.Value, index int) string {
+	members := membersOf(object)
+	start, end := members[index].Name.StartOffset, members[index].Value.EndOffset
+	comma, hasComma := commaAfter(source, members[index])
+	removed := len(source)
+	if hasComma {
+		source = splice(source, comma, comma+1, "")
+	}
+	lineBreak, nextLine := lineEnd(source, end)
+	switch {
+	case startsLine(source, start) && isBlank(source[end:lineBreak]):
+		start, end = lineStart(source, start), nextLine
+	case startsLine(source, start), index == 0:
+		end = len(source) - len(strings.TrimLeft(source[end:], " \t"))
+	default:
+		start = len(strings.TrimRight(source[:start], " \t"))
+	}
+	source = splice(source, start, end, "")
+	removed -= len(source)
+
+	if !hasComma && index > 0 {
+		comma, _ := commaAfter(source, members[index-1])
+		return splice(source, comma, comma+1, "")
+	}
+	if inside, brace := object.StartOffset+1, object.EndOffset-1-removed; isBlank(source[inside:brace]) {
+		return splice(source, inside, brace, "")
+	}
+	return source
+}
