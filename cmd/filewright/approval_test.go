@@ -60,7 +60,7 @@ func TestConfirmThroughAClient(t *testing.T) {
 			try(edit("f", "a", "A"), func(string) string { return "accept with a no" }, "denied: the user declined", "a\nb\n")
 			try(edit("f", "a", "A"), func(string) string { return "accept an empty form" }, "denied: ", "a\nb\n")
 			try(edit("f", "a", "A"), func(question string) string {
-				expectContains(t, question, "M f", "-a\n+A\n")
+				expectContains(t, question, "Apply this change? 1 file, +1 -1 lines\nM f", "-a\n+A\n")
 				return "accept"
 			}, "+A", "A\nb\n")
 			// Another process can change the file during the question, so no lock is held.
@@ -145,4 +145,33 @@ func TestOneCallAsksForRootsAndThenApproval(t *testing.T) {
 	s := dial(t, asked(func(string) string { return "accept" }, dir), overStdio(t, "--confirm", "--compat", "official"), statelessRevision)
 	expectContains(t, s.call("edit_file", edit("f", "a", "b")), "```diff")
 	fixture.Expect(t, dir, fixture.Tree{"f": "b\n"})
+}
+
+func TestTheQuestionSaysWhyItHasNoDiff(t *testing.T) {
+	dir := fixture.Dir(t, fixture.Tree{"f": "a\n", "blob": "\x00\x01\x02\x00"})
+	questions := make(chan string, 1)
+	s := dial(t, asked(func(question string) string {
+		questions <- question
+		return "decline"
+	}), overStdio(t, "--confirm", dir), handshakeRevision)
+	for _, c := range []struct {
+		tool string
+		args object
+		want string
+	}{
+		{"write_file", object{"path": "f", "content": "a\n", "encoding": "utf-16le"}, "1 file\nNo diff is shown for f: the text stays the same, and only its encoding changes."},
+		{"write_file", object{"path": ".env", "content": "KEY=hidden\n"}, "1 file\nNo diff is shown for .env: the content of a secret is never shown."},
+		{"delete_file", object{"path": "blob"}, "1 file\nNo diff is shown for blob: the content is not text"},
+		{"move_file", object{"source": "f", "destination": "g"}, "1 file\nR f -> g"},
+		{"write_file", object{"path": "d/empty", "content": ""}, "1 file, 1 folder\nA d/empty"},
+		{"write_file", object{"path": "f", "content": strings.Repeat("line\n", 20_000)}, "1 file, +20000 -1 lines\nM f"},
+	} {
+		reply := s.call(c.tool, c.args)
+		if len(questions) == 0 {
+			t.Fatalf("the user was not asked: %s", reply)
+		}
+		if question := <-questions; !strings.HasPrefix(question, "Apply this change? "+c.want) || strings.Contains(question, "hidden") {
+			t.Errorf("got %.300q, want %q", question, c.want)
+		}
+	}
 }

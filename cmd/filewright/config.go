@@ -62,14 +62,6 @@ func variableName(flag string) string {
 	return "FILEWRIGHT_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
-func defaultConfigPath() string {
-	dir, err := os.UserConfigDir()
-	if err != nil || !filepath.IsAbs(dir) {
-		return ""
-	}
-	return filepath.Join(dir, "filewright", "config.toml")
-}
-
 // splitList cuts a variable's value at the commas that are not inside the braces of a glob.
 func splitList(list string) []string {
 	var items []string
@@ -167,7 +159,8 @@ func (s *settings) loadFile(path string) error {
 		if other, twice := spellings[flag.Name]; twice {
 			return fmt.Errorf("%s and %s are one setting. Keep one of them", other, key)
 		}
-		if spellings[flag.Name] = key; flag.Changed {
+		spellings[flag.Name] = key
+		if flag.Changed {
 			continue
 		}
 		values, err := configValues(keys[key])

@@ -109,7 +109,8 @@ func (a *app) callCommand() *cobra.Command {
 		RunE: a.inShell(func(sh *shell, args []string) (err error) {
 			var raw []byte
 			if len(args) == 2 {
-				if raw = []byte(args[1]); args[1] == "-" {
+				raw = []byte(args[1])
+				if args[1] == "-" {
 					raw, err = readInput("-")
 				}
 			}

@@ -59,7 +59,7 @@ func run() int {
 		return int(status)
 	}
 	if coded, ok := errors.AsType[*fault.Error](err); ok {
-		a.stderr.failure(coded.Error())
+		a.stderr.failure(coded.In(vocabularyOf(command)))
 		return statusFor(coded.Code)
 	}
 	a.stderr.failure(fmt.Sprintf("filewright: %v\nSee '%s --help'.", err, command.CommandPath()))
@@ -88,9 +88,10 @@ The exit status is 0 for done, 1 for refused or nothing found, and 2 for a usage
 		Version:           buildVersion(),
 		SilenceUsage:      true,
 		SilenceErrors:     true,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return a.settings.load() },
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.loadSettings() },
 	}
 	a.settings.define(root)
+	root.SetUsageFunc(a.usage(root.UsageFunc()))
 	root.AddCommand(a.serveCommand(), a.readCommand(), a.editCommand(), a.patchCommand(), a.findCommand(), a.grepCommand(), a.replaceCommand(),
 		a.logCommand(), a.undoCommand(), a.callCommand(), a.setupCommand(), a.doctorCommand(), versionCommand())
 	return root

@@ -161,7 +161,8 @@ func isLineStart(words []string, i int) bool { return i == 0 || words[i][0] == '
 func withoutDiffMarks(words []string) []string {
 	keys := make([]string, len(words))
 	for i, w := range words {
-		if keys[i] = w; isLineStart(words, i) {
+		keys[i] = w
+		if isLineStart(words, i) {
 			keys[i] = "\n"
 		}
 	}

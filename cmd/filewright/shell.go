@@ -18,6 +18,7 @@ import (
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/tools"
 	"github.com/filewright/filewright/internal/tools/profiles"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // shellMaxOutput takes the place of the default --max-output for people, who have pagers and pay no tokens.
@@ -43,8 +44,8 @@ func (a *app) inShell(work func(sh *shell, args []string) error) func(*cobra.Com
 			return err
 		}
 		options := a.settings.workspaceOptions()
-		// An index would not outlive the command.
-		if options.Logger, options.Index = a.log, false; a.settings.confirm {
+		options.Logger, options.Index = a.log, false // an index would not outlive the command
+		if a.settings.confirm {
 			options.Confirm = a.ask
 		}
 		roots := a.settings.roots
@@ -56,11 +57,11 @@ func (a *app) inShell(work func(sh *shell, args []string) error) func(*cobra.Com
 			return fmt.Errorf("%s", fault.From(err).Message()) // a usage error, whatever its code
 		}
 		defer workspace.Close()
-		env := tools.Env{Workspace: workspace, MaxOutput: int(a.settings.maxOutput), Undo: tools.AnyChange, Log: a.log}
+		env := tools.Env{Workspace: workspace, MaxOutput: int(a.settings.maxOutput), Undo: tools.AnyChange, Vocabulary: vocabularyOf(command), Log: a.log}
 		if !a.settings.isSet("max-output") && command.Name() != "call" {
 			env.MaxOutput = shellMaxOutput
 		}
-		return work(&shell{a, command.Context(), env, set}, args)
+		return work(&shell{a, wording.With(command.Context(), env.Vocabulary), env, set}, args)
 	}
 }
 
@@ -116,7 +117,8 @@ func (sh *shell) runJSON(name string, raw json.RawMessage, show func(string)) er
 	default:
 		show(reply.Text)
 	}
-	if sh.stderr.notes(reply.Note()); reply.Empty {
+	sh.stderr.notes(reply.Note())
+	if reply.Empty {
 		return exitError(exitRefused)
 	}
 	return nil
