@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/check"
 	"github.com/filewright/filewright/internal/child"
+	"github.com/filewright/filewright/internal/clients"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/lsp"
@@ -20,8 +20,9 @@ import (
 
 func (a *app) doctorCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "doctor [DIR...]", Short: "Show the roots, the policy, the state directory and the programs found",
-		Long:    "Show what a server with the same folders and settings would use. The status is 1 if a root or the state directory is unusable.",
+		Use: "doctor [DIR...]", Short: "Show the roots, the policy, the state directory, the clients and the programs found",
+		Long: `Show what a server with the same folders and settings would use, and for each MCP client whether Filewright is
+set up there and what is wrong. The status is 1 if a root or the state directory is unusable.`,
 		Example: "  filewright doctor\n  filewright doctor ~/project --deny '*.csv' --lsp",
 		RunE: func(_ *cobra.Command, dirs []string) error {
 			d := &doctor{app: a}
@@ -30,6 +31,7 @@ func (a *app) doctorCommand() *cobra.Command {
 				return err
 			}
 			d.state()
+			d.clients()
 			d.programs(roots)
 			if d.troubled {
 				return exitError(exitRefused)
@@ -118,7 +120,7 @@ func (d *doctor) policy() error {
 
 func (d *doctor) state() {
 	o := d.settings.options
-	dir := workspace.RealPath(cmp.Or(o.StateDir, filewright.DefaultStateDir()))
+	dir := d.settings.stateDir()
 	store := history.NewStore(dir, o.HistoryAge, o.HistorySize)
 	defer store.Close()
 	d.heading("State")
@@ -129,6 +131,40 @@ func (d *doctor) state() {
 	d.row("history", "", either(o.NoHistory, "off", fmt.Sprintf("kept for %s, up to %s", d.settings.flags.Lookup("history-age").Value, text.Size(o.HistorySize))))
 	if journal, _ := store.Journal(); len(journal) > 0 { // an error has shown above
 		d.row("journal", yellow, text.Count(len(journal), "change")+" under way, or waiting for recovery")
+	}
+}
+
+func (d *doctor) clients() {
+	d.heading("Clients")
+	for _, client := range clients.All() {
+		report := client.Inspect(interpretLaunch)
+		for _, problem := range report.Problems {
+			d.row(client.Name, red, problem)
+		}
+		for _, entry := range report.Entries {
+			d.entry(client, entry)
+		}
+		if len(report.Entries) == 0 && len(report.Problems) == 0 {
+			d.row(client.Name, dim, "not set up")
+		}
+	}
+}
+
+func (d *doctor) entry(client clients.Client, entry clients.Entry) {
+	status := "set up" + either(entry.InProject, " for this project", "") + " in " + text.QuoteName(entry.File)
+	if entry.Name != "filewright" {
+		status += " as " + text.QuoteName(entry.Name)
+	}
+	if len(entry.Problems) == 0 {
+		d.row(client.Name, green, status)
+		return
+	}
+	d.row(client.Name, yellow, status+", but "+entry.Problems[0])
+	for _, problem := range entry.Problems[1:] {
+		d.row("", yellow, "and "+problem)
+	}
+	if entry.Reinstall {
+		d.row("", "", "Run: filewright setup "+client.Name+" --install")
 	}
 }
 

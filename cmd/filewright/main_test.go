@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"flag"
 	"os"
 	"os/exec"
@@ -114,4 +115,12 @@ func expectContains(t *testing.T, got string, parts ...string) {
 			t.Errorf("%q is missing from:\n%.2000s", part, got)
 		}
 	}
+}
+
+func toJSON(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // the tests' values always encode
+	return strings.TrimSuffix(out.String(), "\n")
 }

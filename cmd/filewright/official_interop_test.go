@@ -129,7 +129,7 @@ func TestOfficialSchemasMatchNpm(t *testing.T) {
 		fixture.Must(t, json.Unmarshal(message.Result, &result))
 		lists[i] = map[string][3]string{}
 		for _, tool := range result.Tools {
-			input := strings.NewReplacer(`"integer"`, `"number"`, "{}", "null").Replace(toJSON(tool.InputSchema, ""))
+			input := strings.NewReplacer(`"integer"`, `"number"`, "{}", "null").Replace(toJSON(tool.InputSchema))
 			lists[i][tool.Name] = [3]string{input, tool.OutputSchema.Properties["content"].Type, fmt.Sprint(tool.Annotations)}
 		}
 	}
@@ -197,7 +197,7 @@ func TestOfficialWritesMatchNpm(t *testing.T) {
 		fixture.Must(t, os.Chmod(filepath.Join(dir, "w", "code.py"), 0o751))
 	}
 	editOf := func(path, oldText, newText string) string {
-		return "edit_file " + toJSON(edit(path, oldText, newText), "")
+		return "edit_file " + toJSON(edit(path, oldText, newText))
 	}
 	p.same(
 		editOf("a.txt", "two", "2\n$& $1"), editOf("to-a", "one\n", ""), editOf("open.txt", "three", "3\n"), editOf("open.txt", "3\n", "3"), editOf("a.txt", "three", "three"),
@@ -235,7 +235,7 @@ func TestOfficialDiffsMatchNpm(t *testing.T) {
 		}
 		name := fmt.Sprintf("%d.txt", file)
 		tree["w/"+name] = content.String() + []string{"", "open end"}[random.IntN(2)]
-		calls = append(calls, "edit_file "+toJSON(object{"path": name, "edits": append([]object{}, edits...), "dryRun": file%5 > 0}, ""))
+		calls = append(calls, "edit_file "+toJSON(object{"path": name, "edits": append([]object{}, edits...), "dryRun": file%5 > 0}))
 	}
 	startTwins(t, tree, "w").same(calls...)
 }

@@ -40,7 +40,7 @@ func TestOfficialTexts(t *testing.T) {
 		{"create_directory", object{"path": "x/y"}, "Successfully created directory x/y"},
 		{"move_file", object{"source": "f", "destination": "x/y/f"}, "Successfully moved f to x/y/f"},
 	} {
-		want := toJSON(c.want, "")
+		want := toJSON(c.want)
 		if got := string(s.ok(c.tool, c.args).Result); got != `{"content":[{"type":"text","text":`+want+`}],"structuredContent":{"content":`+want+`}}` {
 			t.Errorf("%s: got %s, want the text %s", c.tool, got, want)
 		}

@@ -75,7 +75,7 @@ func TestStructuredResultsAreOptional(t *testing.T) {
 		t.Errorf("a tool has no output schema: %s", list)
 	}
 	reply := s.ok("edit_file", edit("f", "a", "<b>"))
-	expectContains(t, string(reply.Result), `"structuredContent":{"result":`+toJSON(reply.Text, "")+"}")
+	expectContains(t, string(reply.Result), `"structuredContent":{"result":`+toJSON(reply.Text)+"}")
 	expectContains(t, string(s.call("multiedit", edit("f", "absent", "c")).Result), `"structuredContent":{"success":false`, `"isError":true`)
 	if result := string(s.refused("no_match", "edit_file", edit("f", "absent", "c")).Result); strings.Contains(result, "structuredContent") {
 		t.Errorf("an error has content that its schema does not describe: %s", result)

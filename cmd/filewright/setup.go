@@ -1,148 +1,160 @@
 package main
 
 import (
-	"errors"
+	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/clients"
 	"github.com/filewright/filewright/internal/text"
-	"github.com/filewright/filewright/internal/workspace"
 )
 
 func (a *app) setupCommand() *cobra.Command {
-	var names []string
-	for _, client := range mcpClients() {
-		names = append(names, client.name)
-	}
+	var install, remove bool
+	names := strings.Join(clients.Names(), ", ")
 	command := &cobra.Command{
-		Use: "setup CLIENT [DIR...]", Short: "Print the config that adds Filewright to an MCP client",
-		Long: `Print the config that adds Filewright to an MCP client. It changes no file.
+		Use: "setup CLIENT [DIR...]", Short: "Add Filewright to an MCP client, or print the config for that",
+		Long: `Add Filewright to an MCP client with --install, or take it out with --remove. Without either, setup changes no
+file: the config goes to standard output, and where it belongs to standard error.
 
-CLIENT is one of ` + strings.Join(names, ", ") + `. DIR is the current
-directory by default. Flags are passed on to serve. The config goes to standard output; where it belongs,
-and the client's own command that adds it, go to standard error.`,
-		Example: `  filewright setup claude-code
-  filewright setup cursor ~/project ~/reference:ro --lsp
-  filewright setup claude-desktop --compat official ~/Documents`,
+CLIENT is one of ` + names + `.
+Without DIR the server works in whichever project the client has open. Claude Desktop has no projects, and gets
+the current directory. Settings such as --lsp are passed on to the server: see 'filewright serve --help'.`,
+		Example: `  filewright setup claude-code --install
+  filewright setup codex --install --lsp --deny '*.csv'
+  filewright setup claude-desktop --install ~/Documents ~/reference:ro
+  filewright setup cursor > .cursor/mcp.json`,
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
-				return names, cobra.ShellCompDirectiveNoFileComp
+				return clients.Names(), cobra.ShellCompDirectiveNoFileComp
 			}
 			return nil, cobra.ShellCompDirectiveFilterDirs
 		},
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return fmt.Errorf("name the client: %s", strings.Join(names, ", "))
+				return fmt.Errorf("name the client: %s", names)
 			}
-			client, known := findClient(args[0])
+			client, known := clients.Find(args[0])
 			if !known {
-				return fmt.Errorf("there is no client %s. Use one of %s", text.QuoteName(args[0]), strings.Join(names, ", "))
+				return fmt.Errorf("there is no client %s. Use one of %s", text.QuoteName(args[0]), names)
 			}
-			launch, err := a.launchWords(command.Flags(), args[1:])
+			if remove {
+				return a.removeFrom(command.Context(), client)
+			}
+			launch, err := a.launchFor(client, command.Flags(), args[1:])
+			if err != nil {
+				return err
+			}
+			if install {
+				err = a.installIn(command.Context(), client, launch)
+			} else {
+				err = a.showSnippet(client, launch)
+			}
 			if err == nil {
-				a.showSetup(client, launch)
+				a.showCaveats(client, launch)
 			}
 			return err
 		},
 	}
+	command.Flags().BoolVar(&install, "install", false, "write the server into the user's config of the client, and print the diff")
+	command.Flags().BoolVar(&remove, "remove", false, "take out what --install wrote")
+	command.MarkFlagsMutuallyExclusive("install", "remove")
 	a.settings.defineServe(command)
 	return command
 }
 
-// launchWords returns the command that starts the server, from any directory and with any PATH.
-func (a *app) launchWords(flags *pflag.FlagSet, dirs []string) ([]string, error) {
-	if a.settings.serve.http != "" {
-		return nil, errors.New("setup is for a server that the client starts. With --http, run serve yourself and give the client the URL that it prints")
+func (a *app) installIn(ctx context.Context, client clients.Client, launch clients.Launch) error {
+	outcome, err := client.Install(ctx, launch, a.settings.options)
+	a.showOutcome(outcome)
+	switch {
+	case err != nil:
+		return err
+	case len(outcome.Files) == 0:
+		a.stderr.plain(client.Title + " is set up already, so nothing was changed.")
+	default:
+		a.stderr.plain(fmt.Sprintf("Filewright is set up in %s, from its next start. To take it out: filewright setup %s --remove", client.Title, client.Name))
 	}
-	if _, err := a.settings.servedTools(); err != nil {
-		return nil, err
-	}
-	program, err := ownPath()
-	if err != nil {
-		return nil, fault.From(err)
-	}
-	words := []string{program, "serve"}
-	// The words are taken as they were typed: a parsed value may have been rounded, or come from the config file.
-	err = flags.ParseAll(os.Args[1:], func(flag *pflag.Flag, value string) error {
-		switch {
-		case flag.Name == "root":
-			dirs = append(dirs, value)
-		case flag.Name == "config" || flag.Name == "state-dir":
-			words = append(words, "--"+flag.Name, spelledOut(value))
-		case flag.NoOptDefVal == "":
-			words = append(words, "--"+flag.Name, value)
-		case value == flag.NoOptDefVal:
-			words = append(words, "--"+flag.Name)
-		default:
-			words = append(words, "--"+flag.Name+"="+value)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	roots, err := absoluteRoots(a.givenRoots(dirs))
-	words = append(words, roots...)
-	if i := slices.IndexFunc(words, func(word string) bool { return !utf8.ValidString(word) }); i >= 0 {
-		return nil, fmt.Errorf("%s is not UTF-8, so no config file can hold it. Use a link to it", text.QuoteName(words[i]))
-	}
-	return words, err
+	a.showOtherEntries(client, "--install")
+	return nil
 }
 
-func absoluteRoots(specs []string) (roots []string, err error) {
-	if len(specs) == 0 {
-		if roots = currentDirectoryRoot(); roots == nil {
-			return nil, errors.New("name the folders to serve: / and the home directory are not served unasked")
-		}
-	}
-	for _, spec := range specs {
-		_, readOnly, err := workspace.ParseRoot(spec)
-		if err != nil {
-			return nil, errors.New(fault.From(err).Message())
-		}
-		roots = append(roots, workspace.RootSpec(spelledOut(spec), readOnly))
-	}
-	return roots, nil
-}
-
-// ownPath prefers the name by which the program was started: a package manager's link outlives an upgrade,
-// and its target does not.
-func ownPath() (string, error) {
-	actual, err := os.Executable()
+func (a *app) removeFrom(ctx context.Context, client clients.Client) error {
+	launch, err := interpretLaunch(append([]string{"filewright", "serve"}, a.profileWords()...))
 	if err != nil {
-		return "", err
+		return err
 	}
-	if started, err := exec.LookPath(os.Args[0]); err == nil && workspace.RealPath(started) == workspace.RealPath(actual) {
-		return filepath.Abs(started)
+	outcome, err := client.Remove(ctx, launch, a.settings.options)
+	a.showOutcome(outcome)
+	switch {
+	case err != nil:
+		return err
+	case len(outcome.Files) == 0:
+		a.stderr.plain("Your config of " + client.Title + " has no server named filewright, so nothing was changed.")
+	default:
+		a.stderr.plain("Filewright is taken out of " + client.Title + ", from its next start.")
 	}
-	return actual, nil
+	a.showOtherEntries(client, "--remove")
+	return nil
 }
 
-func (a *app) showSetup(client mcpClient, launch []string) {
-	a.stderr.notes(fmt.Sprintf("For %s, merge this into %s", client.title, client.file()))
-	if client.projectFile != "" {
-		a.stderr.notes("or, for one project, into its " + filepath.FromSlash(client.projectFile))
+func (a *app) showOutcome(outcome clients.Outcome) {
+	for _, file := range outcome.Files {
+		a.stderr.notes("In " + text.QuoteName(file.Path) + ":")
+		a.stdout.diff(file.Diff)
 	}
-	a.stdout.plain(client.config(launch))
-	if client.add != nil {
-		if line, ok := commandLine(runtime.GOOS, client.add(launch)); ok {
-			a.stderr.notes("Or run:")
-			a.stderr.plain("  " + line)
+	for _, warning := range outcome.Warnings {
+		a.stderr.plain("Warning: " + warning)
+	}
+}
+
+// showOtherEntries names the places where the client is told to start Filewright that setup does not write to.
+func (a *app) showOtherEntries(client clients.Client, flag string) {
+	for _, entry := range client.Inspect(interpretLaunch).Entries {
+		if !entry.Managed() {
+			a.stderr.notes(fmt.Sprintf("%s leaves alone the server %s in %s.", flag, text.QuoteName(entry.Name), text.QuoteName(entry.File)))
 		}
 	}
-	a.stderr.notes(client.note)
-	if i := slices.IndexFunc(launch, func(word string) bool { return strings.Contains(word, "$") || strings.Contains(word, "{env:") }); i >= 0 {
-		a.stderr.plain(fmt.Sprintf("Warning: %s may read a part of %s as a variable.", client.title, text.QuoteName(launch[i])))
+}
+
+func (a *app) showSnippet(client clients.Client, launch clients.Launch) error {
+	snippet, err := client.Snippet(launch)
+	if err != nil {
+		return err
+	}
+	a.stderr.notes(fmt.Sprintf("For %s, run this again with --install, or merge this into %s", client.Title, snippet.File))
+	if client.ProjectFile != "" {
+		a.stderr.notes("or, for one project, into its " + filepath.FromSlash(client.ProjectFile))
+	}
+	a.stdout.plain(snippet.Config)
+	if line, ok := commandLine(runtime.GOOS, snippet.AddCommand); ok && line != "" {
+		a.stderr.notes("Or run:")
+		a.stderr.plain("  " + line)
+		if len(snippet.AddLacks) > 0 {
+			a.stderr.notes("That command cannot write all of the settings, so after it " + strings.Join(snippet.AddLacks, "; and ") + ".")
+		}
+	}
+	return nil
+}
+
+// showCaveats says what a person would otherwise find out the hard way.
+func (a *app) showCaveats(client clients.Client, launch clients.Launch) {
+	a.stderr.notes(client.Afterwards)
+	for _, gap := range client.Gaps(launch) {
+		a.stderr.plain("Note: " + gap)
+	}
+	if folders := client.PinnedFolders(launch); len(folders) > 0 {
+		a.stderr.plain(fmt.Sprintf("Warning: the server is pinned to %s. In the user's config that holds for every project that %s opens. Leave the folders out to follow the open project.",
+			text.QuoteName(folders[0]), client.Title))
+	}
+	if len(launch.Folders) == 0 && len(a.givenRoots(nil)) > 0 {
+		a.stderr.plain("Warning: your config file or a variable names the folders to serve. Wherever that holds, the server works there and not in the open project.")
+	}
+	if word, found := launch.WordWithVariable(); found {
+		a.stderr.plain(fmt.Sprintf("Warning: %s may read a part of %s as a variable.", client.Title, text.QuoteName(word)))
 	}
 }
 

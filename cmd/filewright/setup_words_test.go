@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
+
+	"github.com/filewright/filewright/internal/clients"
 )
 
 func TestSetupCompletesClientsThatItKnows(t *testing.T) {
@@ -15,7 +17,7 @@ func TestSetupCompletesClientsThatItKnows(t *testing.T) {
 		t.Fatalf("completes %q", names)
 	}
 	for _, name := range append(names, "VS Code", "gemini-cli", "Claude_Desktop") {
-		if _, known := findClient(name); !known {
+		if _, known := clients.Find(name); !known {
 			t.Errorf("%s is not known", name)
 		}
 	}

@@ -1,0 +1,224 @@
+package clients
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/clients/configfile"
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+// attempts bounds how often a config is read again because the client, which may be running, wrote it meanwhile.
+const attempts = 3
+
+// Outcome is what Install or Remove did. It is empty if the config was as it should be.
+type Outcome struct {
+	Files []Edited
+	// Warnings are sentences that the person should read.
+	Warnings []string
+}
+
+// Edited is a file that was changed, made or deleted.
+type Edited struct{ Path, Diff string }
+
+// Install writes the server into the user's config. It replaces the command of an earlier entry, and
+// keeps what else the person has put there. Of the options it uses those about the history.
+func (c Client) Install(ctx context.Context, launch Launch, options filewright.Options) (Outcome, error) {
+	return c.edit(ctx, options, func(f file, copies []configCopy) ([]step, error) {
+		s, err := f.installation(launch, copies)
+		return []step{s}, err
+	})
+}
+
+// Remove takes the server out of the user's config, with all that Install added. If nothing else has
+// changed the config since, it is then byte for byte what it was. launch tells which rules are
+// Filewright's in a config that was set up by hand.
+func (c Client) Remove(ctx context.Context, launch Launch, options filewright.Options) (Outcome, error) {
+	return c.edit(ctx, options, func(f file, copies []configCopy) (steps []step, err error) {
+		for _, config := range copies {
+			s, err := f.removal(launch, config)
+			if err != nil {
+				return nil, err
+			}
+			steps = append(steps, s)
+		}
+		return steps, nil
+	})
+}
+
+// step is a planned change of one config.
+type step struct {
+	config configCopy
+	after  content
+	// receipt is to be kept afterwards. It is nil after a removal.
+	receipt *receipt
+	// folders go if they are empty afterwards.
+	folders  []string
+	warnings []string
+}
+
+// planner returns the steps for one of a client's files.
+type planner func(f file, copies []configCopy) ([]step, error)
+
+func (c Client) edit(ctx context.Context, options filewright.Options, plan planner) (outcome Outcome, err error) {
+	for range attempts {
+		var steps []step
+		steps, err = c.plan(plan)
+		if err != nil {
+			return outcome, err
+		}
+		err = newPipeline(options).carryOut(ctx, steps, &outcome)
+		if !fault.Is(err, fault.Stale) {
+			break
+		}
+	}
+	return outcome, err
+}
+
+// plan covers every file before any is written, so that one which does not parse stops them all.
+func (c Client) plan(plan planner) (steps []step, err error) {
+	for _, f := range c.files {
+		copies, err := f.load()
+		if err != nil {
+			return nil, fault.From(err).About("nothing was changed: ")
+		}
+		more, err := plan(f, copies)
+		if err != nil {
+			return nil, fault.From(err).About("nothing was changed: ")
+		}
+		steps = append(steps, more...)
+	}
+	return steps, nil
+}
+
+func (p pipeline) carryOut(ctx context.Context, steps []step, outcome *Outcome) error {
+	for _, s := range steps {
+		if s.after == s.config.content {
+			continue
+		}
+		diff, err := p.swap(ctx, s.config.path, s.config.content, s.after)
+		if err != nil {
+			return err
+		}
+		outcome.Files = append(outcome.Files, Edited{s.config.path, diff})
+		outcome.Warnings = append(outcome.Warnings, s.warnings...)
+		if err := saveReceipt(s.config.path, s.receipt); err != nil && s.receipt != nil {
+			outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("No record of this set-up could be kept, so --remove may leave an empty file or table (%v)", err))
+		}
+		for _, folder := range s.folders {
+			p.deleteIfEmpty(ctx, folder)
+		}
+	}
+	return nil
+}
+
+// receiptOf returns what an earlier Install did to a config. For an entry that was added by hand, that
+// is taken to be what the printed config holds.
+func (f file) receiptOf(launch Launch, config configCopy) receipt {
+	r, found := loadReceipt(config.path)
+	if !found && f.isSetUp(config) {
+		return receiptFor(f.settings(situation{Launch: launch}), f.entry, configfile.Value{})
+	}
+	return r
+}
+
+func (f file) removal(launch Launch, config configCopy) (step, error) {
+	s := step{config: config, after: config.content}
+	r := f.receiptOf(launch, config)
+	source, err := r.takeOut(*config.doc, f.entry)
+	switch {
+	case err != nil:
+		return s, cannotEdit(config, err)
+	case source == config.doc.Text():
+		return s, nil
+	case r.MadeFile && strings.Trim(source, "{} \t\r\n") == "":
+		s.after, s.folders = content{}, r.Folders
+		return s, nil
+	}
+	s.after, err = config.holding(source)
+	return s, err
+}
+
+func (f file) installation(launch Launch, copies []configCopy) (step, error) {
+	config := f.target(copies)
+	entry := merged(copies).At(f.entry...)
+	if urlIn(entry) != "" {
+		return step{}, fault.New(fault.Exists, "%s has a server named %s that is reached over HTTP. Take it out with --remove first.", text.QuoteName(config.path), serverName)
+	}
+	// A receipt without an entry is left from a config that has since been replaced.
+	var earlier receipt
+	if f.isSetUp(config) {
+		earlier = f.receiptOf(launch, config)
+	}
+	doc, r, err := f.installed(launch, copies, earlier)
+	if err != nil {
+		return step{}, cannotEdit(config, err)
+	}
+	r.MadeFile, r.Folders = earlier.MadeFile, earlier.Folders
+	if !config.exists {
+		r.MadeFile = true
+		r.Folders, _ = missingFolders(workspace.RealPath(config.path))
+	}
+	s := step{config: config, receipt: &r, warnings: droppedArguments(commandIn(entry), launch.Command)}
+	s.after, err = config.holding(doc.Text())
+	return s, err
+}
+
+// installed returns the target with the settings in it, and the receipt that leads from there back to
+// the person's own config: the one from before any Install, however many there have been.
+func (f file) installed(launch Launch, copies []configCopy, earlier receipt) (*configfile.Document, receipt, error) {
+	config := f.target(copies)
+	ownText, err := earlier.takeOut(*config.doc, f.entry)
+	if err != nil {
+		return nil, receipt{}, err
+	}
+	own, err := configfile.Parse(f.format, ownText)
+	if err != nil {
+		return nil, receipt{}, err
+	}
+	ownCopies := slices.Clone(copies)
+	ownCopies[slices.IndexFunc(copies, func(c configCopy) bool { return c.path == config.path })].doc = own
+	settings := f.settings(situation{launch, merged(ownCopies), merged(copies).At(f.entry...)})
+
+	doc := *config.doc
+	for _, old := range earlier.Rules {
+		if slices.ContainsFunc(settings, func(s setting) bool { return slices.Equal(s.key, old.Key) }) {
+			continue
+		}
+		if err := earlier.deleteRule(&doc, old); err != nil {
+			return nil, receipt{}, err
+		}
+	}
+	for _, s := range settings {
+		if err := doc.Set(s.key, s.value); err != nil {
+			return nil, receipt{}, err
+		}
+	}
+	r := receiptFor(settings, f.entry, own.Root())
+	bare, err := r.takeOut(doc, f.entry)
+	r.keepLayout(bare, ownText)
+	return &doc, r, err
+}
+
+func cannotEdit(config configCopy, err error) error {
+	return fault.Wrap(err, fault.Syntax, "in %s, %v. Edit it by hand: setup without --install prints the settings.", text.QuoteName(config.path), err)
+}
+
+// droppedArguments warns of what an earlier command had and the new one lacks, which may be a limit such as --read-only.
+func droppedArguments(before, after []string) []string {
+	var dropped []string
+	for i, word := range before {
+		if i > 0 && !slices.Contains(after, word) {
+			dropped = append(dropped, text.QuoteName(word))
+		}
+	}
+	if dropped == nil {
+		return nil
+	}
+	return []string{"The server no longer gets " + strings.Join(dropped, " ") + ". To keep that, give it to --install again."}
+}

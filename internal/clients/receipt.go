@@ -1,0 +1,150 @@
+package clients
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/clients/configfile"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/workspace"
+)
+
+const receiptVersion = 1
+
+// receipt is what Install did to one config, as far as the config itself cannot tell. Without it,
+// Remove could not know whether an empty "mcpServers": {} was there before, or the file at all.
+type receipt struct {
+	Version int `json:"version"`
+	// Rules are the settings that were added outside Filewright's entry.
+	Rules []rule `json:"rules,omitempty"`
+	// Tables were made to hold settings.
+	Tables []configfile.Key `json:"tables,omitempty"`
+	// MadeFile is set if there was no file. Folders were made for it, innermost first.
+	MadeFile bool     `json:"madeFile,omitempty"`
+	Folders  []string `json:"folders,omitempty"`
+	// Layout brings back the spacing that deleting the settings does not, as in "{ }". Its edits are for
+	// the text with the hash LayoutOf, so they are dropped once the rest of the config has changed.
+	Layout   []layoutEdit `json:"layout,omitempty"`
+	LayoutOf string       `json:"layoutOf,omitempty"`
+}
+
+type rule struct {
+	Key   configfile.Key `json:"key"`
+	Value string         `json:"value"`
+}
+
+type layoutEdit struct {
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Text  []byte `json:"text"`
+}
+
+func hashOf(s string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }
+
+// receiptFor describes settings that are added to a config.
+func receiptFor(settings []setting, entry configfile.Key, before configfile.Value) receipt {
+	r := receipt{Version: receiptVersion}
+	for _, s := range settings {
+		key := entry
+		if !s.key.Within(entry) {
+			key = s.key
+			r.Rules = append(r.Rules, rule{key, s.value.Text()})
+		}
+		for table := key.Parent(); len(table) > 0; table = table.Parent() {
+			if !before.At(table...).Exists() && !r.made(table) {
+				r.Tables = append(r.Tables, table)
+			}
+		}
+	}
+	return r
+}
+
+func (r receipt) made(table configfile.Key) bool {
+	return slices.ContainsFunc(r.Tables, func(made configfile.Key) bool { return slices.Equal(made, table) })
+}
+
+// keepLayout records how to get from the text that takeOut gives to the one that it should.
+func (r *receipt) keepLayout(got, want string) {
+	for _, edit := range text.Diff(got, want) {
+		r.Layout, r.LayoutOf = append(r.Layout, layoutEdit{edit.Start, edit.End, []byte(edit.New)}), hashOf(got)
+	}
+}
+
+// takeOut returns a config without the entry and the rules. A rule that the person has changed is theirs, and stays.
+func (r receipt) takeOut(doc configfile.Document, entry configfile.Key) (string, error) {
+	for _, rule := range slices.Backward(r.Rules) {
+		if err := r.deleteRule(&doc, rule); err != nil {
+			return "", err
+		}
+	}
+	if err := r.delete(&doc, entry); err != nil {
+		return "", err
+	}
+	source := doc.Text()
+	if hashOf(source) != r.LayoutOf {
+		return source, nil
+	}
+	for _, edit := range slices.Backward(r.Layout) {
+		if edit.Start < 0 || edit.Start > edit.End || edit.End > len(source) {
+			return doc.Text(), nil // the receipt is damaged
+		}
+		source = source[:edit.Start] + string(edit.Text) + source[edit.End:]
+	}
+	return source, nil
+}
+
+func (r receipt) deleteRule(doc *configfile.Document, rule rule) error {
+	if doc.Root().At(rule.Key...).Equal(configfile.String(rule.Value)) {
+		return r.delete(doc, rule.Key)
+	}
+	return nil
+}
+
+// delete takes out a key, and the tables that were made for it and now hold nothing.
+func (r receipt) delete(doc *configfile.Document, key configfile.Key) error {
+	if !doc.Root().At(key...).Exists() {
+		return nil
+	}
+	if err := doc.Delete(key); err != nil {
+		return err
+	}
+	if table := key.Parent(); len(table) > 0 && r.made(table) && doc.Root().At(table...).IsEmptyTable() {
+		return r.delete(doc, table)
+	}
+	return nil
+}
+
+// receiptPath is in the default state folder, because a --state-dir that Install is given is the
+// server's, and Remove is not given it.
+func receiptPath(config string) string {
+	return filepath.Join(filewright.DefaultStateDir(), "setup", hashOf(workspace.RealPath(config))[:32]+".json")
+}
+
+// loadReceipt takes a receipt that it cannot read for a missing one.
+func loadReceipt(config string) (r receipt, found bool) {
+	stored, err := readContent(receiptPath(config))
+	if err != nil || json.Unmarshal([]byte(stored.raw), &r) != nil || r.Version != receiptVersion {
+		return receipt{}, false
+	}
+	return r, true
+}
+
+// saveReceipt stores a config's receipt, or with nil deletes it.
+//
+//nolint:forbidigo // a receipt is Filewright's own state, which the pipeline keeps every change out of
+func saveReceipt(config string, r *receipt) error {
+	path := receiptPath(config)
+	if r == nil {
+		return os.Remove(path)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	raw, _ := json.Marshal(r)             // it always encodes
+	return os.WriteFile(path, raw, 0o600) // one that a crash tears does not parse, and counts as missing
+}
