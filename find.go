@@ -4,29 +4,36 @@ import (
 	"context"
 
 	"github.com/filewright/filewright/internal/search"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
-// Scope says where a search looks. It includes dotfiles, skips .git, secrets and denied paths, and
-// follows no link.
+// Scope says where a search looks. It includes dotfiles, skips stores such as .git, linked worktrees,
+// secrets and denied paths, and follows no link.
 type Scope struct {
-	// Path is a folder or a file, which is searched even if it is ignored. If it is empty, all roots are.
+	// Path is a folder or a file, which is searched even if it is ignored. If no path is given, all roots are.
 	Path string
+	// Paths are more folders or files to search, beside Path.
+	Paths []string
 	// IncludeIgnored disregards .gitignore, .ignore and .git/info/exclude.
 	IncludeIgnored bool
 	// Progress, if set, is told a few times a second how many files a long search has looked at.
 	Progress func(files int)
 }
 
+func (s Scope) allPaths() []string { return append([]string{s.Path}, s.Paths...) }
+
 // Skipped counts what a search left out, by reason. A folder that was not entered counts once.
 type Skipped struct {
 	Ignored, Secret, Links, Special, Binary, TooLarge, Unreadable int
 	// Examples names the first few of the too large and the unreadable.
 	Examples []string
+	// Worktrees counts the linked worktrees inside the folders searched. One is searched only if it is named.
+	Worktrees int
 }
 
 func newSkipped(s search.Skipped) Skipped {
-	return Skipped{s.Ignored, s.Secret, s.Links, s.Special, s.Binary, s.TooLarge, s.Unreadable, convertAll(s.Examples, workspace.Path.Name)}
+	return Skipped{s.Ignored, s.Secret, s.Links, s.Special, s.Binary, s.TooLarge, s.Unreadable, convertAll(s.Examples, workspace.Path.Name), s.Worktrees}
 }
 
 // FindRequest asks for the files whose name or path matches a glob.
@@ -50,18 +57,20 @@ type Found struct {
 	// DepthCut is set if a folder was not entered because of MaxDepth.
 	DepthCut bool
 	Skipped  Skipped
+	// Notes explain a result that may surprise.
+	Notes []string
 }
 
 // Find finds files by name.
 func (w *Workspace) Find(ctx context.Context, req FindRequest) (*Found, error) {
-	found, err := w.engine.Find(ctx, req.Path, search.FindQuery{
+	found, err := w.engine.Find(ctx, req.allPaths(), search.FindQuery{
 		Pattern: req.Pattern, Exclude: req.Exclude, MaxDepth: req.MaxDepth,
 		Offset: req.Offset, MaxResults: req.MaxResults, IncludeIgnored: req.IncludeIgnored, Progress: req.Progress,
 	})
 	if err != nil {
 		return nil, newError(ctx, err)
 	}
-	return &Found{convertAll(found.Paths, workspace.Path.Name), found.Total, found.DepthCut, newSkipped(found.Skipped)}, nil
+	return &Found{convertAll(found.Paths, workspace.Path.Name), found.Total, found.DepthCut, newSkipped(found.Skipped), wording.All(found.Notes, wording.Of(ctx))}, nil
 }
 
 // ExtensionRequest asks for the files with an extension.
@@ -81,5 +90,5 @@ func (w *Workspace) FindByExtension(ctx context.Context, req ExtensionRequest) (
 	if err != nil {
 		return nil, newError(ctx, err)
 	}
-	return &Found{convertAll(found.Paths, workspace.Path.Abs), found.Total, found.DepthCut, newSkipped(found.Skipped)}, nil
+	return &Found{convertAll(found.Paths, workspace.Path.Abs), found.Total, found.DepthCut, newSkipped(found.Skipped), wording.All(found.Notes, wording.Of(ctx))}, nil
 }

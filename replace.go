@@ -16,10 +16,13 @@ type ReplaceRequest struct {
 	DryRun        bool
 }
 
-// Replace replaces exactly what Grep finds, in one change. With no match it fails with [CodeNoMatch].
+// Replace replaces what Grep finds, in one change. With no match it fails with [CodeNoMatch].
+//
+// It differs from Grep in two ways. It writes nothing by a guess at a file's encoding, and names the
+// files that it leaves for that reason. And a glob that fits a real name, as app/[id] may, means only that.
 func (w *Workspace) Replace(ctx context.Context, req ReplaceRequest) (*Change, error) {
 	change, err := w.engine.Replace(ctx, engine.ReplaceRequest{
-		Path: req.Path, Query: req.forSearch(), Replacement: req.Replacement, ExpectedCount: req.ExpectedCount, DryRun: req.DryRun,
+		Paths: req.allPaths(), Query: req.forSearch(), Replacement: req.Replacement, ExpectedCount: req.ExpectedCount, DryRun: req.DryRun,
 	})
 	return newChange(ctx, change), newError(ctx, err)
 }

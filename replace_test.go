@@ -49,8 +49,8 @@ func TestReplaceSaysWhatItLeft(t *testing.T) {
 		t.Errorf("got %q", change.Notes)
 	}
 	fixture.Tree{"odd": "v2\xff\x01\x02\x03\x04\x05\x06\x01\x02\n"}.Write(t, dir)
-	_, err = w.Replace(t.Context(), req)
-	expectCode(t, err, filewright.CodeNotText, "! glob")
+	_, err = w.Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: "v2"}})
+	expectCode(t, err, filewright.CodeNoMatch, "1 binary")
 }
 
 func TestReplaceIsNeverPartial(t *testing.T) {
@@ -64,8 +64,6 @@ func TestReplaceDoesNotRunAcrossLoneCRs(t *testing.T) {
 	dir := fixture.Dir(t, fixture.Tree{"f": "# TODO x\rkeep\r"})
 	w := open(t, dir, filewright.Options{})
 	_, err := w.Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: "TODO.*"}, Replacement: "done"})
-	expectCode(t, err, filewright.CodeInvalidArgument, `[^\r]`)
-	_, err = w.Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: `TODO[^\r]*`}, Replacement: "done"})
 	fixture.Must(t, err)
 	fixture.Expect(t, dir, fixture.Tree{"f": "# done\rkeep\r"})
 }

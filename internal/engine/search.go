@@ -1,21 +1,20 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/filewright/filewright/internal/search"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
-// Grep searches the text of the files at or below a path, or in all roots if that is empty.
+// Grep searches the text of the files at or below some paths, or in all roots if there are none.
 // The engine fills in the query's starts and index.
-func (e *Engine) Grep(ctx context.Context, path string, query search.GrepQuery) (search.Matches, error) {
-	return e.grep(ctx, e.Settled(ctx), path, query)
+func (e *Engine) Grep(ctx context.Context, names []string, query search.GrepQuery) (search.Matches, error) {
+	return e.grep(ctx, e.Settled(ctx), names, query)
 }
 
-func (e *Engine) grep(ctx context.Context, paths *workspace.Workspace, path string, query search.GrepQuery) (search.Matches, error) {
-	starts, err := searchStarts(paths, path)
+func (e *Engine) grep(ctx context.Context, paths *workspace.Workspace, names []string, query search.GrepQuery) (search.Matches, error) {
+	starts, err := searchStarts(paths, names...)
 	if err != nil {
 		return search.Matches{}, err
 	}
@@ -23,9 +22,9 @@ func (e *Engine) grep(ctx context.Context, paths *workspace.Workspace, path stri
 	return search.Grep(ctx, query)
 }
 
-// Find finds files by name below a path, or in all roots if that is empty.
-func (e *Engine) Find(ctx context.Context, path string, query search.FindQuery) (search.Found, error) {
-	starts, err := searchStarts(e.Settled(ctx), path)
+// Find finds files by name below some paths, or in all roots if there are none.
+func (e *Engine) Find(ctx context.Context, names []string, query search.FindQuery) (search.Found, error) {
+	starts, err := searchStarts(e.Settled(ctx), names...)
 	if err != nil {
 		return search.Found{}, err
 	}
@@ -53,16 +52,28 @@ func (e *Engine) List(ctx context.Context, path string, query search.ListQuery) 
 	return search.List(ctx, query)
 }
 
-// searchStarts returns the paths at which a search begins: the one named, or else every root.
-func searchStarts(paths *workspace.Workspace, path string) ([]workspace.Path, error) {
-	roots := paths.Roots()
-	if path != "" || len(roots) == 0 {
-		p, err := paths.Resolve(cmp.Or(path, "."))
-		return []workspace.Path{p}, err
+// searchStarts returns the paths at which a search begins: those named, or else every root. An empty name is none.
+func searchStarts(paths *workspace.Workspace, names ...string) ([]workspace.Path, error) {
+	var starts []workspace.Path
+	for _, name := range names {
+		if name == "" {
+			continue
+		}
+		p, err := paths.Resolve(name)
+		if err != nil {
+			return nil, err
+		}
+		starts = append(starts, p)
 	}
-	starts := make([]workspace.Path, len(roots))
-	for i, root := range roots {
-		starts[i] = workspace.Path{Root: root, Rel: "."}
+	if starts != nil {
+		return starts, nil
+	}
+	for _, root := range paths.Roots() {
+		starts = append(starts, workspace.Path{Root: root, Rel: "."})
+	}
+	if starts == nil {
+		_, err := paths.Resolve(".") // which says that no folder is allowed yet
+		return nil, err
 	}
 	return starts, nil
 }

@@ -1,21 +1,23 @@
 package search
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"sync"
 	"sync/atomic"
 
 	"github.com/filewright/filewright/internal/fault"
-	"github.com/filewright/filewright/internal/search/index"
 	"github.com/filewright/filewright/internal/search/pattern"
 	"github.com/filewright/filewright/internal/search/scan"
 	"github.com/filewright/filewright/internal/search/walk"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
 // Limits of Grep.
 const (
-	// MaxText is the longest line that is searched, and the largest file for a match that can span lines.
+	// MaxText is the longest line that is searched, and the largest file that is searched as a whole.
 	MaxText = scan.MaxText
 	// MaxContext is the most lines shown on each side of a match.
 	MaxContext = 100
@@ -24,32 +26,35 @@ const (
 // Pattern says what to look for.
 type Pattern = pattern.Spec
 
-// Replacer gives the edits for one file's content.
-type Replacer = pattern.Replacer
-
-// NewReplacer checks a pattern and its replacement. The replacer matches exactly what Grep does.
-func NewReplacer(p Pattern, replacement string) (*Replacer, error) {
-	compiled, err := pattern.Compile(p)
-	if err != nil {
-		return nil, err
-	}
-	return compiled.Replacer(replacement)
-}
-
 // GrepQuery asks for the lines that match a pattern.
 type GrepQuery struct {
 	Starts  []workspace.Path
 	Pattern Pattern
+	// In keeps matches to one part of the source.
+	In Part
+	// Encoding is that of a start which is a file, and of the files in folders that do not show their own.
+	Encoding string
+
 	// Globs pick files; one that starts with ! leaves out files or folders. The last that matches decides.
 	Globs []string
+	// StrictGlobs gives a glob that fits a real name as it stands, such as app/[id], no other meaning.
+	StrictGlobs bool
+	// Types, if any, are the languages or extensions of which a file must have one.
+	Types          []string
+	IncludeIgnored bool
+
 	// FilesOnly leaves out the lines, and makes Offset and MaxResults count files instead of matching lines.
 	FilesOnly bool
-	// Context is the number of lines to show on each side of a match.
-	Context int
+	// OnlyMatching gives a Line for each match, with that for its text, and no context.
+	OnlyMatching bool
+	// Symbols asks for the Symbol of each Line.
+	Symbols bool
+	// Context is the number of lines to show on each side of a match, unless Before or After is set for that side.
+	Context, Before, After int
 	// MaxResults is 100 if 0.
 	Offset, MaxResults int
-	IncludeIgnored     bool
-	// Index, if not nil, may spare reading most files. It never changes the answer.
+
+	// Index, if not nil, may spare reading most files. It never changes the matches.
 	Index    *Index
 	Progress Progress
 }
@@ -60,13 +65,44 @@ type Matches struct {
 	Files []FileMatches
 	// Next is the offset of the next page, or 0 if this is the last.
 	Next int
-	// TotalFiles and TotalLines count what matches on all pages.
+	// Indexed says that the index was used.
+	Indexed bool
+	// Hints suggest why the pattern or the globs may not mean what the caller thinks.
+	Hints []wording.Phrase
+	Totals
+}
+
+// Totals covers all pages of a Grep.
+type Totals struct {
+	// TotalFiles and TotalLines count what matches.
 	TotalFiles, TotalLines int
 	// Searched counts the text files that the answer covers.
 	Searched int
-	// Indexed says that the index was used.
-	Indexed bool
-	Skipped Skipped
+	Skipped  Skipped
+	// Guessed are the files of unknown encoding that match in their likeliest reading, which is the Detail.
+	Guessed Examples
+	// Doubtful are those that do not, but may in another reading. A Detail names one in which they do.
+	Doubtful Examples
+	// KeptOut counts the matches that GrepQuery.In keeps out, by where they are.
+	KeptOut PartCounts
+	// Partless are the files with matches that GrepQuery.In keeps out because their language is not known.
+	Partless Examples
+	// BesideCells are the notebooks that match only outside the sources of their cells.
+	BesideCells Examples
+}
+
+func (t *Totals) add(other Totals) {
+	t.TotalFiles += other.TotalFiles
+	t.TotalLines += other.TotalLines
+	t.Searched += other.Searched
+	t.Skipped.add(other.Skipped)
+	t.Guessed.merge(other.Guessed)
+	t.Doubtful.merge(other.Doubtful)
+	t.Partless.merge(other.Partless)
+	t.BesideCells.merge(other.BesideCells)
+	for part, count := range other.KeptOut {
+		t.KeptOut[part] += count
+	}
 }
 
 // FileMatches is the part of a page that is in one file.
@@ -75,6 +111,8 @@ type FileMatches struct {
 	// Count is the number of matching lines in the whole file.
 	Count int
 	Lines []Line
+	// Named says that the file is one of the starts.
+	Named bool
 }
 
 // Grep searches the text of files.
@@ -82,48 +120,16 @@ type FileMatches struct {
 // It first counts the matching lines of every file, keeping only the paths that can be on the page,
 // and then reads the page's files again for their lines. So memory does not grow with the matches.
 func Grep(ctx context.Context, q GrepQuery) (Matches, error) {
-	size, err := checkPage(q.Offset, q.MaxResults, 100)
+	job, err := newGrepJob(ctx, q)
 	if err != nil {
 		return Matches{}, err
 	}
-	if q.Context < 0 || q.Context > MaxContext {
-		return Matches{}, fault.New(fault.InvalidArgument, "context is %d, but must be from 0 to %d. Read the file to see more.", q.Context, MaxContext)
-	}
-	compiled, err := pattern.Compile(q.Pattern)
-	if err != nil {
-		return Matches{}, err
-	}
-	starts, err := locate(q.Starts, !q.IncludeIgnored)
-	if err != nil {
-		return Matches{}, err
-	}
-	job := &grepJob{GrepQuery: q, ctx: ctx, pattern: compiled}
 	defer q.Progress.follow(&job.seen)()
-	for range walk.Workers() {
-		job.counters = append(job.counters, &counter{
-			job: job, matcher: compiled.Matcher(ctx), reader: scan.Reader{Whole: compiled.SpansLines()},
-			best: ranking{wanted: q.Offset + size},
-		})
+	result, err := job.run()
+	if err != nil {
+		return Matches{}, err
 	}
-	var result Matches
-	for _, s := range starts {
-		indexed, err := job.search(s)
-		if err != nil {
-			return Matches{}, err
-		}
-		result.Indexed = result.Indexed || indexed
-	}
-	var rankings []*ranking
-	for _, c := range job.counters {
-		rankings = append(rankings, &c.best)
-		result.TotalFiles += c.files
-		result.TotalLines += c.lines
-		result.Searched += c.searched
-		result.Skipped.add(c.skipped)
-	}
-	best := ranking{wanted: q.Offset + size}
-	best.merge(rankings)
-	job.fillPage(&result, &best, size)
+	result.Hints = job.hints(&result)
 	if err := ctx.Err(); err != nil {
 		return Matches{}, fault.From(err)
 	}
@@ -134,7 +140,11 @@ type grepJob struct {
 	GrepQuery
 	ctx      context.Context
 	pattern  *pattern.Pattern
+	types    fileTypes
+	starts   []*start
 	counters []*counter
+	// wideEncoding says that Encoding is UTF-16 or UTF-32.
+	wideEncoding bool
 	// start and filter are those being searched.
 	start  *start
 	filter *filter
@@ -142,87 +152,85 @@ type grepJob struct {
 	seen, bytes atomic.Int64
 }
 
+// newGrepJob checks a query, and fills in its defaults.
+func newGrepJob(ctx context.Context, q GrepQuery) (*grepJob, error) {
+	err := cmp.Or(
+		checkContext(wording.Context, q.Context), checkContext(wording.Before, q.Before), checkContext(wording.After, q.After),
+		checkGlobCount(wording.Glob, q.Globs), q.In.check(),
+	)
+	if err != nil {
+		return nil, err
+	}
+	q.Before, q.After = cmp.Or(q.Before, q.Context), cmp.Or(q.After, q.Context)
+	if q.OnlyMatching {
+		q.Before, q.After = 0, 0
+	}
+	j := &grepJob{GrepQuery: q, ctx: ctx}
+	if j.MaxResults, err = checkPage(q.Offset, q.MaxResults, 100); err != nil {
+		return nil, err
+	}
+	if j.pattern, err = pattern.Compile(q.Pattern); err != nil {
+		return nil, err
+	}
+	if j.types, err = newFileTypes(q.Types); err != nil {
+		return nil, err
+	}
+	if q.Encoding != "" {
+		encoding, err := text.LookupEncoding(q.Encoding)
+		if err != nil {
+			return nil, err
+		}
+		j.wideEncoding = encoding.Wide()
+	}
+	j.starts, err = locate(q.Starts, !q.IncludeIgnored)
+	return j, err
+}
+
+func checkContext(argument wording.Term, lines int) error {
+	if lines < 0 || lines > MaxContext {
+		return fault.New(fault.InvalidArgument, "%s is %d, but must be from 0 to %d.", argument, lines, MaxContext).Try("read the file to see more")
+	}
+	return nil
+}
+
+func (j *grepJob) run() (Matches, error) {
+	best := ranking{wanted: j.Offset + j.MaxResults}
+	var rankings []*ranking
+	for range walk.Workers() {
+		c := newCounter(j, best.wanted)
+		j.counters, rankings = append(j.counters, c), append(rankings, &c.best)
+	}
+	result := Matches{Totals: Totals{KeptOut: PartCounts{}}}
+	for _, s := range j.starts {
+		indexed, err := j.search(s)
+		if err != nil {
+			return Matches{}, err
+		}
+		result.Indexed = result.Indexed || indexed
+	}
+	for _, c := range j.counters {
+		if c.refusal != nil {
+			return Matches{}, c.refusal
+		}
+		result.add(c.Totals)
+	}
+	best.merge(rankings)
+	j.fillPage(&result, &best)
+	return result, nil
+}
+
 func (j *grepJob) search(s *start) (indexed bool, err error) {
+	globs := globReader{start: s, argument: wording.Glob}
+	if j.StrictGlobs {
+		globs.oddEntries = sync.OnceValue(func() []walk.Entry { return findOddEntries(j.ctx, s) })
+	}
 	j.start = s
-	if j.filter, err = newFilter(s, "glob", j.Globs); err != nil {
+	if j.filter, err = globs.filter(j.Globs, false); err != nil {
 		return false, err
 	}
-	if j.Index == nil || j.IncludeIgnored || s.entry.Kind != walk.Directory {
+	// The index knows neither what is ignored nor how a file reads in the caller's encoding.
+	if j.Index == nil || j.IncludeIgnored || j.Encoding != "" || s.entry.Kind != walk.Directory {
 		return false, visit(j.ctx, s, j.counters)
 	}
 	return j.searchWithIndex(s)
-}
-
-// counter is one goroutine's share of a Grep.
-type counter struct {
-	job     *grepJob
-	matcher *pattern.Matcher
-	reader  scan.Reader
-
-	best                   ranking
-	files, lines, searched int
-	skipped                Skipped
-}
-
-// Wants reports whether to search a file or enter a folder, and counts it if it is skipped.
-func (c *counter) Wants(e walk.Entry) bool {
-	return c.job.filter.wants(c.job.start, e) && c.skipped.admit(e)
-}
-
-func (c *counter) Visit(dir walk.Dir, e walk.Entry) bool {
-	wanted := c.Wants(e)
-	if wanted && e.Kind == walk.Regular {
-		c.count(dir, index.Candidate{Rel: e.Rel})
-	}
-	return wanted
-}
-
-func (c *counter) Unreadable(rel string) { c.skipped.unreadable(c.job.start.path(rel)) }
-
-// count searches a file of dir.
-func (c *counter) count(dir walk.Dir, candidate index.Candidate) {
-	c.job.seen.Add(1)
-	_, name := walk.Split(candidate.Rel)
-	file, err := dir.Open(name)
-	if err != nil {
-		c.skip(candidate.Rel, err)
-		return
-	}
-	defer file.Close()
-	c.job.bytes.Add(file.Size)
-	lines := 0
-	for part := range candidate.Parts(file.Info) {
-		err := c.reader.Read(c.job.ctx, file, part, func(block scan.Block) bool {
-			for range c.matcher.Lines(block.Text) {
-				lines++
-			}
-			return true
-		})
-		if err != nil {
-			c.skip(candidate.Rel, err)
-			return
-		}
-	}
-	if c.searched++; lines == 0 {
-		return
-	}
-	c.files++
-	c.lines += lines
-	found := hit{path: c.job.start.path(candidate.Rel), rows: lines, lines: lines}
-	if c.job.FilesOnly {
-		found.rows = 1
-	}
-	c.best.add(found)
-}
-
-func (c *counter) skip(rel string, err error) {
-	switch {
-	case errors.Is(err, scan.ErrBinary):
-		c.skipped.Binary++
-	case errors.Is(err, scan.ErrTooLarge):
-		c.skipped.TooLarge++
-		c.skipped.name(c.job.start.path(rel))
-	case !walk.Gone(err):
-		c.Unreadable(rel)
-	}
 }

@@ -92,8 +92,8 @@ func TestGrepEncodingsAndBinaries(t *testing.T) {
 	})
 	for _, p := range []Pattern{{Text: "^hit"}, {Text: `^hit\s`, Multiline: true}} {
 		matches := tr.grep(GrepQuery{Pattern: p})
-		equal(t, "rows", rows(matches), []string{"be:1:hit é", "bom:1:hit é", "latin:1:hit \uFFFD", "le:30001:hit 😀"})
-		equal(t, "skipped", matches.Skipped, Skipped{Binary: 3})
+		equal(t, "rows", rows(matches), []string{"be:1:hit é", "bom:1:hit é", "latin:1:hit é", "le:30001:hit 😀"})
+		equal(t, "skipped", matches.Skipped, Skipped{Binary: 2})
 	}
 }
 
@@ -102,7 +102,7 @@ func TestGrepReadsDeclaredEncodings(t *testing.T) {
 	tr := newTree(t, map[string]string{
 		"declared.py": declaration + strings.Repeat("pass\n", 40_000) + "caf\xe9\n", "wrong.py": declaration + "café\n", "silent.py": "caf\xe9\n",
 	})
-	equal(t, "rows", rows(tr.grep(GrepQuery{Pattern: Pattern{Text: "café"}})), []string{"declared.py:40002:café", "wrong.py:2:café"})
+	equal(t, "rows", rows(tr.grep(GrepQuery{Pattern: Pattern{Text: "café"}})), []string{"declared.py:40002:café", "silent.py:1:café", "wrong.py:2:café"})
 }
 
 func TestGrepNeverReadsSecrets(t *testing.T) {
@@ -144,9 +144,9 @@ func TestReplacerMatchesWhatGrepDoes(t *testing.T) {
 	const content = "a b\r\n\r\nab \nb a\r\n"
 	tr := newTree(t, map[string]string{"f": content})
 	for _, p := range []Pattern{{Text: "a$"}, {Text: "^$"}, {Text: `\s$`}, {Text: "b", Word: true}, {Text: `\r`}, {Text: `b\n`, Multiline: true}} {
-		replacer, err := NewReplacer(p, "")
+		replacer, err := NewReplacer(GrepQuery{Pattern: p}, "")
 		must(t, err)
-		edits, err := replacer.Edits(t.Context(), content)
+		edits, err := replacer.Edits(t.Context(), "f", content)
 		must(t, err)
 		var edited, shown []int
 		for _, edit := range edits {

@@ -53,8 +53,8 @@ func (j *grepJob) searchWithIndex(s *start) (indexed bool, err error) {
 		}
 		return false, err
 	}
-	first.searched += selection.Cleared
-	first.skipped.Binary += selection.Binary
+	first.Searched += selection.Cleared
+	first.Skipped.Binary += selection.Binary
 	j.seen.Add(int64(selection.Cleared + selection.Binary))
 	j.countCandidates(selection.Candidates)
 	for _, scope := range selection.Unwatched {

@@ -53,6 +53,8 @@ func (tr indexedTree) agree(q GrepQuery) Matches {
 	q.Index = nil
 	without := tr.grep(q)
 	without.Indexed = with.Indexed
+	equal(tr.t, "hints", fmt.Sprint(with.Hints), fmt.Sprint(without.Hints))
+	with.Hints, without.Hints = nil, nil
 	equal(tr.t, fmt.Sprintf("%+v", q), with, without)
 	return with
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/search/walk"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -42,7 +43,7 @@ type Listing struct {
 	Total int
 	// Next is the offset of the next page, or 0 if this is the last.
 	Next int
-	// Skipped counts what is ignored in the opened folders, and what is unreadable.
+	// Skipped counts what is ignored in the opened folders, what is unreadable, and the linked worktrees that stay shut.
 	Skipped Skipped
 }
 
@@ -71,7 +72,7 @@ func List(ctx context.Context, q ListQuery) (Listing, error) {
 		return Listing{}, err
 	}
 	if q.Depth < 0 {
-		return Listing{}, fault.New(fault.InvalidArgument, "depth is %d, but must be at least 1.", q.Depth)
+		return Listing{}, fault.New(fault.InvalidArgument, "%s is %d, but must be at least 1.", wording.Depth, q.Depth)
 	}
 	scope, entry, err := walk.Locate(q.Start, !q.IncludeIgnored)
 	if err != nil {
@@ -89,7 +90,8 @@ func List(ctx context.Context, q ListQuery) (Listing, error) {
 		scope, entries, l.skipped.Ignored = folder.Scope, folder.Entries, ignored
 	}
 	listing := Listing{Total: len(entries)}
-	if entries = entries[min(q.Offset, len(entries)):]; len(entries) > size {
+	entries = entries[min(q.Offset, len(entries)):]
+	if len(entries) > size {
 		entries, listing.Next = entries[:size], q.Offset+size
 	}
 	l.room = size - len(entries)
@@ -151,6 +153,8 @@ func (l *lister) open(f listedFolder) {
 	}
 	switch {
 	case f.depth == l.maxDepth:
+	case folder.IsOtherWorktree():
+		l.skipped.Worktrees++
 	case len(folder.Entries) > l.room:
 		f.entry.Collapsed = true
 	default:

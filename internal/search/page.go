@@ -2,8 +2,10 @@ package search
 
 import (
 	"bytes"
+	"iter"
 	"unicode/utf8"
 
+	"github.com/filewright/filewright/internal/notebook"
 	"github.com/filewright/filewright/internal/search/pattern"
 	"github.com/filewright/filewright/internal/search/scan"
 	"github.com/filewright/filewright/internal/search/walk"
@@ -27,34 +29,35 @@ type Line struct {
 	CutBefore, CutAfter int
 	// Context marks a line that does not match.
 	Context bool
+	Symbol  Symbol
 }
 
 // fillPage sets the Files and Next of a result whose totals are known.
-func (j *grepJob) fillPage(result *Matches, best *ranking, size int) {
+func (j *grepJob) fillPage(result *Matches, best *ranking) {
 	hits, before := best.from(j.Offset)
 	next, total := j.Offset, result.TotalLines
 	if j.FilesOnly {
 		next, total = next+len(hits), result.TotalFiles
 		for _, h := range hits {
-			result.Files = append(result.Files, FileMatches{Path: h.path, Count: h.lines})
+			result.Files = append(result.Files, FileMatches{Path: h.path, Count: h.lines, Named: h.form.Named})
 		}
 		hits = nil
 	}
 	var cursor walk.Cursor
 	defer cursor.Close()
+	outlines := newOutliner(j.ctx)
+	defer outlines.wait()
 	room := maxPageBytes
 	for _, h := range hits {
-		take := min(h.lines-before, j.Offset+size-next)
-		c := collector{context: j.Context, skip: before, take: take, room: room}
+		take := min(h.lines-before, j.Offset+j.MaxResults-next)
+		c := collector{query: &j.GrepQuery, matcher: j.counters[0].matcher, skip: before, take: take, room: room}
 		// A file that has changed since it was counted gives the lines that it has now, if any.
 		if file, err := cursor.Open(h.path); err == nil {
-			_ = j.counters[0].reader.Read(j.ctx, file, scan.All(), func(block scan.Block) bool {
-				return c.collect(block.Text, j.counters[0].matcher)
-			})
+			j.collect(&c, subject{file, h.path, h.form}, outlines)
 			file.Close()
 		}
 		if len(c.lines) > 0 {
-			result.Files = append(result.Files, FileMatches{Path: h.path, Count: h.lines, Lines: c.lines})
+			result.Files = append(result.Files, FileMatches{Path: h.path, Count: h.lines, Lines: c.lines, Named: h.form.Named})
 		}
 		next, before, room = next+take, 0, c.room
 		if room <= 0 || j.ctx.Err() != nil {
@@ -67,9 +70,33 @@ func (j *grepJob) fillPage(result *Matches, best *ranking, size int) {
 	}
 }
 
+// collect reads a file again, as it was read for counting.
+func (j *grepJob) collect(c *collector, s subject, outlines *outliner) {
+	name := s.path.Rel
+	needsSource := j.In != "" || notebook.HasExtension(name)
+	needsOutline := j.Symbols && outlines.accepts(name, s.file.Size)
+	s.form.Whole = s.form.Whole || needsOutline
+	c.matcher.Setting = wordSetting(j.pattern, name)
+	_ = j.counters[0].reader.Read(j.ctx, s.file, scan.All(), s.form, func(block scan.Block) bool {
+		seen := source{text: block.Text}
+		if needsSource {
+			seen = newSource(name, block.Text, j.In)
+		}
+		c.matcher.Setting.Fence = seen.fence()
+		wantsMore := c.collect(seen.text)
+		if seen.notebook != nil {
+			c.lines = cellLines(c.lines, seen.notebook, j.Symbols)
+		} else if needsOutline {
+			outlines.label(c.lines, name, string(block.Text))
+		}
+		return wantsMore
+	})
+}
+
 // collector gathers the lines that a page shows of one file.
 type collector struct {
-	context    int
+	query      *GrepQuery
+	matcher    *pattern.Matcher
 	skip, take int // matching lines still to pass over, and then to show
 	room       int // bytes left on the page
 
@@ -80,28 +107,68 @@ type collector struct {
 }
 
 // collect takes the next block, and reports whether more is wanted.
-func (c *collector) collect(text []byte, matcher *pattern.Matcher) bool {
-	at := 0
-	for match := range matcher.Lines(text) {
-		c.pass(text[at:match.Start])
+func (c *collector) collect(block []byte) bool {
+	text, at := pattern.LoneCRsAsLFs(block), 0
+	var matches matchQueue
+	if c.query.OnlyMatching {
+		next, stop := iter.Pull(c.matcher.Matches(block))
+		defer stop()
+		matches.next = next
+	}
+	for line := range c.matcher.Lines(block) {
+		c.pass(text[at:line.Start])
 		if c.take == 0 || c.room <= 0 {
 			return false
 		}
-		at = min(match.End+1, len(text))
+		at = min(line.End+1, len(text))
 		c.passed++
 		if c.skip > 0 {
 			c.skip--
+			continue
+		}
+		if c.query.OnlyMatching {
+			c.showMatches(&matches, text, line)
 		} else {
 			c.show(c.before...)
-			c.show(newLine(c.passed, text[match.Start:at], match.Focus-match.Start, false))
-			c.take, c.after = c.take-1, c.context
+			c.show(newLine(c.passed, text[line.Start:at], line.Focus-line.Start, false))
 		}
-		if c.before = c.before[:0]; c.take == 0 && c.after == 0 {
+		c.take, c.before, c.after = c.take-1, c.before[:0], c.query.After
+		if c.take == 0 && c.after == 0 {
 			return false
 		}
 	}
 	c.pass(text[at:])
 	return c.take > 0 || c.after > 0
+}
+
+// matchQueue holds the matches of a block that are not yet shown in full.
+type matchQueue struct {
+	next  func() ([]int, bool)
+	first []int // nil until it is fetched
+}
+
+// showMatches shows the part of each match that lies in a line. Where all are empty, so is the line's one row.
+func (c *collector) showMatches(matches *matchQueue, text []byte, line pattern.Line) {
+	earlier, end := len(c.lines), min(line.End+1, len(text))
+	for c.room > 0 {
+		if matches.first == nil {
+			matches.first, _ = matches.next()
+		}
+		match := matches.first
+		if match == nil || match[0] >= end {
+			break
+		}
+		if from, to := max(match[0], line.Start), min(match[1], end); from < to {
+			c.show(newLine(c.passed, text[from:to], 0, false))
+		}
+		if match[1] > end {
+			break // it goes on in the next line
+		}
+		matches.first = nil
+	}
+	if len(c.lines) == earlier {
+		c.show(Line{Number: c.passed})
+	}
 }
 
 // pass takes whole lines that do not match.
@@ -114,7 +181,7 @@ func (c *collector) pass(text []byte) {
 		c.show(newLine(c.passed, line, 0, true))
 	}
 	tail := len(text)
-	for n := 0; n < c.context && c.skip == 0 && tail > 0; n++ {
+	for n := 0; n < c.query.Before && c.skip == 0 && tail > 0; n++ {
 		tail = bytes.LastIndexByte(text[:tail-1], '\n') + 1
 	}
 	c.passed += bytes.Count(text[:tail], []byte{'\n'})
@@ -122,7 +189,7 @@ func (c *collector) pass(text []byte) {
 		c.passed++
 		c.before = append(c.before, newLine(c.passed, line, 0, true))
 	}
-	c.before = c.before[max(len(c.before)-c.context, 0):]
+	c.before = c.before[max(len(c.before)-c.query.Before, 0):]
 }
 
 func (c *collector) show(lines ...Line) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/filewright/filewright/internal/search/scan"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -11,8 +12,9 @@ import (
 type hit struct {
 	path workspace.Path
 	rows int
-	// lines is the number of matching lines in it, for Grep.
+	// lines is the number of matching lines in it, and form the way in which it was read, for Grep.
 	lines int
+	form  scan.Form
 }
 
 // ranking keeps the hits that make up the first rows of a result, out of any number in any order.

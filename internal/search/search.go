@@ -1,7 +1,7 @@
 // Package search lists folders, finds files by name and searches their text.
 //
 // Results are sorted by path and paged, with the totals before paging. No link is followed,
-// denied paths and .git are never shown, and secrets are shown by List alone.
+// denied paths and stores such as .git are never shown, and secrets are shown by List alone.
 package search
 
 import (
@@ -16,6 +16,7 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/search/walk"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -23,6 +24,7 @@ import (
 const maxPage = 1_000_000
 
 const (
+	maxStarts        = 10_000
 	maxExamples      = 5
 	progressInterval = 250 * time.Millisecond
 )
@@ -30,6 +32,7 @@ const (
 // Skipped counts what a search left out, by reason. A folder that was not entered counts once.
 type Skipped struct {
 	Ignored    int // by an ignore file
+	Worktrees  int // linked ones, inside the folder that was searched
 	Secret     int
 	Links      int
 	Special    int // FIFOs, sockets and devices
@@ -42,6 +45,7 @@ type Skipped struct {
 
 func (s *Skipped) add(other Skipped) {
 	s.Ignored += other.Ignored
+	s.Worktrees += other.Worktrees
 	s.Secret += other.Secret
 	s.Links += other.Links
 	s.Special += other.Special
@@ -89,10 +93,10 @@ func comparePaths(a, b workspace.Path) int {
 // checkPage validates paging arguments and returns the size of the page, which is fallback for 0.
 func checkPage(offset, maxResults, fallback int) (int, error) {
 	if offset < 0 || offset > maxPage {
-		return 0, fault.New(fault.InvalidArgument, "offset is %d, but must be from 0 to %d. Narrow the search to reach later results.", offset, maxPage)
+		return 0, fault.New(fault.InvalidArgument, "%s is %d, but must be from 0 to %d.", wording.Offset, offset, maxPage).Try("narrow the search to reach later results")
 	}
 	if maxResults < 0 {
-		return 0, fault.New(fault.InvalidArgument, "maxResults is %d, but must be at least 1.", maxResults)
+		return 0, fault.New(fault.InvalidArgument, "%s is %d, but must be at least 1.", wording.MaxResults, maxResults)
 	}
 	return min(cmp.Or(maxResults, fallback), maxPage), nil
 }
@@ -117,9 +121,16 @@ func (s *start) below(e walk.Entry) string {
 
 // locate checks the starts of a search, and sees to it that nothing is reached from two of them.
 func locate(paths []workspace.Path, useIgnores bool) ([]*start, error) {
+	if len(paths) > maxStarts {
+		return nil, fault.New(fault.InvalidArgument, "%d paths are named, and the limit is %d.", len(paths), maxStarts).Try("name their folder, with a %s", wording.Glob)
+	}
+	absolute := make([]string, len(paths))
+	for i, path := range paths {
+		absolute[i] = path.Abs()
+	}
 	var starts []*start
 	for i, path := range paths {
-		if slices.ContainsFunc(paths[:i], func(p workspace.Path) bool { return p.Abs() == path.Abs() }) {
+		if slices.Contains(absolute[:i], absolute[i]) {
 			continue
 		}
 		scope, entry, err := walk.Locate(path, useIgnores)
@@ -129,16 +140,17 @@ func locate(paths []workspace.Path, useIgnores bool) ([]*start, error) {
 		if err := path.CheckRead(entry.Kind == walk.Directory); err != nil {
 			return nil, err
 		}
-		starts = append(starts, &start{Scope: scope, entry: entry, others: nested(path, paths)})
+		starts = append(starts, &start{Scope: scope, entry: entry, others: nested(path, absolute)})
 	}
 	return starts, nil
 }
 
-// nested returns those of paths that lie below outer, relative to outer's root.
-func nested(outer workspace.Path, paths []workspace.Path) []string {
+// nested returns those of some absolute paths that lie below outer, relative to outer's root.
+func nested(outer workspace.Path, paths []string) []string {
 	var inside []string
+	outerAbs := outer.Abs()
 	for _, path := range paths {
-		if rel, ok := workspace.Below(outer.Abs(), path.Abs()); ok && rel != "." {
+		if rel, ok := workspace.Below(outerAbs, path); ok && rel != "." {
 			inside = append(inside, walk.Join(outer.Rel, filepath.ToSlash(rel)))
 		}
 	}

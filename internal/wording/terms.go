@@ -68,6 +68,7 @@ const (
 	MaxResults      Argument = "maxResults"
 	ExpectedCount   Argument = "expectedCount"
 	Word            Argument = "word"
+	Pattern         Argument = "pattern"
 	In              Argument = "in"
 	Type            Argument = "type"
 	Context         Argument = "context"

@@ -11,6 +11,7 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // fold returns the key under which the policy knows a path: slash-separated, and the same for
@@ -22,7 +23,8 @@ func fold(name string) string {
 	}
 	var key strings.Builder
 	for _, r := range norm.NFC.String(name) {
-		switch r = unicode.ToLower(unicode.ToUpper(r)); {
+		r = unicode.ToLower(unicode.ToUpper(r))
+		switch {
 		case unicode.Is(unicode.Cf, r): // HFS+ ignores zero-width characters
 		case r == 'ß': // full case folding turns this, and the Latin ligatures, into ASCII
 			key.WriteString("ss")
@@ -39,7 +41,7 @@ func fold(name string) string {
 // matches a path from a root, or an absolute path.
 type globSet struct{ names, paths []string }
 
-func newGlobSet(flag string, globs []string, roots []*Root) (globSet, error) {
+func newGlobSet(flag wording.Flag, globs []string, roots []*Root) (globSet, error) {
 	var set globSet
 	for _, glob := range globs {
 		spelled := glob
@@ -51,7 +53,7 @@ func newGlobSet(flag string, globs []string, roots []*Root) (globSet, error) {
 		}
 		pattern := strings.TrimRight(fold(spelled), "/")
 		if pattern == "" || !doublestar.ValidatePattern(pattern) {
-			return set, fault.New(fault.InvalidArgument, "%s %q is not a valid glob. Check its brackets and braces.", flag, glob)
+			return set, fault.New(fault.InvalidArgument, "%s %q is not a valid glob.", flag, glob).Try("check its brackets and braces")
 		}
 		if !strings.Contains(pattern, "/") {
 			set.names = append(set.names, pattern)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // TempPrefix starts the name of every temporary entry that a write puts in a folder.
@@ -59,10 +60,10 @@ func newPolicy(config Config, roots []*Root) (*policy, error) {
 		p.frozen = append(p.frozen, fold(RealPath(name)))
 	}
 	var err error
-	if p.deny, err = newGlobSet("--deny", config.Deny, roots); err != nil {
+	if p.deny, err = newGlobSet(wording.Deny, config.Deny, roots); err != nil {
 		return nil, err
 	}
-	p.unprotect, err = newGlobSet("--unprotect", config.Unprotect, roots)
+	p.unprotect, err = newGlobSet(wording.Unprotect, config.Unprotect, roots)
 	return p, err
 }
 
@@ -103,24 +104,6 @@ func (p *policy) secretIn(key string, isDir bool) string {
 	return p.guard(key, func(name string, last bool) bool { return isSecretName(name, isDir || !last) })
 }
 
-func isSecretName(name string, isDir bool) bool {
-	switch name {
-	case ".ssh", ".gnupg", ".aws":
-		return true
-	case "id_rsa", "id_ecdsa", "id_ed25519", ".netrc", ".git-credentials", ".pgpass":
-		return !isDir
-	}
-	switch path.Ext(name) {
-	case ".pem", ".key", ".p12", ".pfx":
-		return !isDir
-	case ".example", ".sample", ".template":
-		return false
-	}
-	return !isDir && isEnvName(name)
-}
-
-func isEnvName(name string) bool { return name == ".env" || strings.HasPrefix(name, ".env.") }
-
 // Classify returns the class of one entry of a walk, given its slash-separated path in the root.
 // It looks at that entry alone: the walk has classified the folders above it, and whatever is inside
 // a Secret folder is secret. For the path at which a walk starts, use CheckRead.
@@ -152,11 +135,11 @@ func (p Path) checkVisible(given string) error {
 	policy, key := p.Root.ws.policy, fold(p.Abs())
 	switch {
 	case withinAny(policy.private, key):
-		return fault.New(fault.Protected, "%s is in Filewright's own state folder, which no tool may use. The user can move that with --state-dir.", text.QuoteName(given))
+		return fault.New(fault.Protected, "%s is in Filewright's own state folder, which no tool may use. The user can move that with %s.", text.QuoteName(given), wording.StateDir)
 	case strings.Contains("/"+fold(p.Rel), "/"+TempPrefix):
-		return fault.New(fault.Protected, "%s has a name that Filewright keeps for its temporary files. Use another name.", text.QuoteName(given))
+		return fault.New(fault.Protected, "%s has a name that Filewright keeps for its temporary files.", text.QuoteName(given)).Try("use another name")
 	case policy.deny.covers(key, policy.floor(key)):
-		return fault.New(fault.Denied, "%s is hidden by --deny. Work without it, or ask the user to change that flag.", text.QuoteName(given))
+		return fault.New(fault.Denied, "%s is hidden by %s.", text.QuoteName(given), wording.Deny).Try("work without it").Try("ask the user to change that flag")
 	}
 	return nil
 }
@@ -164,7 +147,8 @@ func (p Path) checkVisible(given string) error {
 // CheckRead returns an error if p is a secret or inside one.
 func (p Path) CheckRead(isDir bool) error {
 	if name := p.Root.ws.policy.secretIn(fold(p.Abs()), isDir); name != "" {
-		return fault.New(fault.Protected, "%s may hold secrets, so it is never read or changed. If you need it, ask the user to add --unprotect %s.", p, text.QuoteName(name))
+		return fault.New(fault.Protected, "%s may hold secrets, so it is never read or changed.", p).
+			Try("if you need it, ask the user to add %s %s", wording.Unprotect, text.QuoteName(name))
 	}
 	return nil
 }
@@ -176,16 +160,18 @@ func (p Path) CheckWrite(access Access, isDir bool) error {
 	}
 	policy, key := p.Root.ws.policy, fold(p.Abs())
 	if home, ok := locate(policy.roots, p.Abs()); ok && home.Root.ReadOnly {
-		return fault.New(fault.Denied, "%s is in the read-only root %s. Write elsewhere, or ask the user to drop its :ro.", p, text.QuoteName(home.Root.Dir))
+		return fault.New(fault.Denied, "%s is in the read-only root %s.", p, text.QuoteName(home.Root.Dir)).Try("write elsewhere").Try("ask the user to drop its :ro")
 	}
 	if p.IsRoot() {
-		return fault.New(fault.Denied, "%s is a root, which is never replaced, moved or deleted. Name something inside it.", p)
+		return fault.New(fault.Denied, "%s is a root, which is never replaced, moved or deleted.", p).Try("name something inside it")
 	}
-	if policy.guard(key, func(name string, _ bool) bool { return name == ".git" }) != "" {
-		return fault.New(fault.Protected, "%s belongs to git, so it is never written. Use git itself, or ask the user to add --unprotect .git.", p)
+	if store := policy.guard(key, func(name string, _ bool) bool { return IsStoreName(name) }); store != "" {
+		return fault.New(fault.Protected, "%s belongs to %s, so it is never written.", p, storeOwner(store)).
+			Try("use %s itself", storeOwner(store)).Try("ask the user to add %s %s", wording.Unprotect, store)
 	}
 	if withinAny(policy.frozen, key) && !policy.unprotect.covers(key, policy.floor(key)) {
-		return fault.New(fault.Protected, "%s is Filewright's own configuration, so it is never written. Ask the user to edit it, or to add --unprotect %s.", p, text.QuoteName(p.Base()))
+		return fault.New(fault.Protected, "%s is Filewright's own configuration, so it is never written.", p).
+			Try("ask the user to edit it").Try("to add %s %s", wording.Unprotect, text.QuoteName(p.Base()))
 	}
 	switch {
 	case access == Carry:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 const maxLinks = 40
@@ -55,10 +56,17 @@ func (w *Workspace) resolve(given string, followLast bool) (Path, error) {
 		return existing[0], nil
 	case len(existing) > 1:
 		return Path{}, fault.New(fault.Ambiguous, "%s exists in several roots: %s. Send one of these absolute paths.", text.QuoteName(given), joinPaths(existing))
+	case NeedsShell(name) && !w.anyRootHas(firstElement(name)):
+		return Path{}, fault.New(fault.InvalidArgument, "%s starts with %s, which only a shell would expand.", text.QuoteName(given), text.QuoteName(firstElement(name))).
+			Try("write the path out, with ~/ for your own home folder").Try("put ./ before it if a folder is really to have that name")
 	case isForeign(name):
 		return Path{}, fault.New(fault.InvalidArgument, "%s is a Windows path, and this system is not Windows. Use / between names, below %s.", text.QuoteName(given), w.rootList())
 	}
 	return first, firstErr
+}
+
+func (w *Workspace) anyRootHas(name string) bool {
+	return slices.ContainsFunc(w.roots, func(root *Root) bool { return Path{root, name}.exists() })
 }
 
 // trail follows one path through the file system, an element at a time.
@@ -184,10 +192,11 @@ func (t *trail) cross() error {
 			return err
 		}
 		if t.ws.policy.noFollow {
-			return fault.New(fault.Denied, "%s is a link, and --no-follow-symlinks is set. Use the path of its target.", link)
+			return fault.New(fault.Denied, "%s is a link, and %s is set.", link, wording.NoFollowSymlinks).Try("use the path of its target")
 		}
 	}
-	if t.links++; t.links > maxLinks {
+	t.links++
+	if t.links > maxLinks {
 		return fault.New(fault.InvalidArgument, "%s leads through more than %d links, probably a loop. Use the path of a real file.", text.QuoteName(t.given), maxLinks)
 	}
 	t.at, t.isDir = filepath.Dir(t.at), true

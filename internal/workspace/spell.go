@@ -3,10 +3,13 @@ package workspace
 import (
 	"net/url"
 	"os"
+	"os/user"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
@@ -53,6 +56,40 @@ func ExpandHome(name string) (string, error) {
 		return "", fault.New(fault.InvalidArgument, "the home folder is not known, so ~ has no meaning. Use an absolute path.")
 	}
 	return home + rest, nil
+}
+
+// NeedsShell reports whether a path starts with what only a shell expands: $HOME, ${dir}, $(pwd),
+// %APPDATA%, $env:TEMP or ~root. Names such as $slug, $id.tsx and ~backup are ordinary in projects.
+func NeedsShell(name string) bool {
+	if name == "" || !strings.Contains("$%~", name[:1]) {
+		return false
+	}
+	first := firstElement(name)
+	login, hasTilde := strings.CutPrefix(first, "~")
+	switch {
+	case !hasTilde:
+		return variablePattern().MatchString(first)
+	case !loginPattern().MatchString(login):
+		return false
+	case first != name:
+		return true
+	}
+	_, err := user.Lookup(login)
+	return err == nil
+}
+
+var (
+	variablePattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\$[A-Z_][A-Z0-9_]+|\$\{\w+[}:].*|\$\(\w.*|%[\w()]+%|(?i:\$env):\w+)$`)
+	})
+	loginPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_][\w.-]*$`) })
+)
+
+func firstElement(name string) string {
+	if end := strings.IndexAny(name, `/\`); end >= 0 {
+		return name[:end]
+	}
+	return name
 }
 
 func hasFileScheme(name string) bool {

@@ -105,6 +105,7 @@ func (p Path) nearNames() []Path {
 
 // namesakes finds p's name in other folders, nearest the roots first.
 func (p Path) namesakes() []Path {
+	want := plainForm(p.Base())
 	var found, queue []Path
 	for _, root := range p.Root.ws.roots {
 		queue = append(queue, Path{root, "."})
@@ -113,7 +114,7 @@ func (p Path) namesakes() []Path {
 		for _, entry := range someEntries(queue[0].Abs()) {
 			visited++
 			child := queue[0].Join(entry.Name())
-			if entry.Name() == p.Base() && child.offerable() {
+			if plainForm(entry.Name()) == want && child.offerable() {
 				found = append(found, child)
 			} else if entry.IsDir() && entry.Name()[0] != '.' && entry.Name() != "node_modules" {
 				queue = append(queue, child)

@@ -153,6 +153,9 @@ func Below(dir, abs string) (rel string, ok bool) {
 	return rest[1:], os.IsPathSeparator(rest[0])
 }
 
+// Workspace returns the workspace that r is a root of.
+func (r *Root) Workspace() *Workspace { return r.ws }
+
 // Open opens the folder that now stands at the root's path, so a root that was deleted and made again
 // keeps working. It fails if a link has taken the place of the folder or of one above it.
 func (r *Root) Open() (*os.Root, error) {
@@ -190,7 +193,7 @@ func (p Path) Name() string {
 	if len(p.Root.ws.roots) > 1 {
 		return p.Abs()
 	}
-	if p.Rel == "~" || strings.HasPrefix(p.Rel, "~/") || hasFileScheme(p.Rel) {
+	if p.Rel == "~" || strings.HasPrefix(p.Rel, "~/") || hasFileScheme(p.Rel) || NeedsShell(p.Rel) {
 		return "./" + p.Rel
 	}
 	return p.Rel

@@ -57,7 +57,8 @@ func firstBraces(pattern string) (start, end int, choices []string) {
 			if len(choices) == 1 {
 				choices = sequence(choices[0])
 			}
-			if open = open[:top]; choices != nil {
+			open = open[:top]
+			if choices != nil {
 				return marks[0], i + 1, choices
 			}
 		}
@@ -88,7 +89,8 @@ func sequence(s string) (items []string) {
 	} else if padded(m[1]) || padded(m[2]) {
 		format = fmt.Sprintf("%%0%dd", max(len(m[1]), len(m[2])))
 	}
-	if step = max(step, 1); to < from {
+	step = max(step, 1)
+	if to < from {
 		step = -step
 	}
 	for n := from; min(from, to) <= n && n <= max(from, to) && len(items) <= maxSpellings; n += step {

@@ -27,7 +27,7 @@ func CompileExtended(pattern string) (*Extended, error) {
 	if len(pattern) > maxLength {
 		return nil, errTooLong
 	}
-	spellings, err := expandBraces(pattern)
+	spellings, err := expandBraces(Composed(pattern))
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func CompileExtended(pattern string) (*Extended, error) {
 
 // Match reports whether the pattern matches a slash-separated path.
 func (e *Extended) Match(path string) bool {
-	names := strings.Split(path, "/")
+	names := strings.Split(Composed(path), "/")
 	return slices.ContainsFunc(e.spellings, func(elements []*element) bool {
 		// reached[i] says that the elements so far can take the first i names.
 		reached := make([]bool, len(names)+1)
@@ -123,7 +123,8 @@ func translate(pattern string) (expression, negation string) {
 			var choices []string
 			for _, choice := range splitGroup(pattern[2 : group-1]) {
 				inner, nested := translate(choice)
-				if choices = append(choices, inner); nested != "" {
+				choices = append(choices, inner)
+				if nested != "" {
 					return "(", "" // no regexp can say that
 				}
 			}
@@ -164,12 +165,23 @@ func groupEnd(pattern string) int {
 		if opensGroup(pattern[i:]) {
 			depth++
 		} else if pattern[i] == ')' {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}
 	}
 	return 0
+}
+
+// HasGroup reports whether a pattern has a group such as @(a|b), which only an Extended takes for one.
+func HasGroup(pattern string) bool {
+	for i := range len(pattern) {
+		if groupEnd(pattern[i:]) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func opensGroup(pattern string) bool {
@@ -214,7 +226,8 @@ func classEnd(pattern string) int {
 	}
 	for i := first; i < len(pattern); i += max(1, len(namedClass(pattern[i:]))) {
 		if pattern[i] == '\\' {
-			if i++; i == len(pattern) {
+			i++
+			if i == len(pattern) {
 				break
 			}
 		} else if pattern[i] == ']' && i > first {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -67,7 +68,8 @@ func Compile(pattern string) (Glob, error) {
 func alternatives(pattern string) int {
 	product := 1
 	for _, group := range strings.Split(pattern, "{")[1:] {
-		if product *= strings.Count(group, ",") + 1; product > maxAlternatives {
+		product *= strings.Count(group, ",") + 1
+		if product > maxAlternatives {
 			break
 		}
 	}
@@ -87,6 +89,10 @@ func (g *Glob) Match(path, name string) bool {
 	}
 	return doublestar.MatchUnvalidated(g.pattern, name)
 }
+
+// Composed returns a name or a glob in Unicode's form NFC. Names from macOS often have an accent
+// apart from its letter, and a glob typed for them does not.
+func Composed(s string) string { return norm.NFC.String(s) }
 
 // widen makes each byte a character.
 func widen(s string) string {

@@ -65,7 +65,8 @@ func parseRule(line string) (rule, bool) {
 	if rest, negated := strings.CutPrefix(line, "!"); negated {
 		line, r.verdict = rest, Keep
 	}
-	if line, r.folderOnly = strings.CutSuffix(line, "/"); line == "" {
+	line, r.folderOnly = strings.CutSuffix(line, "/")
+	if line == "" {
 		return rule{}, false
 	}
 	var err error

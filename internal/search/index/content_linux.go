@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"errors"
 
+	"github.com/filewright/filewright/internal/notebook"
+	"github.com/filewright/filewright/internal/search/pattern"
 	"github.com/filewright/filewright/internal/search/scan"
 	"github.com/filewright/filewright/internal/search/walk"
 	"github.com/filewright/filewright/internal/workspace"
@@ -24,6 +26,8 @@ type content struct {
 	state  state
 	blocks []block
 	info   walk.Info
+	// irregular marks text that is not valid UTF-8 in composed form. Its filters hold only for ASCII.
+	irregular bool
 }
 
 type state uint8
@@ -31,7 +35,7 @@ type state uint8
 const (
 	waiting    state = iota // for its filters
 	filtered                // blocks covers it
-	binaryFile              // it holds a NUL
+	binaryFile              // it is not text
 	unfiltered              // every search must read it
 	dropped                 // it is no longer in the tree
 )
@@ -112,6 +116,9 @@ type builder struct {
 
 // digest reads a file. The filters that it returns are on the heap.
 func (b *builder) digest(t *tree, rel string) content {
+	if notebook.HasExtension(rel) { // a search sees its cells, which JSON spells in its own way
+		return content{state: unfiltered}
+	}
 	file, err := b.cursor.Open(workspace.Path{Root: t.root, Rel: rel})
 	if err != nil {
 		return content{state: unfiltered}
@@ -122,11 +129,12 @@ func (b *builder) digest(t *tree, rel string) content {
 		return content{state: unfiltered}
 	}
 	made := content{state: filtered, info: file.Info}
-	err = b.reader.Read(t.ctx, file, scan.All(), func(read scan.Block) bool {
+	err = b.reader.Read(t.ctx, file, scan.All(), scan.Form{}, func(read scan.Block) bool {
 		if read.End < 0 || read.End > file.Size {
 			made = content{state: unfiltered}
 			return false
 		}
+		made.irregular = made.irregular || !pattern.IsPlain(read.Text)
 		for rest := read.Text; len(rest) > 0; {
 			size := len(rest)
 			if size > blockTarget+blockTarget/4 {

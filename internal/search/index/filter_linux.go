@@ -99,12 +99,12 @@ func (f filter) hasAll(grams []uint32) bool {
 
 // query is a pattern's clauses as grams: a match has all the grams of some needle of every clause.
 type query struct {
-	clauses    [][][]uint32
-	spansLines bool
+	clauses                   [][][]uint32
+	spansLines, needsEncoding bool
 }
 
 func newQuery(p *pattern.Pattern) query {
-	q := query{spansLines: p.SpansLines()}
+	q := query{spansLines: p.SpansLines(), needsEncoding: p.NeedsEncoding()}
 	for _, clause := range p.Clauses() {
 		needles := make([][]uint32, len(clause))
 		for i, needle := range clause {

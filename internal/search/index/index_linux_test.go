@@ -30,6 +30,7 @@ func (everything) Wants(e walk.Entry) bool {
 	return !e.Secret && !e.Ignored && e.Kind <= walk.Directory
 }
 func (everything) Unreadable(string) {}
+func (everything) OtherWorktree()    {}
 
 func open(t *testing.T, dir string) workspace.Path {
 	ws, err := workspace.Open(workspace.Config{Roots: []string{dir}})

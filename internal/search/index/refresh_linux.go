@@ -44,6 +44,9 @@ func (t *tree) list(cursor *walk.Cursor, f *folder) bool {
 	if err != nil {
 		return false
 	}
+	if listing.IsOtherWorktree() {
+		listing.Entries, listing.Unreadable = nil, nil
+	}
 	cost := int64(folderCost + listing.RulesCost)
 	for _, e := range listing.Entries {
 		cost += int64(entryCost + 2*len(e.Rel))
@@ -62,9 +65,10 @@ func (t *tree) list(cursor *walk.Cursor, f *folder) bool {
 	for i := range f.entries {
 		t.release(&f.entries[i])
 	}
-	*f = folder{scope: f.scope, watch: f.watch, entries: entries, unreadable: listing.Unreadable, gitExclude: listing.GitExclude, charged: cost}
-	if delete(t.withGit, f); listing.HasGit {
-		t.withGit[f] = struct{}{}
+	*f = folder{scope: f.scope, watch: f.watch, entries: entries, unreadable: listing.Unreadable, otherWorktree: listing.IsOtherWorktree(), charged: cost}
+	delete(t.checkouts, f)
+	if listing.Checkout.IsTop {
+		t.checkouts[f] = listing.Checkout
 	}
 	return true
 }
@@ -98,13 +102,15 @@ func (t *tree) carryOver(dir walk.Dir, f *folder, e walk.Entry) entry {
 	switch {
 	case e.Ignored || e.Secret:
 	case e.Kind == walk.Directory:
-		if fresh.child, old.child = old.child, nil; fresh.child == nil {
+		fresh.child, old.child = old.child, nil
+		if fresh.child == nil {
 			fresh.child = &folder{stale: true}
 		} else if f.staleBelow {
 			t.markStale(fresh.child, true)
 		}
 	case e.Kind == walk.Regular:
-		if fresh.content, old.content = old.content, nil; fresh.content == nil {
+		fresh.content, old.content = old.content, nil
+		if fresh.content == nil {
 			t.invalidate(&fresh)
 		}
 	}

@@ -16,6 +16,9 @@ func (s *selector) folder(f *folder) {
 		s.Unwatched = append(s.Unwatched, f.scope)
 		return
 	}
+	if f.otherWorktree {
+		s.visitor.OtherWorktree()
+	}
 	for _, rel := range f.unreadable {
 		s.visitor.Unreadable(rel)
 	}
@@ -37,14 +40,15 @@ func (s *selector) file(rel string, c *content) {
 	case c.state == binaryFile:
 		s.Binary++
 		return
-	case c.state != filtered:
-	case s.spansLines:
+	case c.state != filtered, c.irregular && s.needsEncoding:
+	case s.spansLines, c.irregular: // these are read whole
 		if !s.allowsAcross(c.blocks) {
 			s.Cleared++
 			return
 		}
 	default:
-		if parts = s.parts(c.blocks); parts == nil {
+		parts = s.parts(c.blocks)
+		if parts == nil {
 			s.Cleared++
 			return
 		}

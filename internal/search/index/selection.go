@@ -17,6 +17,7 @@ type Visitor interface {
 	// Wants reports whether to search a file or enter a folder. It wants nothing secret or ignored.
 	Wants(e walk.Entry) bool
 	Unreadable(rel string)
+	OtherWorktree()
 }
 
 // Selection is what is left to do for a search.

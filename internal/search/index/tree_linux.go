@@ -43,9 +43,10 @@ type tree struct {
 	identity [2]uint64         // device and inode of the root's folder
 	mounts   map[string]string // see mountsBelow
 	byWatch  map[int]*folder
-	withGit  map[*folder]struct{}
-	stale    bool // some folder must be listed again
-	pending  bool // some file may be waiting for its filters
+	// checkouts holds what was read of each folder that is the top of one.
+	checkouts map[*folder]walk.Checkout
+	stale     bool // some folder must be listed again
+	pending   bool // some file may be waiting for its filters
 	// suspects are inodes that may be written under another name than the one they were indexed by.
 	suspects map[uint64]struct{}
 	// suspicions counts the times that suspects were dealt with.
@@ -62,8 +63,9 @@ type folder struct {
 
 	entries    []entry // sorted by name
 	unreadable []string
-	gitExclude string
-	charged    int64
+	// otherWorktree marks a folder that searches keep out of. It has no entries here.
+	otherWorktree bool
+	charged       int64
 }
 
 // entry has a child or content only if a search may use it: never if it is secret or ignored.
@@ -79,7 +81,7 @@ func startTree(root *workspace.Root, memory, watches *budget) (*tree, error) {
 	t := &tree{
 		root: root, memory: memory, watches: watches, stale: true,
 		top:     &folder{scope: walk.Top(root, true), stale: true},
-		byWatch: map[int]*folder{}, withGit: map[*folder]struct{}{}, suspects: map[uint64]struct{}{},
+		byWatch: map[int]*folder{}, checkouts: map[*folder]walk.Checkout{}, suspects: map[uint64]struct{}{},
 	}
 	var err error
 	if t.watcher, err = newWatcher(); err != nil {
@@ -134,7 +136,8 @@ func (t *tree) drain() {
 
 // catchUp makes the tree reflect every change made before the call, and reports whether it could.
 func (t *tree) catchUp(ctx context.Context) bool {
-	if t.drain(); t.lost.Load() {
+	t.drain()
+	if t.lost.Load() {
 		return false
 	}
 	var cursor walk.Cursor
@@ -143,16 +146,10 @@ func (t *tree) catchUp(ctx context.Context) bool {
 		t.lost.Store(true)
 		return false
 	}
-	// Watching .git would bring a flood of events for the sake of one small file.
-	for f := range t.withGit {
-		if dir, err := cursor.Dir(t.root, f.scope.Rel); err != nil {
-			t.markStale(f, true)
-		} else if source, _ := walk.GitExclude(dir); source != f.gitExclude {
-			t.markStale(f, true)
-		}
-	}
+	t.checkUnwatchedRules(&cursor)
 	if t.stale {
-		if t.refresh(ctx, &cursor, t.top); ctx.Err() != nil {
+		t.refresh(ctx, &cursor, t.top)
+		if ctx.Err() != nil {
 			return false
 		}
 		t.stale = false
@@ -166,6 +163,20 @@ func (t *tree) catchUp(ctx context.Context) bool {
 		t.background.Go(t.build)
 	}
 	return true
+}
+
+// checkUnwatchedRules reads again what bears on the listing and raises no event. Watching .git, or the
+// folders above the root, would bring a flood of events for the sake of a few small files.
+func (t *tree) checkUnwatchedRules(cursor *walk.Cursor) {
+	if top := walk.Top(t.root, true); !top.InheritsAs(t.top.scope) {
+		t.top.scope = top
+		t.markStale(t.top, true)
+	}
+	for f, known := range t.checkouts {
+		if dir, err := cursor.Dir(t.root, f.scope.Rel); err != nil || walk.ReadCheckout(dir, f.scope.Abs()) != known {
+			t.markStale(f, true)
+		}
+	}
 }
 
 // inPlace reports whether the root's path still leads to the watched folder, with the same mounts inside.
@@ -201,8 +212,9 @@ func (t *tree) apply(e event) {
 		return
 	}
 	renamed := e.mask&nameEvents != 0
-	if rules := e.name == walk.GitIgnore || e.name == walk.DotIgnore || e.name == walk.GitDir && renamed; rules || renamed {
-		t.markStale(f, rules)
+	changesRules := e.name == walk.GitIgnore || e.name == walk.DotIgnore || renamed && walk.MarksCheckout(e.name)
+	if changesRules || renamed {
+		t.markStale(f, changesRules)
 	}
 	// A file made with O_TMPFILE goes by its inode, even after it has been given a name.
 	if number, unnamed := strings.CutPrefix(e.name, "#"); unnamed {
@@ -269,12 +281,12 @@ func (t *tree) forget(f *folder) {
 		t.watches.give(1)
 		delete(t.byWatch, f.watch)
 	}
-	delete(t.withGit, f)
+	delete(t.checkouts, f)
 	t.memory.give(f.charged)
 	*f = folder{scope: f.scope}
 }
 
-// find returns the watched folder at a path, or nil.
+// find returns the folder at a path, or nil if its entries are not known.
 func (t *tree) find(rel string) *folder {
 	f := t.top
 	for name := range walk.Elements(rel) {
@@ -284,7 +296,7 @@ func (t *tree) find(rel string) *folder {
 		}
 		f = e.child
 	}
-	if f.watch == 0 {
+	if f.watch == 0 || f.otherWorktree {
 		return nil
 	}
 	return f

@@ -15,7 +15,7 @@ import (
 // and thrown away when there are too many. A dfa serves one goroutine.
 type dfa struct {
 	ctx      context.Context
-	prog     *syntax.Prog
+	prog     *program
 	anchored bool
 	// prefix, if not nil, finds what every match starts with, to skip to whenever none is under way.
 	prefix *literal.Finder
@@ -23,7 +23,7 @@ type dfa struct {
 	states []dfaState
 	byKey  map[string]stateID
 	ascii  []stateID           // by state and byte
-	wide   map[wideKey]stateID // for other characters
+	wide   map[wideKey]stateID // for other characters, and for "$", whose side depends on the text
 	size   int                 // bytes held, roughly
 
 	seen           []bool // by instruction; all false between steps
@@ -43,39 +43,23 @@ const (
 const (
 	rowSize = utf8.RuneSelf
 	// The first states are the idle ones, in which no match is under way: one for each kind of previous character.
-	idleEnd = 4 * rowSize
+	idleEnd = stateID(sides) * rowSize
 	// maxDFASize bounds the memory of one dfa.
 	maxDFASize = 4 << 20
-	edge       = rune(-1) // stands for the start or the end of the text
 )
 
 type dfaState struct {
 	threads  []uint32 // instructions waiting for the next character, before any empty-width test
-	previous rune     // one of contexts
-	atEnd    stateID  // matched or failed if the text ends here, once known
+	previous side
+	atEnd    stateID // matched or failed if the text ends here, once known
 }
 
 type wideKey struct {
 	from stateID
-	r    rune
+	c    char
 }
 
-// contexts returns a stand-in for each kind of character that empty-width tests tell apart.
-func contexts() [4]rune { return [4]rune{edge, '\n', 'a', ' '} }
-
-func contextOf(r rune) int {
-	switch {
-	case r == edge:
-		return 0
-	case r == '\n':
-		return 1
-	case syntax.IsWordChar(r):
-		return 2
-	}
-	return 3
-}
-
-func newDFA(ctx context.Context, prog *syntax.Prog, prefix *literal.Finder) *dfa {
+func newDFA(ctx context.Context, prog *program, prefix *literal.Finder) *dfa {
 	d := &dfa{ctx: ctx, prog: prog, prefix: prefix, anchored: prog.StartCond()&syntax.EmptyBeginText != 0, seen: make([]bool, len(prog.Inst))}
 	d.reset()
 	return d
@@ -84,12 +68,12 @@ func newDFA(ctx context.Context, prog *syntax.Prog, prefix *literal.Finder) *dfa
 func (d *dfa) reset() {
 	d.states, d.ascii, d.size = nil, d.ascii[:0], 0
 	d.byKey, d.wide = map[string]stateID{}, map[wideKey]stateID{}
-	for _, previous := range contexts() {
+	for previous := range sides {
 		d.intern(nil, previous)
 	}
 }
 
-func (d *dfa) intern(threads []uint32, previous rune) stateID {
+func (d *dfa) intern(threads []uint32, previous side) stateID {
 	key := append(make([]byte, 0, 1+4*len(threads)), byte(previous))
 	for _, pc := range threads {
 		key = binary.LittleEndian.AppendUint32(key, pc)
@@ -109,8 +93,8 @@ func (d *dfa) intern(threads []uint32, previous rune) stateID {
 
 // find looks for a match that starts at or after from. It returns the earliest end of one, or -1,
 // and an offset before which none starts. Once the context has ended it may miss matches.
-func (d *dfa) find(text []byte, from int) (end, idle int) {
-	state, idle := idleState(text, from), from
+func (d *dfa) find(text []byte, from int, dollarInWords bool) (end, idle int) {
+	state, idle := idleState(sideBefore(text, from, dollarInWords)), from
 	for at := from; ; {
 		table := d.ascii
 		for ; at < len(text) && text[at] < utf8.RuneSelf; at++ {
@@ -129,15 +113,19 @@ func (d *dfa) find(text []byte, from int) (end, idle int) {
 			}
 			return -1, idle
 		}
-		r, size := utf8.DecodeRune(text[at:])
-		switch state = d.next(state, r); state {
+		if state < idleEnd {
+			idle = at
+		}
+		c, size := charAt(text, at, dollarInWords)
+		state = d.next(state, c)
+		switch state {
 		case lapsed:
 			skip := d.prefix.Index(text[at+size:])
 			if skip < 0 {
 				return -1, idle
 			}
 			size += skip
-			state = idleState(text, at+size)
+			state = idleState(sideBefore(text, at+size, dollarInWords))
 		case matched:
 			return at, idle
 		case failed:
@@ -147,13 +135,7 @@ func (d *dfa) find(text []byte, from int) (end, idle int) {
 	}
 }
 
-func idleState(text []byte, at int) stateID {
-	previous := edge
-	if at > 0 {
-		previous = rune(text[at-1])
-	}
-	return stateID(contextOf(previous) * rowSize)
-}
+func idleState(previous side) stateID { return stateID(previous) * rowSize }
 
 func (d *dfa) endsMatch(id stateID) bool {
 	state := &d.states[id/rowSize]
@@ -166,13 +148,14 @@ func (d *dfa) endsMatch(id stateID) bool {
 	return state.atEnd == matched
 }
 
-// next returns the state after r, making it if need be. Other states may not survive the call.
-func (d *dfa) next(from stateID, r rune) stateID {
-	if r >= utf8.RuneSelf {
-		if to, ok := d.wide[wideKey{from, r}]; ok {
+// next returns the state after c, making it if need be. Other states may not survive the call.
+func (d *dfa) next(from stateID, c char) stateID {
+	isWide := c.r >= utf8.RuneSelf || c.r == '$'
+	if isWide {
+		if to, ok := d.wide[wideKey{from, c}]; ok {
 			return to
 		}
-	} else if to := d.ascii[int(from)+int(r)]; to != unknown {
+	} else if to := d.ascii[int(from)+int(c.r)]; to != unknown {
 		return to
 	}
 	if d.ctx.Err() != nil {
@@ -184,7 +167,7 @@ func (d *dfa) next(from stateID, r rune) stateID {
 		from = d.intern(state.threads, state.previous)
 	}
 	var to stateID
-	switch threads, found := d.step(&state, r); {
+	switch threads, found := d.step(&state, c); {
 	case found:
 		to = matched
 	case d.anchored && len(threads) == 0:
@@ -192,30 +175,34 @@ func (d *dfa) next(from stateID, r rune) stateID {
 	case d.prefix != nil && len(threads) == 0:
 		to = lapsed
 	default:
-		to = d.intern(threads, contexts()[contextOf(r)])
+		to = d.intern(threads, c.side)
 	}
-	if r < utf8.RuneSelf {
-		d.ascii[int(from)+int(r)] = to
-	} else {
-		d.wide[wideKey{from, r}] = to
+	if isWide {
+		d.wide[wideKey{from, c}] = to
 		d.size += 32
+	} else {
+		d.ascii[int(from)+int(c.r)] = to
 	}
 	return to
 }
 
-// step runs a state's threads and a new one up to and over r. found says that one matched before r.
-func (d *dfa) step(state *dfaState, r rune) (threads []uint32, found bool) {
-	holds := syntax.EmptyOpContext(state.previous, r)
-	stack := append(append(d.stack[:0], uint32(d.prog.Start)), state.threads...)
+// step runs a state's threads and a new one up to and over c. found says that one matched before c.
+func (d *dfa) step(state *dfaState, c char) (threads []uint32, found bool) {
+	holds := holdsBetween(state.previous, c.side)
+	stack := append(d.stack[:0], state.threads...)
+	if d.prog.mayStartAfter(state.previous) {
+		stack = append(stack, uint32(d.prog.Start))
+	}
 	for len(stack) > 0 {
 		pc := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; d.seen[pc] {
+		stack = stack[:len(stack)-1]
+		if d.seen[pc] {
 			continue
 		}
 		d.seen[pc], d.visited = true, append(d.visited, pc)
 		switch inst := &d.prog.Inst[pc]; inst.Op {
 		case syntax.InstMatch:
-			found = true
+			found = d.prog.mayEndBefore(c)
 		case syntax.InstAlt, syntax.InstAltMatch:
 			stack = append(stack, inst.Out, inst.Arg)
 		case syntax.InstCapture, syntax.InstNop:
@@ -225,7 +212,7 @@ func (d *dfa) step(state *dfaState, r rune) (threads []uint32, found bool) {
 				stack = append(stack, inst.Out)
 			}
 		case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
-			if inst.MatchRune(r) {
+			if inst.MatchRune(c.r) {
 				threads = append(threads, inst.Out)
 			}
 		}

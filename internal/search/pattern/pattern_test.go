@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
@@ -23,7 +26,7 @@ func replace(t *testing.T, spec Spec, replacement, content string) (string, erro
 	if err != nil {
 		return "", err
 	}
-	edits, err := r.Edits(t.Context(), content)
+	edits, err := r.Edits(t.Context(), content, Setting{DollarInWords: strings.HasPrefix(content, "js:")})
 	return text.Apply(content, edits), err
 }
 
@@ -57,6 +60,36 @@ func TestReplace(t *testing.T) {
 		{Spec{Text: `\Qa\`}, "x", `a\`, "x"},
 		{Spec{Text: `a\sb`, Word: true, Multiline: true}, "x", "a\nb a\nbc a b", "x a\nbc x"},
 		{Spec{Text: "b"}, "x", "\xffb\xc3", "\xffx\xc3"},
+
+		{Spec{Text: `TODO.*`}, "x", "TODO a\rkeep\r", "x\rkeep\r"},
+		{Spec{Text: `^|$`}, "'", "a\r\r\nb", "'a'\r'\r\n'b'"},
+		{Spec{Text: `a\n\nb`, Multiline: true}, "x\ny", "a\r\r\nb\r", "x\ry\r"},
+		{Spec{Text: `\r`}, "\n", "a\rb\r", "a\nb\n"},
+
+		{Spec{Text: `\bber\b`}, "x", "über ber beré u\u0308ber 変ber", "über x beré u\u0308ber 変ber"},
+		{Spec{Text: `\büber\b`}, "x", "über drüber", "x drüber"},
+		{Spec{Text: `\Bер`}, "x", "ер мер", "ер мx"},
+		{Spec{Text: "a", Word: true}, "x", "js:a$ $a a `a${a}`", "js:a$ $a x `x${x}`"},
+		{Spec{Text: `\ba\b`}, "x", "js:a$ $a a", "js:a$ $a x"},
+		{Spec{Text: "a", Word: true}, "x", "a$ $a", "x$ $x"},
+
+		{Spec{Text: "café"}, "x", "café cafe\u0301 cafe", "x x cafe"},
+		{Spec{Text: "cafe\u0301", Literal: true}, "x", "café cafe\u0301 cafe", "x x cafe"},
+		{Spec{Text: "CAF([ÉÈ])", IgnoreCase: true}, "<$1>", "e\u0301 cafe\u0300!", "e\u0301 <e\u0300>!"},
+		{Spec{Text: "cafe"}, "x", "cafe\u0301 cafe\u0331 cafe", "cafe\u0301 cafe\u0331 x"},
+		{Spec{Text: "ệ"}, "x", "ê\u0323 e\u0302\u0323 e\u0323\u0302 ê", "x x x ê"},
+		{Spec{Text: "한"}, "x", "\u1112\u1161\u11ab \u1112\u1161", "x \u1112\u1161"},
+		{Spec{Text: "하"}, "x", "\u1112\u1161\u11ab", "\u1112\u1161\u11ab"},
+		{Spec{Text: "é\nb", Multiline: true}, "x", "e\u0301\r\nb e\u0301", "x e\u0301"},
+		{Spec{Text: "^."}, "x", "q\u0307r\nकिक\n", "xr\nxक\n"},
+		{Spec{Text: "क"}, "x", "कि क", "कि x"},
+		{Spec{Text: "⚠"}, "!", "⚠\ufe0f ⚠", "! !"},
+		{Spec{Text: `\pM`}, "", "cafe\u0301 é", "cafe é"},
+		{Spec{Text: `e\x{301}`}, "x", "e\u0301 é", "x é"},
+
+		{Spec{Text: `a(b|)[|()]\|\(\)\Q||()\E`}, "x", "a||()||()", "x"},
+		{Spec{Text: `[]|][[:alpha:]|]|(?i)b`}, "x", "]a B", "x x"},
+		{Spec{Text: "f() || g", Literal: true}, "x", "f() || g", "x"},
 	} {
 		if got, err := replace(t, c.spec, c.replacement, c.content); got != c.want || err != nil {
 			t.Errorf("%+v by %q in %q: got %q, %v; want %q", c.spec, c.replacement, c.content, got, err, c.want)
@@ -83,6 +116,12 @@ func TestErrorsSayWhatToWrite(t *testing.T) {
 		{"(a)", `\1`, "${1}"},
 		{"(a)", `\g<1>`, "${1}"},
 		{"a", `[$&]`, "${0}"},
+		{"a || b", "", "empty alternative"},
+		{"|x| x", "", "literal"},
+		{"(?i)|a", "", "empty alternative"},
+		{"(a|b)|", "", "empty alternative"},
+		{"init()", "", "empty group"},
+		{"f(g(), 1)", "", "literal"},
 		{"(?P<n>a)", `$<n>`, "${name}"},
 	} {
 		_, err := replace(t, Spec{Text: c.pattern}, c.replacement, "a")
@@ -108,6 +147,15 @@ func compare(t *testing.T, spec Spec, content string) {
 		return
 	}
 	flags := map[bool]string{false: "(?m)", true: "(?mi)"}[spec.IgnoreCase]
+	// Package regexp knows neither words beyond ASCII nor accents.
+	if p.needsWords {
+		content = strings.NewReplacer("é", "×", "É", "÷", "\u017f", "§", "\u212a", "¶").Replace(content)
+	}
+	if strings.ContainsFunc(content+spec.Text, func(r rune) bool {
+		return r > unicode.MaxASCII && (unicode.IsMark(r) || p.needsWords && isWordRune(r) && strings.ContainsRune(content, r))
+	}) || !norm.NFC.IsNormalString(strings.ReplaceAll(content+" "+spec.Text, "\u212a", "")) {
+		return
+	}
 	oracle := regexp.MustCompile(flags + spec.Text)
 	units := slices.Collect(strings.Lines(content))
 	if spec.Multiline && content != "" {
@@ -133,7 +181,7 @@ func compare(t *testing.T, spec Spec, content string) {
 		base += len(unit)
 	}
 	matcher := p.Matcher(t.Context())
-	got := slices.Collect(matcher.matches([]byte(content)))
+	got := slices.Collect(matcher.Matches([]byte(content)))
 	if !slices.EqualFunc(got, want, slices.Equal) {
 		t.Fatalf("%+v in %q:\n got %v\nwant %v", spec, content, got, want)
 	}
@@ -144,6 +192,15 @@ func compare(t *testing.T, spec Spec, content string) {
 	if wantLines = slices.Compact(wantLines); !slices.Equal(gotLines, wantLines) {
 		t.Fatalf("lines of %+v in %q:\n got %v\nwant %v", spec, content, gotLines, wantLines)
 	}
+}
+
+func shift(match []int, by int) []int {
+	for i, offset := range match {
+		if offset >= 0 {
+			match[i] += by
+		}
+	}
+	return match
 }
 
 func pick(random *rand.Rand, from ...string) string { return from[random.IntN(len(from))] }
@@ -179,9 +236,48 @@ func TestMoreStatesThanTheCacheHolds(t *testing.T) {
 }
 
 func TestLongTextAgainstRegexp(t *testing.T) {
-	content := strings.Repeat("abab é\xff\nab x\n", longText/10)
+	content := strings.Repeat("abab é\xff\nab x\n", 1600)
 	for _, source := range []string{`ab x\n\bab`, `abab\s+\S+$`, `é[^x]*x`} {
 		compare(t, Spec{Text: source, Multiline: true}, content)
+	}
+}
+
+// Whatever the pattern, a text and its decomposed twin get the same replacements.
+func TestFormsAgree(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 2000 {
+		var content strings.Builder
+		for range random.IntN(30) {
+			content.WriteString(pick(random, "a", "b", "ab", "é", "É", "á", "e", "ệ", "한", "が", " ", "\n", "\r\n"))
+		}
+		spec := Spec{Text: expression(random, random.IntN(4)), IgnoreCase: random.IntN(3) == 0, Multiline: random.IntN(2) == 0, Word: random.IntN(4) == 0}
+		want, _ := replace(t, spec, "<$0>", content.String())
+		if random.IntN(2) == 0 {
+			spec.Text = norm.NFD.String(spec.Text)
+		}
+		if got, _ := replace(t, spec, "<$0>", norm.NFD.String(content.String())); got != norm.NFD.String(want) {
+			t.Fatalf("%+v in %q:\n got %q\nwant %q", spec, content.String(), got, want)
+		}
+	}
+}
+
+func TestNoteOnEscapesInReplacement(t *testing.T) {
+	for _, c := range []struct {
+		spec        Spec
+		replacement string
+		noted       bool
+	}{
+		{Spec{Text: ";"}, `;\n`, true},
+		{Spec{Text: ";", Literal: true}, `;\t`, true},
+		{Spec{Text: `a\nb`, Multiline: true}, `b\na`, true},
+		{Spec{Text: ";"}, ";\n", false},
+		{Spec{Text: `"a\\n"`}, `"b\n"`, false},
+		{Spec{Text: `"a\n"`, Literal: true}, `"b\n"`, false},
+	} {
+		p, _ := Compile(c.spec)
+		if r, _ := p.Replacer(c.replacement); r.Note.IsZero() == c.noted {
+			t.Errorf("%+v by %q: note %q", c.spec, c.replacement, r.Note)
+		}
 	}
 }
 
@@ -190,7 +286,7 @@ func TestCancelledReplaceGivesNoEdits(t *testing.T) {
 	r, _ := p.Replacer("b")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if edits, err := r.Edits(ctx, "a a"); edits != nil || !errors.Is(err, context.Canceled) {
+	if edits, err := r.Edits(ctx, "a a", Setting{}); edits != nil || !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, %v", edits, err)
 	}
 }

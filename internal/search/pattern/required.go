@@ -140,7 +140,8 @@ func either(branches []facts) facts {
 		if !exact {
 			needles = best(branch.all())
 		}
-		if union = append(union, needles...); needles == nil || len(union) > maxUnion {
+		union = append(union, needles...)
+		if needles == nil || len(union) > maxUnion {
 			return facts{}
 		}
 	}

@@ -9,9 +9,6 @@ import (
 	"math"
 	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/filewright/filewright/internal/search/walk"
 	"github.com/filewright/filewright/internal/text"
 )
@@ -28,7 +25,7 @@ const (
 
 // The reasons for which a file is not searched.
 var (
-	ErrBinary   = errors.New("the file holds a NUL")
+	ErrBinary   = errors.New("the file is binary")
 	ErrTooLarge = errors.New("the text is too large to hold")
 )
 
@@ -50,88 +47,112 @@ type Block struct {
 	// End is the offset in the file at which the text ends, or -1 if it was decoded.
 	// Such a file can only be read from start to end.
 	End int64
+	// Assumed says that nothing but the lack of other signs makes the text UTF-8.
+	Assumed bool
 }
 
 // Reader holds a buffer for reuse. It serves one goroutine.
 type Reader struct {
-	// Whole makes a file a single block.
-	Whole bool
-
 	own    []byte
 	buffer []byte
+	form   Form
 	source source
 }
 
-// Read passes on the blocks of a part of a file, until each returns false.
-// Blocks may have been passed on before it finds that the file is binary.
-func (r *Reader) Read(ctx context.Context, file walk.File, part Range, each func(Block) bool) error {
+// Read passes on the blocks of a part of a file, until each returns false. A part that is not All
+// must be of a file in UTF-8. Blocks may have been passed on before it finds that the file is binary.
+// If the file contradicts the form's encoding, the error is a fault.Encoding whose message lacks the file's name.
+func (r *Reader) Read(ctx context.Context, file walk.File, part Range, form Form, each func(Block) bool) error {
 	if r.own == nil {
 		r.own = make([]byte, blockSize)
 	}
-	r.buffer, r.source = r.own[:blockSize], source{file: file, Range: part}
+	r.buffer, r.form, r.source = r.own[:blockSize], form, source{file: file, Range: part}
 	defer r.release()
 	filled, last, err := r.begin()
-	for checked := 0; err == nil; {
+	if err != nil {
+		return err
+	}
+	for examined := 0; ; {
 		data := r.buffer[:filled]
-		if bytes.IndexByte(data[checked:], 0) >= 0 {
-			return ErrBinary
-		}
 		if !last {
-			data = data[:r.wholeLines(data, checked)]
+			data = data[:r.wholeLines(data, examined)]
 		}
 		if len(data) > 0 {
 			if !each(r.source.block(data, filled-len(data))) {
-				break
+				return nil
 			}
 			filled = copy(r.buffer, r.buffer[len(data):filled])
 		}
-		if err = ctx.Err(); last || err != nil {
-			break
+		if last || ctx.Err() != nil {
+			return ctx.Err()
 		}
-		if checked = filled; filled == len(r.buffer) {
-			if err = r.grow(); err != nil {
-				break
-			}
+		examined = filled
+		if filled, last, err = r.more(filled); err != nil {
+			return err
 		}
-		var n int
-		n, last, err = r.source.fill(r.buffer[filled:min(filled+blockSize, len(r.buffer))])
-		filled += n
 	}
-	return err
 }
 
-// wholeLines returns how much of data can be passed on. There is no LF before from.
+// wholeLines returns how much of data can be passed on. No line ends before from.
 func (r *Reader) wholeLines(data []byte, from int) int {
-	// The search backwards is slow, so first see that it will end.
-	if r.Whole || bytes.IndexByte(data[from:], '\n') < 0 {
-		return 0
+	// The search backwards is slow, so first see that it will end. A CR at the very end may be half of a CRLF.
+	switch {
+	case r.form.Whole || from == len(data):
+	case bytes.IndexByte(data[from:], '\n') >= 0:
+		return bytes.LastIndexByte(data, '\n') + 1
+	case bytes.IndexByte(data[from:len(data)-1], '\r') >= 0:
+		return bytes.LastIndexByte(data[:len(data)-1], '\r') + 1
 	}
-	return bytes.LastIndexByte(data, '\n') + 1
+	return 0
 }
 
-// begin reads the first text, and acts on a BOM.
+// begin reads the first text, and settles how the file is decoded.
 func (r *Reader) begin() (filled int, last bool, err error) {
-	atStart, all := r.source.Start == 0, r.source.Range == All()
-	filled, last, err = r.source.fill(r.buffer)
-	switch head := r.buffer[:filled]; {
-	case !atStart || err != nil:
-	case bytes.HasPrefix(head, []byte(text.BOM)):
-		filled = copy(head, head[len(text.BOM):])
-	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
-		raw := &source{file: r.source.file, Range: All()}
-		r.source.decoded = transform.NewReader(raw, unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM).NewDecoder())
-		return r.source.fill(r.buffer)
-	default:
-		r.source.mayDeclare = all
+	atStart := r.source.Start == 0
+	if filled, last, err = r.source.fill(r.buffer); err != nil {
+		return 0, false, err
 	}
-	return filled, last, err
+	head := r.buffer[:filled]
+	hasNUL := bytes.IndexByte(head, 0) >= 0
+	if atStart {
+		if r.source.encoding, err = r.form.sniff(head, hasNUL); err != nil {
+			return 0, false, err
+		}
+	}
+	encoding := r.source.encoding
+	mark := encoding.Mark()
+	if encoding.Known() && !encoding.IsUTF8() {
+		r.source.decoded = encoding.Reader(&source{file: r.source.file, Range: Range{int64(len(mark)), math.MaxInt64}})
+		return r.more(0)
+	}
+	if hasNUL && !r.form.Named {
+		return 0, false, ErrBinary
+	}
+	if mark != "" {
+		filled = copy(head, head[len(mark):])
+	}
+	return filled, last, nil
+}
+
+// more reads further text after that which the buffer holds, and returns the size of both.
+func (r *Reader) more(held int) (filled int, last bool, err error) {
+	if held == len(r.buffer) {
+		if err := r.grow(); err != nil {
+			return 0, false, err
+		}
+	}
+	n, last, err := r.source.fill(r.buffer[held:min(held+blockSize, len(r.buffer))])
+	if err == nil && !r.form.Named && bytes.IndexByte(r.buffer[held:held+n], 0) >= 0 {
+		err = ErrBinary
+	}
+	return held + n, last, err
 }
 
 // grow makes room in a full buffer.
 func (r *Reader) grow() error {
 	full := r.buffer
 	switch {
-	case len(full) > MaxText, r.Whole && r.source.file.Size > MaxText:
+	case len(full) > MaxText, r.form.Whole && r.source.file.Size > MaxText:
 		return ErrTooLarge
 	case len(full) < ownLimit:
 		if len(r.own) == len(full) {
@@ -162,11 +183,10 @@ func (r *Reader) release() {
 // source is what is left to read of a file.
 type source struct {
 	Range
-	file    walk.File
-	decoded io.Reader // set for UTF-16
-	// mayDeclare says that the next block is the first of a file without a BOM. It decides legacy.
-	mayDeclare bool
-	legacy     *text.Encoding
+	file walk.File
+	// encoding is not Known if the file shows none. decoded is set if it is not UTF-8.
+	encoding text.Encoding
+	decoded  io.Reader
 }
 
 // fill reads some text. last says that none follows it.
@@ -201,14 +221,8 @@ func (s *source) Read(into []byte) (int, error) {
 
 // block describes the lines that were read, but for so many bytes after them.
 func (s *source) block(lines []byte, after int) Block {
-	if s.mayDeclare {
-		s.mayDeclare, s.legacy = false, declaredEncoding(lines)
+	if s.decoded != nil {
+		return Block{Text: lines, End: -1}
 	}
-	switch {
-	case s.decoded != nil:
-		return Block{lines, -1}
-	case s.legacy != nil:
-		return Block{[]byte(s.legacy.Decode(string(lines))), -1}
-	}
-	return Block{lines, s.Start - int64(after)}
+	return Block{Text: lines, End: s.Start - int64(after), Assumed: !s.encoding.Known()}
 }

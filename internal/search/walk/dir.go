@@ -2,6 +2,9 @@
 //
 // Everything is opened by one name, relative to an open folder, and never through a link. So a link
 // that is swapped in during a walk cannot lead it anywhere. No open blocks, not even on a FIFO.
+//
+// Outside a root, only what tells git's view of it is read: the ignore files of the folders above it,
+// and the few files that describe a checkout's store.
 package walk
 
 import (
@@ -41,6 +44,22 @@ var errWrongKind = errors.New("it is not the kind of file that it was a moment a
 func Gone(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, errWrongKind) ||
 		errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
+}
+
+// ReadStart returns the first bytes of a file: so many, or all that it had when it was opened.
+func (f File) ReadStart(size int64) ([]byte, error) {
+	data := make([]byte, min(size, f.Size))
+	for filled := 0; filled < len(data); {
+		n, err := f.ReadAt(data[filled:], int64(filled))
+		if err != nil {
+			return nil, err
+		}
+		if n == 0 {
+			return data[:filled], nil
+		}
+		filled += n
+	}
+	return data, nil
 }
 
 // Cursor opens folders by their path in a root. It keeps the last one and its parents open,

@@ -48,6 +48,12 @@ func openRoot(root *workspace.Root) (Dir, error) {
 	return Dir{fd}, err
 }
 
+// openOutside opens a folder by its absolute path, following links.
+func openOutside(abs string) (Dir, error) {
+	fd, err := uninterrupted(func() (int, error) { return unix.Open(abs, openFlags&^unix.O_NOFOLLOW|unix.O_DIRECTORY, 0) })
+	return Dir{fd}, err
+}
+
 // OpenDir opens a folder in d.
 func (d Dir) OpenDir(name string) (Dir, error) {
 	fd, err := uninterrupted(func() (int, error) { return unix.Openat(d.fd, name, openFlags|unix.O_DIRECTORY, 0) })

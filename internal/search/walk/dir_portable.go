@@ -27,6 +27,12 @@ func openRoot(root *workspace.Root) (Dir, error) {
 	return Dir{top}, err
 }
 
+// openOutside opens a folder by its absolute path, following links.
+func openOutside(abs string) (Dir, error) {
+	folder, err := os.OpenRoot(abs + string(os.PathSeparator) + ".") // the "." keeps a FIFO from being waited for
+	return Dir{folder}, err
+}
+
 // OpenDir opens a folder in d.
 func (d Dir) OpenDir(name string) (Dir, error) {
 	named, err := d.expect(name, Directory)

@@ -13,7 +13,7 @@ const maxDepth = 512
 
 var errTooDeep = errors.New("it is more than 512 folders deep")
 
-// Entry is something in a folder. Denied entries and .git are never reported.
+// Entry is something in a folder. Denied entries and the stores of version control, such as .git, are never reported.
 type Entry struct {
 	Rel, Name string
 	Kind      Kind
@@ -26,9 +26,12 @@ type Scope struct {
 	Root *workspace.Root
 	Rel  string
 
+	// named says that the caller asked for this very folder.
+	named      bool
 	secret     bool
 	useIgnores bool
 	ignores    ignoreChains
+	ancestors  []ancestor // of the root
 }
 
 // Folder is the content of a folder.
@@ -36,15 +39,17 @@ type Folder struct {
 	// Scope includes the folder's own ignore files.
 	Scope
 	// Entries are in no order.
-	Entries []Entry
-	// HasGit says that there is a .git, and GitExclude is the text of its info/exclude.
-	HasGit     bool
-	GitExclude string
+	Entries  []Entry
+	Checkout Checkout
 	// Unreadable names the ignore files that could not be read, and so do not apply.
 	Unreadable []string
 	// RulesCost is roughly the memory that the folder's own ignore files take up.
 	RulesCost int
 }
+
+// IsOtherWorktree reports whether the folder is a linked checkout that the caller did not name. It holds
+// another branch of the same project, and often someone else's work, so a search keeps out of it.
+func (f *Folder) IsOtherWorktree() bool { return f.Checkout.Linked && !f.named }
 
 // Sort orders the entries by name.
 func (f *Folder) Sort() {
@@ -53,12 +58,23 @@ func (f *Folder) Sort() {
 
 // Top returns the scope of a root. Without useIgnores, no entry is ever Ignored.
 func Top(root *workspace.Root, useIgnores bool) Scope {
-	return Scope{Root: root, Rel: ".", useIgnores: useIgnores}
+	top := Scope{Root: root, Rel: ".", named: true, useIgnores: useIgnores}
+	if useIgnores {
+		top.ancestors = readAncestors(root.Dir)
+		top.ignores = inherit(top.ancestors)
+	}
+	return top
 }
+
+// InheritsAs reports whether two scopes have the same ignore files above their root.
+func (s Scope) InheritsAs(other Scope) bool { return slices.Equal(s.ancestors, other.ancestors) }
+
+// Abs returns the absolute path of the folder.
+func (s Scope) Abs() string { return workspace.Path{Root: s.Root, Rel: s.Rel}.Abs() }
 
 // Enter returns the scope of a folder that is an entry of s.
 func (s Scope) Enter(e Entry) Scope {
-	s.Rel, s.secret = e.Rel, e.Secret
+	s.Rel, s.secret, s.named = e.Rel, e.Secret, false
 	return s
 }
 
@@ -69,12 +85,13 @@ func (s Scope) Read(dir Dir) (Folder, error) {
 	}
 	folder := Folder{Scope: s}
 	prefix := Join(s.Rel, "")
-	var hasDotIgnore, hasGitIgnore bool
+	var hasDotIgnore, hasGitIgnore, hasStore bool
 	err := dir.list(func(name []byte, kind Kind) {
-		switch string(name) {
-		case GitDir:
-			folder.HasGit = true
+		if workspace.IsStoreName(string(name)) {
+			hasStore = true
 			return
+		}
+		switch string(name) {
 		case DotIgnore:
 			hasDotIgnore = kind == Regular
 		case GitIgnore:
@@ -89,6 +106,9 @@ func (s Scope) Read(dir Dir) (Folder, error) {
 	if err != nil {
 		return Folder{}, err
 	}
+	if hasStore {
+		folder.Checkout = ReadCheckout(dir, s.Abs())
+	}
 	if s.useIgnores {
 		folder.loadIgnores(dir, hasDotIgnore, hasGitIgnore)
 		for i := range folder.Entries {
@@ -102,24 +122,23 @@ func (f *Folder) loadIgnores(dir Dir, hasDotIgnore, hasGitIgnore bool) {
 	if f.secret {
 		return
 	}
-	load := func(kind int, name, source string, ok bool) {
-		f.RulesCost += len(source) + ruleCost*strings.Count(source, "\n")
-		if f.ignores.add(kind, f.Rel, source); !ok {
+	load := func(kind int, name string, file ignoreFile) {
+		f.RulesCost += len(file.text) + ruleCost*strings.Count(file.text, "\n")
+		f.ignores.add(kind, f.Rel, file.text)
+		if file.unreadable {
 			f.Unreadable = append(f.Unreadable, Join(f.Rel, name))
 		}
 	}
+	if f.Checkout.IsTop {
+		// One repository's rules say nothing of another inside it. A .ignore belongs to no repository.
+		f.ignores[fromGitIgnore], f.ignores[fromGitExclude] = nil, nil
+		load(fromGitExclude, gitStore+"/info/exclude", f.Checkout.exclude)
+	}
 	if hasDotIgnore {
-		source, ok := readIgnoreFile(dir, DotIgnore)
-		load(fromDotIgnore, DotIgnore, source, ok)
+		load(fromDotIgnore, DotIgnore, readBelow(dir, DotIgnore))
 	}
 	if hasGitIgnore {
-		source, ok := readIgnoreFile(dir, GitIgnore)
-		load(fromGitIgnore, GitIgnore, source, ok)
-	}
-	if f.HasGit {
-		source, ok := GitExclude(dir)
-		f.GitExclude = source
-		load(fromGitExclude, GitDir+"/info/exclude", source, ok)
+		load(fromGitIgnore, GitIgnore, readBelow(dir, GitIgnore))
 	}
 }
 
@@ -143,13 +162,15 @@ func Locate(path workspace.Path, useIgnores bool) (Scope, Entry, error) {
 		if err != nil {
 			return Scope{}, Entry{}, path.Explain(err, "open")
 		}
-		parent := Folder{Scope: scope, HasGit: true}
+		parent := Folder{Scope: scope}
 		if useIgnores {
+			parent.Checkout = ReadCheckout(dir, scope.Abs())
 			parent.loadIgnores(dir, true, true)
 		}
 		entry = Entry{Rel: Join(scope.Rel, name), Name: name, Kind: info.Kind}
 		entry.Secret = workspace.Path{Root: path.Root, Rel: entry.Rel}.CheckRead(info.Kind == Directory) != nil
 		scope = parent.Enter(entry)
 	}
+	scope.named = true
 	return scope, entry, nil
 }

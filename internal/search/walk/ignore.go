@@ -4,7 +4,6 @@ import "github.com/filewright/filewright/internal/search/glob"
 
 // Names that bear on what is ignored.
 const (
-	GitDir    = ".git"
 	GitIgnore = ".gitignore"
 	DotIgnore = ".ignore"
 )
@@ -27,6 +26,9 @@ const (
 type ignoreChain struct {
 	rules  *glob.Rules
 	folder string
+	// lead is set for a file above the root. It is the root's path with a slash, and counts, as
+	// folder then does, from the top of the checkout.
+	lead   string
 	parent *ignoreChain
 }
 
@@ -34,14 +36,15 @@ type ignoreChains [ignoreKinds]*ignoreChain
 
 func (c *ignoreChains) add(kind int, folder, source string) {
 	if rules := glob.ParseRules(source); rules != nil {
-		c[kind] = &ignoreChain{rules, folder, c[kind]}
+		c[kind] = &ignoreChain{rules: rules, folder: folder, parent: c[kind]}
 	}
 }
 
 func (c *ignoreChains) ignores(e *Entry) bool {
 	for _, chain := range c {
 		for ; chain != nil; chain = chain.parent {
-			if verdict := chain.rules.Match(Below(chain.folder, e.Rel), e.Name, e.Kind == Directory); verdict != glob.Unmentioned {
+			path := Below(chain.folder, chain.lead+e.Rel)
+			if verdict := chain.rules.Match(path, e.Name, e.Kind == Directory); verdict != glob.Unmentioned {
 				return verdict == glob.Ignore
 			}
 		}
@@ -49,39 +52,31 @@ func (c *ignoreChains) ignores(e *Entry) bool {
 	return false
 }
 
-// GitExclude returns the text of .git/info/exclude in dir, or "" if there is none.
-// ok is false if there is one that cannot be read.
-func GitExclude(dir Dir) (source string, ok bool) {
-	for _, name := range []string{GitDir, "info"} {
+// ignoreFile is the content of a small file. It is zero for one that does not exist.
+type ignoreFile struct {
+	text       string
+	unreadable bool
+}
+
+// readBelow reads the regular file that some names lead to from dir, through no link.
+func readBelow(dir Dir, names ...string) ignoreFile {
+	last := len(names) - 1
+	for _, name := range names[:last] {
 		inner, err := dir.OpenDir(name)
 		if err != nil {
-			return "", Gone(err)
+			return ignoreFile{unreadable: !Gone(err)}
 		}
 		defer inner.Close()
 		dir = inner
 	}
-	return readIgnoreFile(dir, "exclude")
-}
-
-func readIgnoreFile(dir Dir, name string) (source string, ok bool) {
-	file, err := dir.Open(name)
+	file, err := dir.Open(names[last])
 	if err != nil {
-		return "", Gone(err)
+		return ignoreFile{unreadable: !Gone(err)}
 	}
 	defer file.Close()
 	if file.Size > maxIgnoreFile {
-		return "", false
+		return ignoreFile{unreadable: true}
 	}
-	data := make([]byte, file.Size)
-	filled := 0
-	for filled < len(data) {
-		n, err := file.ReadAt(data[filled:], int64(filled))
-		if err != nil {
-			return "", false
-		} else if n == 0 {
-			break
-		}
-		filled += n
-	}
-	return string(data[:filled]), true
+	data, err := file.ReadStart(file.Size)
+	return ignoreFile{text: string(data), unreadable: err != nil}
 }

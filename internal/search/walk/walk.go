@@ -13,6 +13,8 @@ type Visitor interface {
 	Visit(dir Dir, e Entry) bool
 	// Unreadable is told of a folder or an ignore file that could not be read.
 	Unreadable(rel string)
+	// OtherWorktree is told of a folder that was to be entered, and is left out: see [Folder.IsOtherWorktree].
+	OtherWorktree()
 }
 
 // batch is the most entries in one job, so that a single huge folder is shared out too.
@@ -135,6 +137,10 @@ func (w *walker) read(dir Dir, scope Scope, visitor Visitor) error {
 	folder, err := scope.Read(dir)
 	if err != nil {
 		return err
+	}
+	if folder.IsOtherWorktree() {
+		visitor.OtherWorktree()
+		return nil
 	}
 	shared.scope = folder.Scope
 	for _, rel := range folder.Unreadable {

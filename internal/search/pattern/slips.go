@@ -1,0 +1,94 @@
+package pattern
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// Slips are the signs that a regular expression was meant as something else. The parser would
+// simplify them away, so they are read from the source.
+type Slips struct {
+	// EmptyAlternative is set for a || b and |x|, which match at every position. It is not for (a|).
+	EmptyAlternative bool
+	// EmptyGroup is set for init(), which matches init.
+	EmptyGroup bool
+	// EscapedBar is set for a\|b, which means "a or b" to grep(1), and a plain bar here.
+	EscapedBar bool
+}
+
+// Slips examines the pattern. A literal one has none.
+func (p *Pattern) Slips() (slips Slips) {
+	if p.spec.Literal {
+		return slips
+	}
+	depth, previous := 0, ""
+	topLevel := []int{0} // the number of tokens in each alternative
+	for token := range tokens(p.spec.Text) {
+		isFlags := strings.HasPrefix(token, "(?") && strings.HasSuffix(token, ")")
+		if token == "|" && depth == 0 {
+			topLevel = append(topLevel, 0)
+		} else if !isFlags {
+			topLevel[len(topLevel)-1]++
+		}
+		switch {
+		case isFlags:
+		case token[0] == '(':
+			depth++
+		case token == ")":
+			depth--
+			slips.EmptyGroup = slips.EmptyGroup || previous[0] == '(' && !strings.HasSuffix(previous, ")")
+		case token == `\|`:
+			slips.EscapedBar = true
+		}
+		previous = token
+	}
+	slips.EmptyAlternative = len(topLevel) > 1 && slices.Contains(topLevel, 0)
+	return slips
+}
+
+// tokens cuts a valid expression into escapes, quotations, classes, group openings, flags and single bytes.
+func tokens(source string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for source != "" {
+			size := tokenSize(source)
+			if !yield(source[:size]) {
+				return
+			}
+			source = source[size:]
+		}
+	}
+}
+
+func tokenSize(source string) int {
+	switch {
+	case strings.HasPrefix(source, `\Q`):
+		_, rest, _ := strings.Cut(source, `\E`)
+		return len(source) - len(rest)
+	case source[0] == '\\':
+		return 2
+	case strings.HasPrefix(source, "(?"):
+		return strings.IndexAny(source, ":>)") + 1
+	case source[0] == '[':
+		return classSize(source)
+	}
+	return 1
+}
+
+// classSize takes a "]" that comes first for a member, and knows [[:alpha:]].
+func classSize(source string) int {
+	first := 1
+	if source[first] == '^' {
+		first++
+	}
+	at := first
+	for source[at] != ']' || at == first {
+		if source[at] == '\\' {
+			at++
+		} else if name, isNamed := strings.CutPrefix(source[at:], "[:"); isNamed && strings.Contains(name, ":]") {
+			at += len("[:") + strings.Index(name, ":]") + 1
+		}
+		at++
+	}
+	return at + 1
+}
