@@ -6,6 +6,9 @@ import (
 	"sync"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/filewright/filewright/internal/text"
 )
 
 // allResults is the most that one page can hold.
@@ -57,50 +60,125 @@ func (a *app) findCommand() *cobra.Command {
 
 // patternFlags are the flags that grep and replace share.
 type patternFlags struct {
-	globs                                []string
+	globs, types                         []string
+	in, encoding                         string
 	literal, ignoreCase, word, multiline bool
 }
 
 func (p *patternFlags) define(command *cobra.Command) {
 	f := command.Flags()
 	f.StringArrayVarP(&p.globs, "glob", "g", nil, "only the files that match `GLOB`; !GLOB leaves them out (repeatable)")
+	f.StringArrayVarP(&p.types, "type", "t", nil, "only the files of this `LANGUAGE` or extension, such as py (repeatable)")
+	f.StringVar(&p.in, "in", "", "only the matches in this `PART`: code, comments or strings")
+	f.StringVar(&p.encoding, "encoding", "", "the `ENCODING` of the files that do not show their own")
 	f.BoolVarP(&p.literal, "literal", "F", false, "take the pattern as plain text")
 	f.BoolVarP(&p.ignoreCase, "ignore-case", "i", false, "match any letter case")
 	f.BoolVarP(&p.word, "word", "w", false, "match whole words only")
 	f.BoolVarP(&p.multiline, "multiline", "U", false, "let a match span lines")
 }
 
-func (p *patternFlags) arguments(pattern, path string) toolArguments {
-	return toolArguments{"pattern": pattern, "path": path, "glob": p.globs, "literal": p.literal, "ignoreCase": p.ignoreCase, "word": p.word, "multiline": p.multiline}
+// arguments are those for a search of the paths for any of the patterns.
+func (p *patternFlags) arguments(patterns, paths []string) toolArguments {
+	args := toolArguments{
+		"pattern": patterns[0], "glob": p.globs, "type": p.types, "encoding": p.encoding,
+		"literal": p.literal, "ignoreCase": p.ignoreCase, "word": p.word, "multiline": p.multiline,
+	}
+	if len(patterns) > 1 {
+		args["pattern"], args["literal"] = anyOf(patterns, p.literal), false
+	}
+	if p.in != "" {
+		args["in"] = p.in
+	}
+	quoted := make([]string, len(paths))
+	for i, path := range paths {
+		quoted[i] = text.QuoteName(path) // which keeps a name that is not UTF-8 whole
+	}
+	args["paths"] = quoted
+	return args
+}
+
+// anyOf joins patterns into one expression.
+func anyOf(patterns []string, literal bool) string {
+	groups := make([]string, len(patterns))
+	for i, pattern := range patterns {
+		if literal {
+			pattern = regexp.QuoteMeta(pattern)
+		}
+		groups[i] = "(?:" + pattern + ")"
+	}
+	return strings.Join(groups, "|")
+}
+
+// grepFlags are the flags that grep alone has.
+type grepFlags struct {
+	patterns, include, exclude []string
+	context, before, after     int
+	files, count, onlyMatching bool
+}
+
+func (g *grepFlags) define(command *cobra.Command) {
+	f := command.Flags()
+	f.StringArrayVarP(&g.patterns, "regexp", "e", nil, "look for `PATTERN`; all arguments are then paths (repeatable)")
+	f.IntVarP(&g.context, "context", "C", 0, "show this many lines around each match")
+	f.IntVarP(&g.before, "before", "B", 0, "show this many lines before each match")
+	f.IntVarP(&g.after, "after", "A", 0, "show this many lines after each match")
+	f.BoolVarP(&g.onlyMatching, "only-matching", "o", false, "print each match in the place of its line")
+	f.BoolVarP(&g.files, "files", "l", false, "print only the paths")
+	f.BoolVarP(&g.count, "count", "c", false, "print each path with its number of matching lines")
+	command.MarkFlagsMutuallyExclusive("files", "count")
+
+	// The rest are typed from habit, and --help leaves them out. The switches ask for what is always so.
+	habits := pflag.NewFlagSet("", pflag.ContinueOnError)
+	for name, letter := range map[string]string{
+		"line-number": "n", "recursive": "r", "recursive-all": "R", "with-filename": "H", "extended-regexp": "E", "no-binary": "I",
+	} {
+		habits.BoolP(name, letter, false, "")
+	}
+	habits.StringArrayVar(&g.include, "include", nil, "")
+	habits.StringArrayVar(&g.exclude, "exclude", nil, "")
+	habits.Var(habits.Lookup("exclude").Value, "exclude-dir", "")
+	habits.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+	f.AddFlagSet(habits)
 }
 
 func (a *app) grepCommand() *cobra.Command {
 	var page pageFlags
-	var pattern patternFlags
-	var context int
-	var files, count bool
+	var query patternFlags
+	var flags grepFlags
 	command := &cobra.Command{
-		Use: "grep PATTERN [PATH]", Short: "Search the text of files", Args: cobra.RangeArgs(1, 2),
-		Example: "  filewright grep 'func \\w+Handler' -g '*.go' -C 2\n  filewright grep -F -i 'todo(' src --count",
+		Use: "grep PATTERN [PATH...]", Short: "Search the text of files",
+		Example: "  filewright grep 'func \\w+Handler' -t go -A 2\n  filewright grep -rn -F -e 'todo(' -e FIXME src test\n  filewright grep -w retry --in code --count",
+		Args: func(command *cobra.Command, args []string) error {
+			if flags.patterns != nil {
+				return nil
+			}
+			return cobra.MinimumNArgs(1)(command, args)
+		},
 	}
 	command.RunE = a.inShell(func(sh *shell, args []string) error {
-		arguments := page.addTo(pattern.arguments(args[0], optional(args, 1)))
+		patterns, paths := flags.patterns, args
+		if patterns == nil {
+			patterns, paths = args[:1], args[1:]
+		}
+		query.globs = append(query.globs, flags.include...)
+		for _, glob := range flags.exclude {
+			query.globs = append(query.globs, "!"+glob)
+		}
+		arguments := page.addTo(query.arguments(patterns, paths))
 		show := sh.stdout.plain
 		switch {
-		case files:
+		case flags.files:
 			arguments["output"] = "files"
-		case count:
+		case flags.count:
 			arguments["output"] = "count"
 		default:
-			arguments["context"], show = context, sh.stdout.matches
+			arguments["before"], arguments["after"] = ifSet(command, "before", flags.before), ifSet(command, "after", flags.after)
+			arguments["context"], arguments["onlyMatching"], show = flags.context, flags.onlyMatching, sh.stdout.matches
 		}
 		return sh.run("grep", arguments, show)
 	})
-	pattern.define(command)
-	command.Flags().IntVarP(&context, "context", "C", 0, "show this many lines around each match")
-	command.Flags().BoolVarP(&files, "files", "l", false, "print only the paths")
-	command.Flags().BoolVarP(&count, "count", "c", false, "print each path with its number of matching lines")
-	command.MarkFlagsMutuallyExclusive("files", "count")
+	query.define(command)
+	flags.define(command)
 	page.define(command)
 	return command
 }
@@ -130,11 +208,11 @@ func (a *app) replaceCommand() *cobra.Command {
 	var expectedCount int
 	var dryRun bool
 	command := &cobra.Command{
-		Use: "replace PATTERN REPLACEMENT [PATH]", Short: "Replace every match in many files, as one change", Args: cobra.RangeArgs(2, 3),
-		Example: "  filewright replace -w oldName newName -g '*.go' --dry-run\n  filewright replace 'v(\\d+)\\.0' 'v${1}.1' docs",
+		Use: "replace PATTERN REPLACEMENT [PATH...]", Short: "Replace every match in many files, as one change", Args: cobra.MinimumNArgs(2),
+		Example: "  filewright replace -w oldName newName --in code --dry-run\n  filewright replace 'v(\\d+)\\.0' 'v${1}.1' docs",
 	}
 	command.RunE = a.inShell(func(sh *shell, args []string) error {
-		arguments := pattern.arguments(args[0], optional(args, 2))
+		arguments := pattern.arguments(args[:1], args[2:])
 		arguments["replacement"], arguments["expectedCount"], arguments["dryRun"] = args[1], ifSet(command, "expected-count", expectedCount), dryRun
 		return sh.run("replace_in_files", arguments, sh.stdout.diff)
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/notebook"
 	"github.com/filewright/filewright/internal/search"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/wording"
@@ -118,12 +119,25 @@ func (r *replacement) planFile(ctx context.Context, d *draft, match search.FileM
 		err = r.checkAgainstGuess(ctx, file, edits)
 	}
 	if err == nil && len(edits) > 0 {
-		err = d.save(file, file.revise(edits...))
+		err = d.saveReplacements(file, edits)
 	}
 	if fault.Is(err, fault.Encoding) {
 		return 0, fault.From(err).Try("leave that file out with a ! %s", wording.Glob)
 	}
 	return len(edits), err
+}
+
+// saveReplacements takes edits as a search.Replacer gives them.
+func (d *draft) saveReplacements(file *textFile, edits []text.Edit) (err error) {
+	if notebook.HasExtension(file.path.Rel) {
+		if parsed, ok := notebook.Parse(file.Text); ok {
+			edits, err = parsed.Lift(edits)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return d.save(file, file.revise(edits...))
 }
 
 // checkAgainstGuess is for a file of unknown encoding, whose edits were found in its bytes. They

@@ -12,6 +12,9 @@ import (
 // NoteRemarks notes a change's new errors and then what the library has to say of it.
 func (c *Call) NoteRemarks(change *filewright.Change) { c.notes = append(c.notes, remarks(change)...) }
 
+// NoteAll takes notes that the library has worded.
+func (c *Call) NoteAll(notes []string) { c.notes = append(c.notes, notes...) }
+
 func remarks(change *filewright.Change) []string {
 	var all []string
 	for _, problem := range change.Problems {
@@ -44,6 +47,7 @@ func (c *Call) NoteSkipped(skipped filewright.Skipped) {
 	}{
 		{skipped.Unreadable, "unreadable"}, {skipped.TooLarge, "too large"}, {skipped.Binary, "binary"}, {skipped.Special, "FIFO, socket or device"},
 		{skipped.Links, "link"}, {skipped.Secret, "secret"}, {skipped.Ignored, ignored},
+		{skipped.Worktrees, wording.Say("linked worktree (name it as %s)", wording.Path).In(c.Vocabulary)},
 	} {
 		if reason.count > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", reason.count, reason.what))

@@ -64,6 +64,7 @@ func pathsReply(c *tools.Call, found *filewright.Found, maxDepth int) (reply too
 		c.Note("Folders below maxDepth %d were not searched. Raise it to include them.", maxDepth)
 	}
 	c.NoteSkipped(found.Skipped)
+	c.NoteAll(found.Notes)
 	if len(found.Paths) == 0 {
 		return tools.Reply{Text: "No matching files found", Empty: true}, 0
 	}

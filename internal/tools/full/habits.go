@@ -65,6 +65,9 @@ func grepHabits() []params.Habit {
 	return []params.Habit{
 		params.Ignored(flag("-n", "line_numbers", "show_line_numbers", "-H")), // rows always have their path and number
 		params.Renamed(number("-C"), "context"),
+		params.Renamed(number("-B", "before_context"), "before"),
+		params.Renamed(number("-A", "after_context"), "after"),
+		params.Renamed(flag("-o"), "onlyMatching"),
 		params.Selects(flag("names_only", "files_only", "files_with_matches", "-l"), "output", params.Value{Text: "files"}),
 		params.Selects(flag("-c"), "output", params.Value{Text: "count"}),
 		respectGitIgnore(), headLimit(),
