@@ -6,6 +6,7 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/lang"
+	"github.com/filewright/filewright/internal/notebook"
 )
 
 const kilns = `package pots
@@ -131,5 +132,32 @@ func TestCheckEditable(t *testing.T) {
 		if (err == nil) != (c.want == "") || err != nil && !(strings.Contains(err.Error(), c.want) && strings.Contains(err.Error(), "through")) {
 			t.Errorf("%q: %v", c.source, err)
 		}
+	}
+}
+
+func TestCells(t *testing.T) {
+	const source = `{"nbformat": 4, "cells": [
+{"cell_type": "markdown", "id": "intro", "source": [
+  "# Kilns\n",
+  "Hot.\n"
+]},
+{"cell_type": "code", "source": [], "outputs": []}
+]}`
+	book, _ := notebook.Parse(source)
+	outline := mustParse(t, "a.ipynb", source)
+	for _, name := range []string{"cell 1", "intro"} {
+		s, err := outline.Find(name, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if s.Signature != "cell 1 (markdown, id intro) # Kilns" || s.FirstLine != 3 || s.LastLine != 4 || book.Text[s.Bare.Start:s.Bare.End] != "# Kilns\nHot." {
+			t.Errorf("%+v", s)
+		}
+	}
+	if empty, err := outline.Find("cell 2", 0); err != nil || empty.Bare.Start != empty.Bare.End {
+		t.Errorf("%+v, %v", empty, err)
+	}
+	if keys := mustParse(t, "old.ipynb", `{"worksheets": []}`).Symbols; len(keys) != 1 || keys[0].Kind != Key {
+		t.Errorf("no notebook of format 4: %v", keys)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/lang"
+	"github.com/filewright/filewright/internal/notebook"
 	"github.com/filewright/filewright/internal/symbols/extract"
 	"github.com/filewright/filewright/internal/symbols/grammar"
 	"github.com/filewright/filewright/internal/text"
@@ -19,6 +20,8 @@ import (
 const (
 	// MaxSize is the length of the longest text.
 	MaxSize = 4 << 20
+	// MaxNotebookSize is larger, since most of a notebook is outputs, which are skipped.
+	MaxNotebookSize = 64 << 20
 	// MaxTime is how long a parse may take.
 	MaxTime = 5 * time.Second
 	// MaxSymbols is how many symbols a text may have.
@@ -37,6 +40,7 @@ var readers = []reader{
 	{lang.Go, extract.Go, false},
 	{lang.Markdown, extract.Markdown, false},
 	{lang.MDX, extract.Markdown, false},
+	{lang.Notebook, extract.JSON, false}, // for one that cannot be read as cells
 	{lang.JSON, extract.JSON, false},
 	{lang.JSONC, extract.JSON, false},
 	{lang.YAML, extract.YAML, false},
@@ -94,6 +98,7 @@ const Cure = "install a Filewright package for Linux or Windows, or build it wit
 
 // Parse returns the outline of a file's decoded text. The file's name, or else a "#!" line, gives the language.
 // A text with syntax errors has an outline too. The results for recent texts are kept, so asking again is cheap.
+// A notebook's text is its JSON, but the offsets of its cells are those of notebook.Notebook.Text.
 //
 // An error is a *fault.Error: InvalidArgument for a language that is not covered, TooLarge past a limit.
 func Parse(ctx context.Context, file, source string) (*Outline, error) {
@@ -126,6 +131,10 @@ func CheckFile(file, start string, size int64) error {
 
 func readerFor(file, start string, size int64) (reader, error) {
 	r, known := readerOf(lang.Of(file, start).Name)
+	limit := int64(MaxSize)
+	if r.language == lang.Notebook {
+		limit = MaxNotebookSize
+	}
 	switch {
 	case !known:
 		return r, withoutSymbols(fault.InvalidArgument, "%s is not in a language whose symbols are known.", file)
@@ -133,9 +142,9 @@ func readerFor(file, start string, size int64) (reader, error) {
 		return r, withoutSymbols(fault.InvalidArgument,
 			"%s has no symbols here: this build was made without cgo, so it lacks the grammar for %s. To get it, %s.",
 			file, r.language, Cure)
-	case size > MaxSize:
+	case size > limit:
 		return r, withoutSymbols(fault.TooLarge, "%s has %s, and symbols are found in at most %s.",
-			file, text.Size(size), text.Size(MaxSize))
+			file, text.Size(size), text.Size(limit))
 	}
 	return r, nil
 }
@@ -155,6 +164,11 @@ func (r reader) read(ctx context.Context, source string) result {
 	defer cancel()
 	// Parsers differ in what they make of a byte order mark or a CR, so they see neither.
 	unmarked := strings.TrimPrefix(source, text.BOM)
+	if r.language == lang.Notebook {
+		if book, ok := notebook.Parse(unmarked); ok {
+			return cellsOf(book)
+		}
+	}
 	view := text.NewLFView(unmarked)
 	file, err := r.extract(ctx, view.Text)
 	if err != nil {

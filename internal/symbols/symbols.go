@@ -77,7 +77,7 @@ type SyntaxError struct {
 	Missing string
 }
 
-// Symbol is a declaration. Neither of its spans starts or ends with white space.
+// Symbol is a declaration. Neither of its spans starts or ends with white space, unless it is a Cell.
 type Symbol struct {
 	Kind Kind
 	// Signature is its head on one line, such as "def heat(self, to)". It is short and safe to print.

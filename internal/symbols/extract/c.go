@@ -52,6 +52,9 @@ func visitC(f *File, n node) {
 	case "namespace_definition":
 		d := named(Module, n)
 		d.qualify(d.Name, "::")
+		if d.Name == "" {
+			d.Kind, d.Name = Extension, "(anonymous)"
+		}
 		f.add(d)
 	case "alias_declaration", "concept_definition":
 		f.add(named(Type, n))
@@ -104,7 +107,7 @@ func (f *File) addCFunction(n node) {
 		}
 	case !returned.Exists() && len(d.Owners) == 0 && isMacroName(d.Name) && !n.Parent().Is("field_declaration_list"):
 		// Only its arguments tell TEST(Kiln, Heats) {...} from the others.
-		d.Name += strings.Join(strings.Fields(parameters.Text()), " ")
+		d.Name += strings.Replace(strings.Join(strings.Fields(parameters.Text()), " "), "( ", "(", 1)
 	}
 	f.add(d)
 }

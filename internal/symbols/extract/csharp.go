@@ -25,7 +25,11 @@ func visitCSharp(f *File, n node) {
 		"record_declaration", "delegate_declaration":
 		f.add(named(Type, n))
 	case "method_declaration", "constructor_declaration", "local_function_statement":
-		f.add(named(Function, n))
+		d := named(Function, n)
+		if implemented := n.ChildOfKind("explicit_interface_specifier"); implemented.Exists() {
+			d.Alias = implemented.Text() + d.Name // IDisposable.Dispose
+		}
+		f.add(d)
 	case "destructor_declaration":
 		f.addCSharpFunction(n, "~"+nameField(n))
 	case "operator_declaration":

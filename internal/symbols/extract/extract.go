@@ -44,7 +44,7 @@ const (
 	Value
 	// Module is a namespace or a module.
 	Module
-	// Extension adds members to a type that is declared elsewhere, as Rust's impl does.
+	// Extension is a block whose members do not go by its name: Rust's impl, a namespace with no name.
 	Extension
 	// Group is Go's const (...), var (...) or type (...). Its children lack the keyword.
 	Group
@@ -67,7 +67,7 @@ type Declaration struct {
 	Owners []string
 	// Alias is another name for it, such as the tag in C's `typedef struct tag {...} name`.
 	Alias string
-	// Extends is the name that the members of an Extension go by.
+	// Extends is the name that the members of an Extension go by, if they go by one.
 	Extends string
 	// HeadEnd is where the signature ends. If it is 0, the signature is the first line.
 	HeadEnd int
