@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/filewright/filewright"
@@ -137,5 +138,47 @@ func TestRightsHoldWhicheverMethodAsks(t *testing.T) {
 		expectCode(t, err, c.overwrite)
 		_, err = w.Patch(t.Context(), filewright.PatchRequest{Patch: "*** Begin Patch\n*** Delete File: old\n*** End Patch\n"})
 		expectCode(t, err, c.remove)
+	}
+}
+
+func TestWriteRefusesAReplySentBack(t *testing.T) {
+	const refused = filewright.CodeInvalidArgument
+	long := strings.Repeat("x", 5000)
+	for _, c := range []struct {
+		name, path, old, content string
+		code                     filewright.Code
+	}{
+		{"rows", "list.txt", "oats\nrye\nspelt\n", "1\toats\n2\tbarley\n3\tspelt\n", refused},
+		{"rows of a later page, with a line added", "f", "a\nb\n\nc\nd\n", "2\tb\n3\nnew\n4\tc\n5\td\n", refused},
+		{"rows of a file with CRLF", "f", "a\r\nb\r\n", "     1\ta\n     2\tb\n", refused},
+		{"rows in new code", "new.py", "", "1\timport os\n2\tos.sync()\n", refused},
+		{"rows of another file that was read", "copy", "", "1\tone\n2\ttwo\n", refused},
+		{"rows of a table with ids", "t.tsv", "1\toats\n2\trye\n", "1\t1\toats\n2\t2\trice\n", refused},
+		{"a table with ids", "t.tsv", "1\toats\n2\trye\n", "1\toats\n2\trye\n3\trice\n", ""},
+		{"a new table with ids", "t.txt", "", "1\toats\n2\trye\n", ""},
+		{"a table in place of other text", "t.txt", "to do\n", "1\toats\n2\trye\n", ""},
+		{"numbers that do not count on", "f", "a\nb\nc\n", "7\ta\n3\tb\n9\tc\n", ""},
+		{"a read's cut", "f", long + "\n", long[:4000] + " [… 1000 more bytes]\n", refused},
+		{"the same in a copy", "copy", "", long[:4000] + " [… 1000 more bytes]\n", refused},
+		{"a search's cut", "f", "key=" + long + "\n", "key=xxxx[… 4996 bytes]\n", refused},
+		{"prose about cuts", "f", "It ends in a mark.\n", "It ends in [… 12 more bytes]\n", ""},
+		{"a mark that the file has", "f", long + " [… 9 more bytes]\n", "a\n" + long + " [… 9 more bytes]\n", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			tree := fixture.Tree{"seen": "one\ntwo\n"}
+			if c.old != "" {
+				tree[c.path] = c.old
+			}
+			dir := fixture.Dir(t, tree)
+			w := open(t, dir, filewright.Options{})
+			_, err := w.Read(t.Context(), filewright.ReadRequest{Path: "seen"})
+			fixture.Must(t, err)
+			_, err = w.Write(t.Context(), filewright.WriteRequest{Path: c.path, Content: c.content})
+			expectCode(t, err, c.code)
+			if c.code == "" {
+				tree[c.path] = c.content
+			}
+			fixture.Expect(t, dir, tree)
+		})
 	}
 }

@@ -147,7 +147,7 @@ func (ed *editor) placeInJSON(file, cells *textFile, run *fileEdits) (revision, 
 		return found, err
 	}
 	// Text that only the JSON has speaks for itself. With text that both have, the caller may have meant the other.
-	guessed := func(edit Edit) bool { return strings.Contains(cells.Text, edit.Old) && looksEscaped(edit.New) }
+	guessed := func(edit Edit) bool { return strings.Contains(cells.Text, edit.Old) && strings.Contains(edit.New, `\`) }
 	if slices.ContainsFunc(run.edits, guessed) {
 		ed.tx.Note(`The backslashes in %s are taken as the escapes of the notebook's JSON, so \\ is one backslash in the cell.`, wording.NewText)
 	}
@@ -198,7 +198,8 @@ func subjectOf(edit match.Edit, file, cells *textFile) subject {
 	}
 	// Both have it, as they do most short texts: `r = 2` needs no escapes.
 	linePicksJSON := edit.Line > 0 && cells.book.CellOnLine(edit.Line) == nil && strings.Contains(lineAt(file.Text, edit.Line), old)
-	if linePicksJSON || !strings.Contains(old, `\`) && looksEscaped(edit.New) {
+	before, _, _ := strings.Cut(cells.Text, old)
+	if linePicksJSON || !strings.Contains(old, `\`) && notebook.LooksEscaped(before, edit.New) {
 		return forJSON
 	}
 	return forCells
@@ -212,35 +213,6 @@ func lineAt(content string, number int) string {
 		}
 	}
 	return ""
-}
-
-// looksEscaped reports whether new text is written as the inside of a JSON string, and not as code:
-//
-//	print(\"a\")       yes: code has no reason to escape these quotes
-//	a = 1\nb = 2       yes: nor to have \n outside a string
-//	a = 1\n",  "b = 2  yes: it ends one line of the source and starts another
-//	re.split('\\s')    yes, though it could be either
-//	print('a\nb')      no: as JSON it would break the line inside the string
-//	$\theta + \nu$     no: these are a tab and a line break only by chance
-//	print("a"), '\d'   no: JSON does not allow them
-func looksEscaped(newText string) bool {
-	if !strings.Contains(newText, `\`) || !json.Valid([]byte(`["`+newText+`"]`)) {
-		return false
-	}
-	if strings.Contains(newText, `\"`) || strings.Contains(newText, `\\`) || strings.Contains(newText, `\n",`) {
-		return true
-	}
-	quoted := false
-	for i := range len(newText) {
-		rest := newText[i:]
-		switch {
-		case rest[0] == '\'' || rest[0] == '$' || rest[0] == '`':
-			quoted = !quoted
-		case !quoted && (strings.HasPrefix(rest, `\n`) || strings.HasPrefix(rest, `\u`)):
-			return true
-		}
-	}
-	return false
 }
 
 // placeInAny is place for a file that may be a notebook.
@@ -282,5 +254,5 @@ func (p *patcher) isForJSON(section patch.Section, file, cells *textFile) bool {
 	if len(failures) > 0 || !json.Valid([]byte(result.Text)) {
 		return section.Op == patch.Add
 	}
-	return len(sought) == 0 || slices.ContainsFunc(result.Edits, func(e text.Edit) bool { return looksEscaped(e.New) })
+	return len(sought) == 0 || slices.ContainsFunc(result.Edits, func(e text.Edit) bool { return notebook.LooksEscaped("", e.New) })
 }

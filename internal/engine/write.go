@@ -197,5 +197,9 @@ func (w *writer) overwrite() error {
 	if onlyEndingsDiffer && req.LineEndings == "" {
 		w.tx.Note("The file keeps its line endings.%s", wording.Optional(wording.Say(" To change them, set %s.", wording.LineEndings)))
 	}
+	// A diff is of the text, and cannot show this.
+	if wasText := doc.Text != ""; wasText && encoding.String() != doc.Encoding.String() {
+		w.tx.Note("The encoding changes from %s to %s.", doc.Encoding, encoding)
+	}
 	return w.save(doc, whole)
 }

@@ -110,12 +110,13 @@ func (e *Engine) areRowsOfARead(paths *workspace.Workspace, p workspace.Path, ol
 	if numberedRows(old) != nil {
 		return showRowsOf(old, rows) // such a table, read and sent back, has two numbers in each row
 	}
-	isCode := !lang.Of(p.Name(), "").Is(lang.Unknown, lang.Markdown)
+	language := lang.Of(p.Name(), "")
+	isCode := language.Program || language.Layout == lang.FreeForm || language.Layout == lang.Offside
 	if isCode || showRowsOf(old, rows) {
 		return true
 	}
 	// A copy of what was read is a slip too, unless it is made as a table.
-	if name := strings.ToLower(p.Name()); strings.HasSuffix(name, ".tsv") || strings.HasSuffix(name, ".csv") {
+	if language.Layout == lang.Tabular {
 		return false
 	}
 	for _, abs := range e.memory.recentFiles() {

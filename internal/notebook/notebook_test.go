@@ -152,3 +152,28 @@ func FuzzLift(f *testing.F) {
 		}
 	})
 }
+
+func TestLooksEscaped(t *testing.T) {
+	for _, c := range []struct {
+		before, newText string
+		want            bool
+	}{
+		{"", `print(\"a\")`, true},
+		{"", `print('a')\nprint('b')`, true},
+		{"", `a\n", "b`, true},
+		{"", `re.split('\\s')`, true},
+		{"It's ", `done\nnow`, true},
+		{"", `print(f'a\nb')`, false},
+		{`print("`, `a\nb`, false},
+		{"", `don't print 'a\nb'`, false},
+		{"", `$$\nu$$`, false},
+		{"", `\frac{a}{b} \\ c`, false},
+		{"", `f("a\n")`, false},
+		{"", `'\d'`, false},
+		{"", `f("a", "b")`, false},
+	} {
+		if got := LooksEscaped(c.before, c.newText); got != c.want {
+			t.Errorf("%s after %q: got %t", c.newText, c.before, got)
+		}
+	}
+}
