@@ -22,7 +22,8 @@ func failingRead(failing int, work func()) (failed string) {
 	disk.InterceptRead = func(op, path string) error {
 		mu.Lock()
 		defer mu.Unlock()
-		if calls++; calls != failing {
+		calls++
+		if calls != failing {
 			return nil
 		}
 		failed = op + " " + path
@@ -61,21 +62,34 @@ func TestEachReadFails(t *testing.T) {
 	})
 }
 
-// The change dies just before its commit point, when there is most to take back.
+// The change dies just before its commit point, and is kept. Or it dies one step earlier, when there is
+// most to take back.
 func TestEachReadOfARecoveryFails(t *testing.T) {
-	atEachRead(t, func(t *testing.T, at *site, read int, fresh fixture.Tree) string {
-		crashed := false
-		_, changeErr := at.run(at.change, func(_ int, op, path string) error {
-			if crashed = crashed || op == "rename" && strings.HasSuffix(path, ".committed"); crashed {
-				return diskFails()
+	for _, stepsShort := range []int{0, 1} {
+		lastCall := map[string]int{}
+		atEachRead(t, func(t *testing.T, at *site, read int, fresh fixture.Tree) string {
+			if lastCall[at.name] == 0 {
+				renames := at.shape.renames(t)
+				lastCall[at.name] = renames[max(len(renames)-1-stepsShort, 0)]
 			}
-			return nil
+			_, changeErr := at.run(at.change, fromCall(lastCall[at.name], diskFails))
+			failed := failingRead(read, func() { _, _ = at.run(nil, noFault) })
+			t.Logf("%s failed", failed)
+			expectTrueReply(t, at.expectWhole(t, fresh), changeErr)
+			return failed
 		})
-		failed := failingRead(read, func() { _, _ = at.run(nil, noFault) })
-		t.Logf("%s failed", failed)
-		if landed := at.expectWhole(t, fresh); landed != (changeErr == nil) {
-			t.Fatalf("the change landed: %v, but its error is %v", landed, changeErr)
+	}
+}
+
+// renames returns the numbers of the shape's calls that rename, up to the one that is its commit point.
+func (s shape) renames(t *testing.T) (calls []int) {
+	at, committed := s.setUp(t), false
+	_, err := at.run(s.change, func(call int, op, path string) error {
+		if (op == "rename" || op == "replace") && !committed && !strings.Contains(path, "/changes/") {
+			calls, committed = append(calls, call), strings.HasSuffix(path, ".committed")
 		}
-		return failed
+		return nil
 	})
+	fixture.Must(t, err)
+	return calls
 }

@@ -36,7 +36,8 @@ func afterOneStep(fault func() error) func(int, string, string) error {
 		if op == "syncdir" || op == "mkdir" {
 			return nil
 		}
-		if stepped = cmp.Or(stepped, path); stepped != path {
+		stepped = cmp.Or(stepped, path)
+		if stepped != path {
 			return fault()
 		}
 		return nil
@@ -81,15 +82,26 @@ func TestEachCallFails(t *testing.T) {
 func TestEachCallAndAllAfterItFail(t *testing.T) {
 	atEachCall(t, func(t *testing.T, at *site, call int, fresh fixture.Tree) {
 		_, err := at.run(at.change, fromCall(call, diskFails))
-		for stopped := true; stopped; {
+		for round, stopped := 0, true; stopped; round++ {
+			if round == maxRecoveries {
+				t.Fatal("recovery gets no further")
+			}
 			stopped = false
 			_, openErr := at.run(nil, afterOneStep(func() error { stopped = true; return diskFails() }))
 			fixture.Must(t, openErr)
 		}
-		if landed := at.expectWhole(t, fresh); landed != (err == nil) {
-			t.Fatalf("the change landed: %v, but its error is %v", landed, err)
-		}
+		expectTrueReply(t, at.expectWhole(t, fresh), err)
 	})
+}
+
+const maxRecoveries = 50
+
+// expectTrueReply allows a failed change to have landed only if its error left that open.
+func expectTrueReply(t *testing.T, landed bool, err error) {
+	t.Helper()
+	if leftOpen := err != nil && strings.Contains(err.Error(), "some files may be changed"); !leftOpen && landed != (err == nil) {
+		t.Fatalf("the change landed: %v, but its error is %v", landed, err)
+	}
 }
 
 func TestKillAtEachCall(t *testing.T) {
@@ -99,7 +111,10 @@ func TestKillAtEachCall(t *testing.T) {
 		if !at.doom(t, call) {
 			t.Fatal("the process outlived the call")
 		}
-		for slices.Contains(killRecovery, at.name) && at.doom(t, 0) {
+		for round := 0; slices.Contains(killRecovery, at.name) && at.doom(t, 0); round++ {
+			if round == maxRecoveries {
+				t.Fatal("recovery gets no further")
+			}
 		}
 		at.expectWhole(t, fresh)
 	})
@@ -215,7 +230,8 @@ func crashBefore(t *testing.T, name, op, suffix string) *site {
 	t.Helper()
 	at, crashed := shapeNamed(name).setUp(t), false
 	_, err := at.run(at.change, func(_ int, called, path string) error {
-		if crashed = crashed || called == op && strings.HasSuffix(path, suffix); crashed {
+		crashed = crashed || called == op && strings.HasSuffix(path, suffix)
+		if crashed {
 			return diskFails()
 		}
 		return nil
@@ -229,10 +245,10 @@ func TestClashInRecoveryLeavesAChangeThatCanBeUndone(t *testing.T) {
 	fixture.Tree{"a": "a new text\nmore\n"}.Write(t, at.dir)
 	w := open(t, at.dir, at.options)
 	want := startingTree()
-	want["a"] = "a new text\nmore\n"
+	want["a"], want["b"] = "a new text\nmore\n", "b new text\n"
 	fixture.Expect(t, at.dir, want)
 	undoing("").must(t, w)
-	want["a"] = "a old\nmore\n"
+	want["a"], want["b"] = "a old\nmore\n", "b old\n"
 	fixture.Expect(t, at.dir, want)
 }
 

@@ -36,7 +36,7 @@ type Root struct {
 func (r Root) String() string { return workspace.RootSpec(r.Dir, r.ReadOnly) }
 
 // Open returns a workspace of the given folders. The suffix ":ro" makes one read-only. If a process
-// died in the middle of a change to them, Open finishes that change or takes it back.
+// died in the middle of a change to them, Open settles that change; see [Workspace.Notices].
 func Open(roots []string, options Options) (*Workspace, error) {
 	options, err := options.complete()
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/filewright/filewright/internal/engine"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // HistoryRequest selects recorded changes.
@@ -29,6 +30,9 @@ type Record struct {
 	Operation string
 	// UndoneBy is the ID of the undo that reverted the change, unless that was undone in turn.
 	UndoneBy string
+	// Interrupted is set if other programs got in the change's way, so that it may stand only in part.
+	// Undo takes back what there is of it. An interrupted undo does not count as one: its Undoes is empty.
+	Interrupted bool
 }
 
 // Records is a page of the history, newest first.
@@ -45,10 +49,21 @@ func (w *Workspace) History(ctx context.Context, req HistoryRequest) (*Records, 
 	if err != nil {
 		return nil, newError(ctx, err)
 	}
-	newRecord := func(r engine.Record) Record {
-		return Record{Change: *newChange(ctx, &r.Change), Time: r.Time, Operation: r.Operation, UndoneBy: r.UndoneBy}
-	}
-	return &Records{Records: convertAll(page.Records, newRecord), More: page.More}, nil
+	return &Records{Records: newRecords(ctx, page.Records), More: page.More}, nil
+}
+
+func newRecords(ctx context.Context, records []engine.Record) []Record {
+	return convertAll(records, func(r engine.Record) Record {
+		return Record{Change: *newChange(ctx, &r.Change), Time: r.Time, Operation: r.Operation, UndoneBy: r.UndoneBy, Interrupted: r.Interrupted}
+	})
+}
+
+// Notices returns a sentence or two about each interrupted change that has been recovered in the roots:
+// whether it was taken back, is complete, or was left half made. Any method may recover one, so call
+// this after each and show the user what it returns. A notice is kept until one caller, in any process,
+// has had it.
+func (w *Workspace) Notices(ctx context.Context) []string {
+	return wording.All(w.engine.Notices(), wording.Of(ctx))
 }
 
 // UndoRequest selects the change to revert.
@@ -66,4 +81,30 @@ type UndoRequest struct {
 func (w *Workspace) Undo(ctx context.Context, req UndoRequest) (*Change, error) {
 	change, err := w.engine.Undo(ctx, engine.UndoRequest(req))
 	return newChange(ctx, change), newError(ctx, err)
+}
+
+// UndoSinceRequest selects all changes in the workspace from a time on, whoever made them.
+type UndoSinceRequest struct {
+	Since time.Time
+	// DryRun lists the changes, and does not try them.
+	DryRun bool
+	// Each, if set, gets each undo as soon as it is made.
+	Each func(undo *Change)
+}
+
+// UndoSinceResult says how far [Workspace.UndoSince] came. Both lists are newest first.
+type UndoSinceResult struct {
+	// Undone are the changes that were reverted, and Left those that were still to be.
+	Undone, Left []Record
+}
+
+// UndoSince reverts changes one by one, newest first, each as a change of its own. Undos are reverted too,
+// unless they cancel out. It stops at the first that fails, and returns its result along with that error.
+func (w *Workspace) UndoSince(ctx context.Context, req UndoSinceRequest) (UndoSinceResult, error) {
+	inner := engine.UndoSinceRequest{Since: req.Since, DryRun: req.DryRun}
+	if req.Each != nil {
+		inner.Each = func(undo *engine.Change) { req.Each(newChange(ctx, undo)) }
+	}
+	undone, left, err := w.engine.UndoSince(ctx, inner)
+	return UndoSinceResult{Undone: newRecords(ctx, undone), Left: newRecords(ctx, left)}, newError(ctx, err)
 }

@@ -59,6 +59,9 @@ type Options struct {
 	// HistoryAge and HistorySize, in bytes, bound what is kept.
 	HistoryAge  time.Duration
 	HistorySize int64
+	// RecoverInBackground lets Open and SetRoots return while an interrupted change is being recovered.
+	// The methods that use files, and Close, wait for that.
+	RecoverInBackground bool
 
 	// Index lets Grep keep an index of a large root in memory. It pays in a process that searches often.
 	Index bool
@@ -75,6 +78,10 @@ type Options struct {
 	// Confirm, if set, is asked before each change, with no lock held. An error refuses the change and
 	// is returned as it is. If the files change while it decides, the change fails with [CodeStale].
 	Confirm func(ctx context.Context, change *Change) error
+	// Progress, if set, is told how far a change or a recovery has come: the stage, such as "Writing",
+	// and how many of its files are done; total is 0 if it is not known. An empty stage ends the work, or
+	// pauses it for Confirm. It is called for each file and from any goroutine, so it must be quick.
+	Progress func(stage string, done, total int)
 	// Logger gets what happens in the background, such as recovery. By default nothing is logged.
 	Logger *slog.Logger
 }
@@ -133,12 +140,16 @@ func (o Options) config() engine.Config {
 		Deny: o.Deny, Unprotect: o.Unprotect, ConfigFiles: o.ConfigFiles, NoFollowSymlinks: o.NoFollowSymlinks,
 		FirstMatch: o.FirstMatch, GuardOverwrites: o.GuardOverwrites, InPlace: o.InPlace, MaxFileSize: o.MaxFileSize,
 		StateDir: o.StateDir, NoHistory: o.NoHistory, HistoryAge: o.HistoryAge, HistorySize: o.HistorySize,
-		Index:       o.Index,
-		CheckSyntax: o.Syntax != SyntaxOff, RefuseBroken: o.Syntax == SyntaxRefuse,
+		RecoverInBackground: o.RecoverInBackground,
+		Index:               o.Index,
+		CheckSyntax:         o.Syntax != SyntaxOff, RefuseBroken: o.Syntax == SyntaxRefuse,
 		Autoformat: o.Autoformat, LSP: o.LSP,
 		Formatters:      convertAll(o.Formatters, func(p Program) check.FormatterConfig { return check.FormatterConfig(p) }),
 		LanguageServers: convertAll(o.LanguageServers, func(p Program) lsp.ServerConfig { return lsp.ServerConfig(p) }),
 		Logger:          o.Logger,
+	}
+	if o.Progress != nil {
+		config.Progress = func(p txn.Progress) { o.Progress(p.Stage, p.Done, p.Total) }
 	}
 	if o.Confirm != nil {
 		config.Confirm = func(ctx context.Context, change *engine.Change) error {

@@ -291,7 +291,8 @@ func (at *site) expectWhole(t *testing.T, fresh fixture.Tree) (landed bool) {
 		fixture.Must(t, os.Remove(at.dir+"/next"))
 	}
 	tree := treeWithModes(t, at.dir)
-	if landed = tree.Diff(fresh) == ""; !landed && tree.Diff(at.old) != "" {
+	landed = tree.Diff(fresh) == ""
+	if !landed && tree.Diff(at.old) != "" {
 		t.Fatalf("the tree is not the old one:\n%s\nnor the new one:\n%s", tree.Diff(at.old), tree.Diff(fresh))
 	}
 	at.expectEmptyJournal(t)

@@ -41,6 +41,15 @@ func openUnnamed(string, fs.FileMode) (*os.File, bool) { return nil, false }
 
 func nameUnnamed(*os.File, string) error { return errors.ErrUnsupported }
 
+// pathOfFolder returns the present path of an open folder, or "".
+func pathOfFolder(dir *os.File) string {
+	var buffer [unix.PathMax]byte
+	if _, _, errno := syscall.Syscall(syscall.SYS_FCNTL, dir.Fd(), unix.F_GETPATH, uintptr(unsafe.Pointer(&buffer[0]))); errno != 0 {
+		return ""
+	}
+	return unix.ByteSliceToString(buffer[:])
+}
+
 // aclName is the attribute in which macOS keeps an ACL. The xattr calls hide it, so it is read and
 // written as ATTR_CMN_EXTENDED_SECURITY, whose value is a kauth_filesec.
 const aclName = "com.apple.system.Security"

@@ -72,6 +72,12 @@ func nameUnnamed(f *os.File, path string) error {
 	})
 }
 
+// pathOfFolder returns the present path of an open folder, or "".
+func pathOfFolder(dir *os.File) string {
+	path, _ := os.Readlink("/proc/self/fd/" + strconv.Itoa(int(dir.Fd()))) // /proc may be missing
+	return path
+}
+
 const posixACL = "system.posix_acl_"
 
 func isACL(name string) bool { return strings.HasPrefix(name, posixACL) || name == "system.nfs4_acl" }

@@ -5,6 +5,7 @@ package disk
 import (
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"time"
@@ -73,9 +74,11 @@ func IsUnreplaceable(err error) bool {
 	return errors.Is(err, unix.EBUSY) || errors.Is(err, unix.EROFS) || errors.Is(err, fs.ErrPermission)
 }
 
-// Writable reports whether the system would let this process write to the entry.
+// Writable is false if the system refuses to let this process write to the entry. A missing entry is
+// no refusal: git unlinks a file for an instant when it rewrites it.
 func Writable(path string) bool {
-	return inParent(path, func(dir int, name string) error { return unix.Faccessat(dir, name, unix.W_OK, unix.AT_EACCESS) }) == nil
+	err := inParent(path, func(dir int, name string) error { return unix.Faccessat(dir, name, unix.W_OK, unix.AT_EACCESS) })
+	return !errors.Is(err, fs.ErrPermission) && !errors.Is(err, unix.EROFS)
 }
 
 // Owned reports whether this process may change the entry's permissions.
@@ -102,7 +105,8 @@ func fstat(f *os.File) (Info, error) {
 func infoOf(st *unix.Stat_t) Info {
 	info := Info{
 		Kind: Special, Mode: fs.FileMode(st.Mode & 0o777), Size: st.Size, Links: uint64(st.Nlink),
-		ID: ID{uint64(st.Dev), st.Ino}, Owner: Owner{int(st.Uid), int(st.Gid)}, ModTime: time.Unix(st.Mtim.Unix()),
+		ID: ID{uint64(st.Dev), st.Ino}, Owner: Owner{int(st.Uid), int(st.Gid)},
+		ModTime: time.Unix(st.Mtim.Unix()), ChangeTime: time.Unix(st.Ctim.Unix()),
 	}
 	if st.Mode&unix.S_ISUID != 0 {
 		info.Mode |= fs.ModeSetuid
@@ -162,22 +166,27 @@ func remove(path string, isDir bool) error {
 
 func rename(from, to string, replace bool) error {
 	return inParent(from, func(fromDir int, fromName string) error {
-		return inParent(to, func(toDir int, toName string) error {
-			if replace {
-				return unix.Renameat(fromDir, fromName, toDir, toName)
-			}
-			if err := renameExclusive(fromDir, fromName, toDir, toName); !isUnsupported(err) {
-				return err
-			}
-			// Some network and FUSE file systems lack the flag. The folder's lock keeps Filewright's
-			// own writers out of the gap between these two calls.
-			var st unix.Stat_t
-			if unix.Fstatat(toDir, toName, &st, unix.AT_SYMLINK_NOFOLLOW) == nil {
-				return unix.EEXIST
-			}
-			return unix.Renameat(fromDir, fromName, toDir, toName)
-		})
+		if filepath.Dir(from) == filepath.Dir(to) {
+			return renameAt(fromDir, fromName, fromDir, filepath.Base(to), replace)
+		}
+		return inParent(to, func(toDir int, toName string) error { return renameAt(fromDir, fromName, toDir, toName, replace) })
 	})
+}
+
+func renameAt(fromDir int, from string, toDir int, to string, replace bool) error {
+	if replace {
+		return unix.Renameat(fromDir, from, toDir, to)
+	}
+	if err := renameExclusive(fromDir, from, toDir, to); !isUnsupported(err) {
+		return err
+	}
+	// Some network and FUSE file systems lack the flag. The folder's lock keeps Filewright's
+	// own writers out of the gap between these two calls.
+	var st unix.Stat_t
+	if unix.Fstatat(toDir, to, &st, unix.AT_SYMLINK_NOFOLLOW) == nil {
+		return unix.EEXIST
+	}
+	return unix.Renameat(fromDir, from, toDir, to)
 }
 
 func syncDir(path string) error {
@@ -204,6 +213,16 @@ func openLockFile(path, _ string) (*os.File, ID, error) {
 		return nil, ID{}, err
 	}
 	return dir, info.ID, nil
+}
+
+// MaxLocks returns how many locks the process may hold at once. Each costs a descriptor, and half of
+// those are left for everything else.
+func MaxLocks() int {
+	var limit unix.Rlimit
+	if err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit); err != nil {
+		return minLocks
+	}
+	return int(min(limit.Cur, math.MaxInt32) / 2)
 }
 
 // lockID returns the identity of the lock that covers a folder.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -257,7 +258,8 @@ func openLockFile(path, lockDir string) (*os.File, ID, error) {
 	}
 	id := lockID(info.ID)
 	var f *os.File
-	if err = os.MkdirAll(lockDir, 0o700); err == nil {
+	err = os.MkdirAll(lockDir, 0o700)
+	if err == nil {
 		f, err = os.OpenFile(filepath.Join(lockDir, fmt.Sprintf("%03x", id.Inode)), os.O_RDWR|os.O_CREATE, 0o600)
 	}
 	if err != nil {
@@ -266,6 +268,12 @@ func openLockFile(path, lockDir string) (*os.File, ID, error) {
 	}
 	return f, id, nil
 }
+
+// MaxLocks has no limit to keep to: a process may have millions of handles.
+func MaxLocks() int { return math.MaxInt32 }
+
+// pathOfFolder knows nothing, since the lock's file is not the folder.
+func pathOfFolder(*os.File) string { return "" }
 
 // lockID returns the identity of the lock that covers a folder.
 func lockID(folder ID) ID { return ID{Inode: (folder.Device ^ folder.Inode) % 4096} }

@@ -48,6 +48,9 @@ type Info struct {
 	ID      ID
 	Owner   Owner
 	ModTime time.Time
+	// ChangeTime is when the entry was last written, renamed or given other metadata. Unlike ModTime,
+	// no program can set it. It is zero on Windows.
+	ChangeTime time.Time
 }
 
 // Owner is a user and a group, by number. It is zero on Windows.
@@ -92,7 +95,8 @@ func (h Hook) before(op, path string) error {
 
 // look runs one call that changes nothing.
 func look[T any](op, path string, call func(string) (T, error)) (result T, err error) {
-	if err = InterceptRead.before(op, path); err == nil {
+	err = InterceptRead.before(op, path)
+	if err == nil {
 		result, err = call(path)
 	}
 	return result, err
@@ -141,7 +145,8 @@ func openRegular(path string, flag int) (*os.File, Info, error) {
 func openAs(path string, flag int, info Info, err error) (*os.File, Info, error) {
 	var f *os.File
 	if err == nil && info.Kind == File {
-		if f, err = look("open", path, func(path string) (*os.File, error) { return openFile(path, flag, 0) }); err == nil {
+		f, err = look("open", path, func(path string) (*os.File, error) { return openFile(path, flag, 0) })
+		if err == nil {
 			info, err = fstat(f)
 		}
 	}
@@ -185,6 +190,16 @@ func ReadDir(path string) ([]string, error) {
 	names, err := dir.Readdirnames(-1)
 	slices.Sort(names)
 	return names, err
+}
+
+// ReadEntries returns the entries of a folder with their types, in no order.
+func ReadEntries(path string) ([]fs.DirEntry, error) {
+	dir, err := look("list", path, openDir)
+	if err != nil {
+		return nil, pathError("open", path, err)
+	}
+	defer dir.Close()
+	return dir.ReadDir(-1)
 }
 
 // Readlink returns the target of a link.

@@ -102,7 +102,8 @@ func streamList(names ...string) (list []byte) {
 	for i, name := range names {
 		entry, _ := binary.Append(make([]byte, 24), binary.LittleEndian, utf16.Encode([]rune(name)))
 		binary.LittleEndian.PutUint32(entry[4:], uint32(len(entry)-24))
-		if entry = append(entry, make([]byte, -len(entry)&7)...); i < len(names)-1 {
+		entry = append(entry, make([]byte, -len(entry)&7)...)
+		if i < len(names)-1 {
 			binary.LittleEndian.PutUint32(entry, uint32(len(entry)))
 		}
 		list = append(list, entry...)

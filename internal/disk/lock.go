@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,9 +17,23 @@ import (
 // ErrBusy means that a lock stayed with another holder for too long.
 var ErrBusy = errors.New("the folder is locked")
 
+// minLocks is how many locks a caller may take even when others hold all that the process can spare.
+const minLocks = 8
+
+// locksHeld counts the locks of this process.
+var locksHeld atomic.Int64
+
+// spareLocks returns how many folders one call of [Lock] could hold just now.
+func spareLocks() int { return max(MaxLocks()-int(locksHeld.Load()), minLocks) }
+
 // Locks are exclusive locks on folders. They hold among goroutines and among the processes of one
 // host, and end with the process.
-type Locks struct{ held map[ID]*folderLock }
+type Locks struct {
+	held map[ID]*folderLock
+	// excess are the folders for which no descriptor could be spared, in the order of their IDs.
+	excess  []*folderLock
+	lockDir string
+}
 
 type folderLock struct {
 	id   ID
@@ -26,10 +42,21 @@ type folderLock struct {
 	gate *gate
 }
 
+func byID(a, b *folderLock) int {
+	return cmp.Or(cmp.Compare(a.id.Device, b.id.Device), cmp.Compare(a.id.Inode, b.id.Inode))
+}
+
 // Lock locks the folders in the order of their IDs, so that no two callers can deadlock. A folder that
-// is missing is passed over; Holds tells. Lock fails with ErrBusy once one lock has gone for the length
+// is missing is passed over; Covers tells. Lock fails with ErrBusy once one lock has gone for the length
 // of patience without passing to anyone in this process. On Windows, lockDir holds the lock files.
+//
+// Of more folders than the process has descriptors to spare for, it locks the first ones and leaves the rest to [Locks.AwaitExcess].
 func Lock(ctx context.Context, dirs []string, lockDir string, patience time.Duration) (*Locks, error) {
+	locks := &Locks{held: map[ID]*folderLock{}, lockDir: lockDir}
+	dirs, err := locks.setExcessAside(dirs)
+	if err != nil {
+		return nil, err
+	}
 	var waiting []*folderLock
 	defer func() {
 		for _, lock := range waiting {
@@ -45,10 +72,7 @@ func Lock(ctx context.Context, dirs []string, lockDir string, patience time.Dura
 		}
 		waiting = append(waiting, &folderLock{id: id, path: path, file: file})
 	}
-	slices.SortFunc(waiting, func(a, b *folderLock) int {
-		return cmp.Or(cmp.Compare(a.id.Device, b.id.Device), cmp.Compare(a.id.Inode, b.id.Inode))
-	})
-	locks := &Locks{held: map[ID]*folderLock{}}
+	slices.SortFunc(waiting, byID)
 	for len(waiting) > 0 {
 		lock := waiting[0]
 		waiting = waiting[1:]
@@ -61,18 +85,85 @@ func Lock(ctx context.Context, dirs []string, lockDir string, patience time.Dura
 			return nil, &fs.PathError{Op: "lock", Path: lock.path, Err: err}
 		}
 		locks.held[lock.id] = lock
+		locksHeld.Add(1)
 	}
 	return locks, nil
 }
 
-// Holds reports whether the folder with the given ID is locked.
-func (l *Locks) Holds(id ID) bool { return l.held[lockID(id)] != nil }
+// setExcessAside returns as many of the folders as can be held at once.
+func (l *Locks) setExcessAside(dirs []string) (toHold []string, _ error) {
+	if len(dirs) <= minLocks {
+		return dirs, nil
+	}
+	spare := spareLocks()
+	if len(dirs) <= spare {
+		return dirs, nil
+	}
+	var all []*folderLock
+	for _, path := range dirs {
+		info, err := Lstat(path)
+		if err != nil {
+			return nil, err
+		}
+		if info.Kind == Dir {
+			all = append(all, &folderLock{id: lockID(info.ID), path: path})
+		}
+	}
+	slices.SortFunc(all, byID)
+	all = slices.CompactFunc(all, func(a, b *folderLock) bool { return a.id == b.id })
+	spare = min(spare, len(all))
+	for _, lock := range all[:spare] {
+		toHold = append(toHold, lock.path)
+	}
+	l.excess = all[spare:]
+	return toHold, nil
+}
+
+// AwaitExcess waits for whoever is at work in the folders that could not be held, by locking and
+// releasing each in turn. Keeping later writers out of them is up to the caller.
+func (l *Locks) AwaitExcess(ctx context.Context, patience time.Duration) error {
+	for _, folder := range l.excess {
+		one, err := Lock(ctx, []string{folder.path}, l.lockDir, patience)
+		if err != nil {
+			return err
+		}
+		one.Release()
+	}
+	return nil
+}
+
+// Covers reports whether the folder with the given ID is locked, or is among the excess.
+func (l *Locks) Covers(id ID) bool {
+	if l.held[lockID(id)] != nil {
+		return true
+	}
+	_, found := slices.BinarySearchFunc(l.excess, &folderLock{id: lockID(id)}, byID)
+	return found
+}
+
+// Whereabouts returns the path that a locked folder has now, wherever it has been moved.
+// It is "" if the folder is deleted or not held, or if the system cannot tell.
+func (l *Locks) Whereabouts(id ID) string {
+	lock := l.held[lockID(id)]
+	if lock == nil {
+		return ""
+	}
+	path := pathOfFolder(lock.file)
+	if !filepath.IsAbs(path) {
+		return ""
+	}
+	if info, err := lstat(path); err != nil || info.ID != id {
+		return ""
+	}
+	return path
+}
 
 // Release gives up all the locks. It may be called again.
 func (l *Locks) Release() {
 	for id, lock := range l.held {
 		lock.release()
 		delete(l.held, id)
+		locksHeld.Add(-1)
 	}
 }
 
@@ -142,7 +233,8 @@ func joinGate(id ID) *gate {
 func leaveGate(id ID) {
 	gates.Lock()
 	defer gates.Unlock()
-	if gates.byID[id].users--; gates.byID[id].users == 0 {
+	gates.byID[id].users--
+	if gates.byID[id].users == 0 {
 		delete(gates.byID, id)
 	}
 }
@@ -166,5 +258,33 @@ func (g *gate) enter(ctx context.Context, patience time.Duration) error {
 				return ErrBusy
 			}
 		}
+	}
+}
+
+// Claim is an exclusive hold on a file. It follows the file through renames, and ends with the process.
+// On Windows, whose locks would keep readers out, it holds nothing.
+type Claim struct{ file *os.File }
+
+// ClaimFile claims a file, or fails at once with ErrBusy.
+func ClaimFile(path string) (Claim, error) {
+	if runtime.GOOS == "windows" {
+		return Claim{}, nil
+	}
+	file, err := openFile(path, os.O_RDONLY, 0)
+	if err != nil {
+		return Claim{}, pathError("lock", path, err)
+	}
+	if err := lockFile(file, false); err != nil {
+		file.Close()
+		return Claim{}, pathError("lock", path, err)
+	}
+	return Claim{file}, nil
+}
+
+// Release gives the claim up. The zero Claim has nothing to give up.
+func (c Claim) Release() {
+	if c.file != nil {
+		unlockFile(c.file)
+		c.file.Close()
 	}
 }

@@ -40,7 +40,7 @@ func TestLockGivesUpAndLeavesNothingHeld(t *testing.T) {
 	locks, err := disk.Lock(t.Context(), all, "", time.Minute)
 	fixture.Must(t, err)
 	defer locks.Release()
-	if info, _ := disk.Lstat(dir + "/b"); !locks.Holds(info.ID) {
+	if info, _ := disk.Lstat(dir + "/b"); !locks.Covers(info.ID) {
 		t.Fatal("the lock is not held")
 	}
 }

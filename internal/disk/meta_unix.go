@@ -53,7 +53,8 @@ func sized(call func([]byte) (int, error)) ([]byte, error) {
 			return nil, err
 		}
 		buffer := make([]byte, size)
-		if size, err = call(buffer); !errors.Is(err, unix.ERANGE) {
+		size, err = call(buffer)
+		if !errors.Is(err, unix.ERANGE) {
 			return buffer[:max(size, 0)], err
 		}
 	}
@@ -64,7 +65,8 @@ func sized(call func([]byte) (int, error)) ([]byte, error) {
 func setMeta(f *os.File, meta Meta) (lost []string, err error) {
 	fd, mode := int(f.Fd()), meta.Mode
 	if meta.Owner != nil {
-		if lost, err = setOwner(f, *meta.Owner); err != nil {
+		lost, err = setOwner(f, *meta.Owner)
+		if err != nil {
 			return nil, err
 		}
 		if len(lost) > 0 {

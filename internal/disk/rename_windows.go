@@ -25,7 +25,8 @@ func rename(from, to string, replace bool) error {
 	if err := move(from, between, false); err != nil {
 		return err
 	}
-	if err = move(between, to, false); err != nil {
+	err = move(between, to, false)
+	if err != nil {
 		return errors.Join(err, move(between, from, false))
 	}
 	return nil

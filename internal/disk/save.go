@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 )
 
 // Writer is a file being written.
@@ -39,13 +40,26 @@ func (w *Writer) Close() error { return w.file.Close() }
 // not allowed to set. Where the system can, the name appears only once the content is whole.
 // After an error the caller removes path.
 func Save(path string, content io.Reader, meta Meta) (lost []string, err error) {
+	return save(path, content, meta, true)
+}
+
+// SaveUnsynced is Save for one of many files that a [Volume] will sync together.
+// Its name appears before its content.
+func SaveUnsynced(path string, content io.Reader, meta Meta) (lost []string, err error) {
+	return save(path, content, meta, false)
+}
+
+func save(path string, content io.Reader, meta Meta, alone bool) (lost []string, err error) {
 	perm := os.FileMode(0o600)
 	if meta.Masked {
 		perm = meta.Mode
 	}
 	w, unnamed := &Writer{path: path}, false
 	err = change("create", path, func() (err error) {
-		if w.file, unnamed = openUnnamed(path, perm); !unnamed {
+		if alone {
+			w.file, unnamed = openUnnamed(path, perm)
+		}
+		if !unnamed {
 			w.file, err = openFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 		}
 		return err
@@ -55,7 +69,7 @@ func Save(path string, content io.Reader, meta Meta) (lost []string, err error) 
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
 
-	if _, err := io.Copy(w, content); err != nil {
+	if _, err := Copy(w, content); err != nil {
 		return nil, err
 	}
 	// Naming comes before the sync, which must cover the link count, and before a change of owner,
@@ -74,7 +88,20 @@ func Save(path string, content io.Reader, meta Meta) (lost []string, err error) 
 			return nil, err
 		}
 	}
+	if !alone {
+		return lost, nil
+	}
 	return lost, w.Sync()
+}
+
+var copyBuffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
+
+// Copy is io.Copy with a buffer that is used again, which counts when thousands of files are copied.
+func Copy(to io.Writer, from io.Reader) (int64, error) {
+	buffer := copyBuffers.Get().(*[128 << 10]byte)
+	defer copyBuffers.Put(buffer)
+	// The wrappers hide the shortcuts that would bring a buffer of their own.
+	return io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, buffer[:])
 }
 
 // Overwrite puts content into an existing file, in place, and syncs it. It is not atomic.
@@ -85,7 +112,7 @@ func Overwrite(path string, content io.Reader, mode os.FileMode) (err error) {
 	}
 	w := &Writer{file, path}
 	defer func() { err = errors.Join(err, w.Close()) }()
-	size, err := io.Copy(w, content)
+	size, err := Copy(w, content)
 	if err != nil {
 		return err
 	}

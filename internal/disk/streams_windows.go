@@ -39,7 +39,8 @@ func readStreams(f *os.File) ([]Xattr, error) {
 		if err != nil {
 			return nil, err
 		}
-		if left -= int64(len(content)); left < 0 {
+		left -= int64(len(content))
+		if left < 0 {
 			return nil, fmt.Errorf("its alternate data streams hold more than %d bytes, which would be lost", maxStreamBytes)
 		}
 		streams = append(streams, Xattr{streamPrefix + name, content})

@@ -47,6 +47,9 @@ type Config struct {
 	HistoryAge  time.Duration
 	HistorySize int64
 
+	RecoverInBackground bool
+	Progress            func(txn.Progress)
+
 	Index bool
 
 	// CheckSyntax reports the syntax errors that a change introduces, and RefuseBroken refuses such a change.
@@ -67,10 +70,11 @@ type Engine struct {
 	checks   atomic.Pointer[checks]
 	index    *search.Index // nil without Config.Index
 	memory   *memory
-	undoing  sync.Mutex // keeps two calls from choosing the same latest change
+	undoing  sync.Mutex     // keeps two calls from choosing the same latest change
+	recovery sync.WaitGroup // of Config.RecoverInBackground
 }
 
-// Open returns an engine for the given roots, with no interrupted change left in them.
+// Open returns an engine for the given roots, and starts recovery in them.
 func Open(roots []string, config Config) (*Engine, error) {
 	e := &Engine{config: config, memory: newMemory()}
 	e.pipeline = txn.NewEngine(txn.Config{
@@ -81,6 +85,7 @@ func Open(roots []string, config Config) (*Engine, error) {
 		MaxFileSize: config.MaxFileSize,
 		Patience:    lockPatience,
 		Log:         config.Logger,
+		Progress:    config.Progress,
 	})
 	if err := e.SetRoots(roots); err != nil {
 		return nil, err
@@ -109,7 +114,11 @@ func (e *Engine) SetRoots(roots []string) error {
 	if old == nil || !slices.EqualFunc(old.Roots(), paths.Roots(), sameDir) {
 		e.checks.Swap(newChecks(paths, e.config)).close()
 	}
-	e.Settled(context.Background())
+	if e.config.RecoverInBackground {
+		e.recovery.Go(func() { e.Settled(context.Background()) })
+	} else {
+		e.Settled(context.Background())
+	}
 	return nil
 }
 
@@ -131,6 +140,7 @@ func (e *Engine) Roots() []*workspace.Root { return e.paths.Load().Roots() }
 
 // Close stops the background work. No call may be under way, or follow.
 func (e *Engine) Close() {
+	e.recovery.Wait()
 	e.pipeline.Store.Close()
 	e.checks.Load().close()
 	if e.index != nil {

@@ -127,18 +127,33 @@ func clearTarget(tx *txn.Tx, verb string, source, target *txn.Node, req Transfer
 		return nil
 	case toDir && (!fromDir || overParent):
 		return fault.New(fault.Exists, "%s is a folder, and the destination is the whole new path. To put it inside, use %s.", to, to.Join(from.Base()))
+	case toDir && meansInside(req.Destination):
+		// To mv and cp, "src/" means "into src". With overwrite, all of src would go.
+		return fault.New(fault.Exists, "%s is a folder, and the destination is the whole new path. To put it inside, use %s%s.", to, to.Join(from.Base()),
+			wording.Optional(wording.Say("; to replace that folder and all in it, send %s with no slash and set %s", to, wording.Overwrite)))
 	case toDir && !req.Overwrite:
 		return fault.New(fault.Exists, "%s exists. To put it inside, use %s%s.", to, to.Join(from.Base()),
 			wording.Optional(wording.Say("; to replace that folder and all in it, set %s", wording.Overwrite)))
 	case fromDir && !toDir:
 		return fault.New(fault.Exists, "%s exists and is not a folder. Choose another destination, or delete it first.", to)
+	case meansInside(req.Destination):
+		return fault.New(fault.Exists, "%s exists and is not a folder. Choose another destination, or leave out the slash to replace it.", to)
 	case !req.Overwrite:
 		return fault.New(fault.Exists, "%s exists.", to).Try("choose another destination").Try("set %s", wording.Overwrite)
 	}
 	if err := target.CheckWritable(); err != nil {
 		return err
 	}
-	return tx.Remove(target)
+	if err := tx.Remove(target); err != nil {
+		return err
+	}
+	noteOverwritten(tx, source, target)
+	return nil
+}
+
+// meansInside reports whether a destination is written as a folder to put things in, as "src/" or "src/.".
+func meansInside(destination string) bool {
+	return endsInSlash(destination) || filepath.Base(destination) == "." || filepath.Base(destination) == ".."
 }
 
 // DeleteRequest asks for a file, link or folder to be deleted.

@@ -12,6 +12,7 @@ import (
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -39,6 +40,8 @@ type Record struct {
 	Operation string
 	// UndoneBy is the ID of the undo that reverted the change, unless that was undone in turn.
 	UndoneBy string
+	// Interrupted is set if the change may stand only in part.
+	Interrupted bool
 }
 
 // Records is a page of the history, newest first.
@@ -51,8 +54,13 @@ type Records struct {
 // History lists changes made by any process that shares the state folder. It shows only the paths
 // that this workspace may read.
 func (e *Engine) History(ctx context.Context, req HistoryRequest) (*Records, error) {
+	return e.listChanges(ctx, req, strings.TrimSpace(req.ID) != "")
+}
+
+// listChanges fails on a damaged record if strict is set, and otherwise leaves it out.
+func (e *Engine) listChanges(ctx context.Context, req HistoryRequest, strict bool) (*Records, error) {
 	if req.Offset < 0 || req.MaxResults < 0 {
-		return nil, fault.New(fault.InvalidArgument, "offset and maxResults cannot be negative. Offsets count from 0.")
+		return nil, fault.New(fault.InvalidArgument, "%s and %s cannot be negative. Offsets count from 0.", wording.Offset, wording.MaxResults)
 	}
 	paths := e.Settled(ctx)
 	scopes, err := historyScopes(paths, req.Path)
@@ -71,7 +79,7 @@ func (e *Engine) History(ctx context.Context, req HistoryRequest) (*Records, err
 		if id != "" && listed.ID != id {
 			continue
 		}
-		change, err := e.load(listed, id != "")
+		change, err := e.load(listed, strict)
 		if err != nil {
 			return nil, err
 		}
@@ -92,7 +100,7 @@ func (e *Engine) History(ctx context.Context, req HistoryRequest) (*Records, err
 			e.pipeline.BorrowRestored(result, listed.Undoes)
 		}
 		record := Record{Change: *describe(result, nil, req.Diffs), Time: listed.ID.Time(), Operation: change.Label, UndoneBy: string(listed.UndoneBy)}
-		record.Undoes = listed.Undoes
+		record.Undoes, record.Interrupted = listed.Undoes, change.Interrupted
 		page.Records = append(page.Records, record)
 	}
 	if id != "" && len(page.Records) == 0 && req.Path == "" {
@@ -155,9 +163,17 @@ func (e *Engine) unknownChange(id history.ID) error {
 	return fault.New(fault.NotFound, "this workspace has no change %q; it may have expired. List the history for the ids.%s", text.Clip(string(id), 40), e.noHistoryHint())
 }
 
-func (e *Engine) noHistoryHint() string {
+func (e *Engine) noHistoryHint() wording.Phrase {
 	if e.config.NoHistory {
-		return " --no-history is set, so new changes are not kept."
+		return wording.Optional(wording.Say(" %s is set, so new changes are not kept.", wording.NoHistory))
 	}
-	return ""
+	return wording.Phrase{}
+}
+
+// Notices returns what recovery has done in the roots since a caller was last told.
+func (e *Engine) Notices() []wording.Phrase {
+	if e.config.ReadOnly {
+		return nil // they are for a caller who can act on them
+	}
+	return e.pipeline.Notices(e.paths.Load())
 }

@@ -90,10 +90,21 @@ func (m *memory) committed(result *txn.Result) {
 		m.know(abs, hash)
 	}
 	if result.ID != "" {
-		at, _ := slices.BinarySearch(m.changes, result.ID)
-		m.changes = slices.Insert(m.changes, at, result.ID)
-		m.changes = m.changes[max(len(m.changes)-maxRemembered, 0):]
+		m.addChange(result.ID)
 	}
+}
+
+// kept records a change that failed and yet went into the history. It is the one that an undo without an ID means.
+func (m *memory) kept(id history.ID) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.addChange(id)
+}
+
+func (m *memory) addChange(id history.ID) {
+	at, _ := slices.BinarySearch(m.changes, id)
+	m.changes = slices.Insert(m.changes, at, id)
+	m.changes = m.changes[max(len(m.changes)-maxRemembered, 0):]
 }
 
 // takeMoved forgets the files that a move carried, and returns what was known of them, by their new paths.

@@ -2,10 +2,9 @@ package history
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/filewright/filewright/internal/disk"
 )
@@ -17,22 +16,28 @@ type Phase string
 const (
 	// Staging has altered nothing but temporary names: recovery removes those.
 	Staging Phase = "staging"
-	// Applying may have taken some steps: recovery takes them back.
+	// Applying may have taken some steps: recovery looks at the files, and decides.
 	Applying Phase = "applying"
 	// Committed has taken them all: recovery removes the temporary names and publishes the change.
 	Committed Phase = "committed"
 )
 
-// Pending is a change in the journal. Only whoever holds its Locks may act on it.
+// Pending is a change in the journal. Only whoever holds its Locks and its claim may act on it.
+// The locks alone would not show that a writer is alive, since a folder can be moved away from its path.
 type Pending struct {
 	Change
-	Phase Phase
-	store *Store
-	file  *disk.Writer // open until the first Sync
-	named bool         // the name is known to be durable
+	Phase  Phase
+	store  *Store
+	file   *disk.Writer // open until the first Sync
+	claims []disk.Claim
+	named  bool // the name is known to be durable
 }
 
-// Begin puts a change into the journal, in the phase Staging. It is durable after Sync.
+// amendedExtension marks the copy of a record that Amend has not finished.
+const amendedExtension = "amended"
+
+// Begin puts a change into the journal, in the phase Staging, and claims it until Release. It is durable after Sync.
+// The record is written after the contents, so it has what their Stored functions put into its entries.
 func (s *Store) Begin(record *Record, contents []Content) (*Pending, error) {
 	p := &Pending{Change: Change{Record: *record}, Phase: Staging, store: s}
 	p.path = p.pathIn(Staging)
@@ -43,15 +48,44 @@ func (s *Store) Begin(record *Record, contents []Content) (*Pending, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.blobs, p.size, err = writePack(p.file, record, contents); err != nil {
+	err = p.claim(p.path)
+	if err == nil {
+		p.blobs, p.size, err = writePack(p.file, record, contents)
+	}
+	if err != nil {
+		defer p.Release()
 		return nil, errors.Join(err, p.Discard())
 	}
 	return p, nil
 }
 
-func (p *Pending) pathIn(phase Phase) string {
-	return filepath.Join(p.store.journalDir(), string(p.ID)+"."+string(phase))
+func (p *Pending) claim(path string) error {
+	claim, err := disk.ClaimFile(path)
+	p.claims = append(p.claims, claim)
+	return err
 }
+
+// Release gives up the claims that Begin and Amend took. What is still in the journal is then recovery's.
+func (p *Pending) Release() {
+	for _, claim := range p.claims {
+		claim.Release()
+	}
+	p.claims = nil
+}
+
+// Claim claims a change in the journal for recovery. It fails with disk.ErrBusy while the change's
+// writer lives, or another recovery is at work on it.
+func (s *Store) Claim(id ID) (disk.Claim, error) {
+	// A writer that takes its change back goes from Applying to Staging again.
+	for _, phase := range [...]Phase{Staging, Applying, Committed, Staging} {
+		if claim, err := disk.ClaimFile(s.journalPath(id, phase)); !errors.Is(err, fs.ErrNotExist) {
+			return claim, err
+		}
+	}
+	return disk.Claim{}, nil
+}
+
+func (p *Pending) pathIn(phase Phase) string { return p.store.journalPath(p.ID, phase) }
 
 // File returns where the record is now.
 func (p *Pending) File() string { return p.path }
@@ -87,6 +121,54 @@ func (p *Pending) Enter(phase Phase) error {
 	return p.SyncName()
 }
 
+// Amend replaces the record, atomically and durably. The contents and the phase stay.
+func (p *Pending) Amend(record Record) error {
+	draft := p.pathIn(amendedExtension)
+	if err := disk.RemoveAll(draft); err != nil {
+		return err
+	}
+	size, err := p.copyWith(record, draft)
+	if err == nil {
+		err = p.claim(draft)
+	}
+	if err == nil {
+		err = disk.RenameOver(draft, p.path)
+	}
+	if err != nil {
+		return errors.Join(err, disk.RemoveAll(draft))
+	}
+	p.Record, p.size, p.named = record, size, false
+	p.store.forgetOutline(p.ID)
+	return p.SyncName()
+}
+
+// copyWith writes a synced pack that has p's contents and another record, and returns its size.
+func (p *Pending) copyWith(record Record, path string) (size int64, err error) {
+	old, info, err := openPack(p.path)
+	if err != nil {
+		return 0, err
+	}
+	defer old.Close()
+	_, contentsSize, err := manifestOf(old, info.Size)
+	if err != nil {
+		return 0, err
+	}
+	file, err := disk.Create(path)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	w := newPackWriter(file, p.blobs)
+	defer w.release()
+	if _, err := disk.Copy(w, io.NewSectionReader(old, 0, contentsSize)); err != nil {
+		return 0, err
+	}
+	if err := w.finish(&record); err != nil {
+		return 0, err
+	}
+	return w.size, file.Sync()
+}
+
 // Discard removes the change from the journal without a trace.
 func (p *Pending) Discard() error { return errors.Join(p.closeFile(), disk.RemoveAll(p.path)) }
 
@@ -103,28 +185,4 @@ func (p *Pending) Publish() error {
 	p.path = target
 	p.store.account(p.size)
 	return nil
-}
-
-// Journal returns the changes in the journal, oldest first: those being made now, and those whose
-// process died. It leaves out a record that is not yet whole, whose writer has altered nothing.
-// Along with an error it returns those that it could read.
-func (s *Store) Journal() ([]*Pending, error) {
-	names, err := namesIn(s.journalDir())
-	if err != nil {
-		return nil, err
-	}
-	var all []*Pending
-	for _, name := range names {
-		id, phase, _ := strings.Cut(name, ".")
-		if !ID(id).Valid() || !slices.Contains([]Phase{Staging, Applying, Committed}, Phase(phase)) {
-			continue
-		}
-		change, readErr := readPack(filepath.Join(s.journalDir(), name), ID(id))
-		if readErr == nil {
-			all = append(all, &Pending{Change: *change, Phase: Phase(phase), store: s})
-		} else if !errors.Is(readErr, fs.ErrNotExist) && !errors.Is(readErr, ErrDamaged) {
-			err = readErr
-		}
-	}
-	return all, err
 }

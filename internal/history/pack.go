@@ -8,6 +8,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/s2"
@@ -42,78 +44,6 @@ type blob struct {
 	Suffix int64 `json:"suffix,omitempty"`
 }
 
-// Content is a file's content, to be stored with a change.
-type Content struct {
-	Hash Hash
-	Size int64
-	// Open gives the bytes; with a Base, only those between the Prefix and Suffix that it shares.
-	Open           func() (io.ReadCloser, error)
-	Base           Hash
-	Prefix, Suffix int64
-}
-
-// packWriter holds the buffers for writing a pack, which are worth keeping between changes.
-type packWriter struct {
-	file       *bufio.Writer
-	compressor *s2.Writer
-	buffer     []byte
-	size       int64
-}
-
-var packWriters = sync.Pool{New: func() any {
-	return &packWriter{
-		file:       bufio.NewWriterSize(nil, 4*blockSize),
-		compressor: s2.NewWriter(nil, s2.WriterConcurrency(1), s2.WriterBlockSize(blockSize)),
-		buffer:     make([]byte, blockSize),
-	}
-}}
-
-func (w *packWriter) Write(p []byte) (int, error) {
-	w.size += int64(len(p))
-	return w.file.Write(p)
-}
-
-// writePack writes a whole pack and returns where it put the contents, and its size.
-func writePack(out io.Writer, record *Record, contents []Content) (map[Hash]blob, int64, error) {
-	w := packWriters.Get().(*packWriter)
-	defer packWriters.Put(w)
-	w.file.Reset(out)
-	w.size = 0
-
-	m := manifest{Record: *record, Blobs: map[Hash]blob{}}
-	for _, c := range contents {
-		if _, stored := m.Blobs[c.Hash]; stored {
-			continue
-		}
-		source, err := c.Open()
-		if err != nil {
-			return nil, 0, err
-		}
-		start := w.size
-		if err := errors.Join(w.compress(source), source.Close()); err != nil {
-			return nil, 0, err
-		}
-		m.Blobs[c.Hash] = blob{start, w.size - start, c.Size, c.Base, c.Prefix, c.Suffix}
-	}
-	encoded, err := json.Marshal(m)
-	if err != nil {
-		return nil, 0, err
-	}
-	start := w.size
-	if err := w.compress(bytes.NewReader(encoded)); err != nil {
-		return nil, 0, err
-	}
-	_, err = w.Write(append(binary.LittleEndian.AppendUint64(nil, uint64(start)), magic...))
-	return m.Blobs, w.size, errors.Join(err, w.file.Flush())
-}
-
-func (w *packWriter) compress(source io.Reader) error {
-	w.compressor.Reset(w)
-	// The wrappers keep io.CopyBuffer from the shortcuts that would copy the whole content at once.
-	_, err := io.CopyBuffer(struct{ io.Writer }{w.compressor}, struct{ io.Reader }{source}, w.buffer)
-	return errors.Join(err, w.compressor.Close())
-}
-
 // Change is a stored change.
 type Change struct {
 	Record
@@ -122,12 +52,18 @@ type Change struct {
 	blobs map[Hash]blob
 }
 
-// readPack reads the record of the change id.
-func readPack(path string, id ID) (*Change, error) {
+func openPack(path string) (*os.File, disk.Info, error) {
 	f, info, err := disk.Open(path)
 	if errors.Is(err, disk.ErrNotRegular) {
-		return nil, ErrDamaged
-	} else if err != nil {
+		err = ErrDamaged
+	}
+	return f, info, err
+}
+
+// readPack reads the record of the change id.
+func readPack(path string, id ID) (*Change, error) {
+	f, info, err := openPack(path)
+	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
@@ -141,29 +77,76 @@ func readPack(path string, id ID) (*Change, error) {
 	return &Change{Record: m.Record, path: path, size: info.Size, blobs: m.Blobs}, nil
 }
 
-func readManifest(pack io.ReaderAt, size int64) (*manifest, error) {
+// manifestOf returns the text of a pack's manifest, and the offset at which that starts.
+func manifestOf(pack io.ReaderAt, size int64) (text io.Reader, start int64, _ error) {
 	end := size - int64(trailerSize)
 	var trailer [trailerSize]byte
 	if end < 0 {
-		return nil, ErrDamaged
+		return nil, 0, ErrDamaged
 	}
 	if _, err := pack.ReadAt(trailer[:], end); err != nil {
+		return nil, 0, err
+	}
+	start = int64(binary.LittleEndian.Uint64(trailer[:]))
+	if string(trailer[8:]) != magic || start < 0 || start > end {
+		return nil, 0, ErrDamaged
+	}
+	return io.LimitReader(decompress(pack, start, end-start), maxManifest), start, nil
+}
+
+func readManifest(pack io.ReaderAt, size int64) (*manifest, error) {
+	text, _, err := manifestOf(pack, size)
+	if err != nil {
 		return nil, err
 	}
-	start := int64(binary.LittleEndian.Uint64(trailer[:]))
-	if string(trailer[8:]) != magic || start < 0 || start > end {
-		return nil, ErrDamaged
-	}
 	m := &manifest{}
-	if err := json.NewDecoder(io.LimitReader(decompress(pack, start, end-start), maxManifest)).Decode(m); err != nil || !m.wellFormed() {
+	if err := json.NewDecoder(text).Decode(m); err != nil || !m.wellFormed() {
 		return nil, asDamage(err)
 	}
 	return m, nil
 }
 
-func decompress(pack io.ReaderAt, offset, length int64) io.Reader {
-	return s2.NewReader(io.NewSectionReader(pack, offset, length), s2.ReaderMaxBlockSize(blockSize), s2.ReaderAllocBlock(1024))
+// readLocks returns the Locks of a pack's record, and decodes nothing else. The record of a large
+// change takes a fifth of a second to decode, and most callers only need to know that it is not theirs.
+func readLocks(pack io.ReaderAt, size int64) ([]Path, error) {
+	text, _, err := manifestOf(pack, size)
+	if err != nil {
+		return nil, err
+	}
+	// Inside a JSON string its quotes would be escaped, so this is the key wherever it stands.
+	key := []byte(`"locks":`)
+	ahead := bufio.NewReaderSize(text, blockSize)
+	for {
+		window, err := ahead.Peek(blockSize)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, asDamage(err)
+		}
+		if at := bytes.Index(window, key); at >= 0 {
+			_, _ = ahead.Discard(at + len(key)) // it is in the buffer
+			break
+		}
+		if err != nil {
+			return nil, nil
+		}
+		_, _ = ahead.Discard(len(window) - len(key))
+	}
+	var locks []Path
+	if err := json.NewDecoder(ahead).Decode(&locks); err != nil || !allClean(locks) {
+		return nil, asDamage(err)
+	}
+	return locks, nil
 }
+
+func decompress(pack io.ReaderAt, offset, length int64) *s2.Reader {
+	reader := decompressors.Get().(*s2.Reader)
+	reader.Reset(io.NewSectionReader(pack, offset, length))
+	return reader
+}
+
+// decompressors spare the undo of a large change two buffers for each file.
+var decompressors = sync.Pool{New: func() any {
+	return s2.NewReader(nil, s2.ReaderMaxBlockSize(blockSize), s2.ReaderAllocBlock(1024))
+}}
 
 // Holds reports whether the record has the content with a hash.
 func (c *Change) Holds(hash Hash) bool {
@@ -171,9 +154,14 @@ func (c *Change) Holds(hash Hash) bool {
 	return ok
 }
 
+// HoldsOld reports whether the record has the old content of all the files among the entries.
+func (c *Change) HoldsOld(entries []Entry) bool {
+	return !slices.ContainsFunc(entries, func(e Entry) bool { return e.Before.Kind == disk.File && !c.Holds(e.Before.Hash) })
+}
+
 // Open returns stored content. The caller checks what it reads against the hash.
 func (c *Change) Open(hash Hash) (io.ReadCloser, error) {
-	f, _, err := disk.Open(c.path)
+	f, _, err := disk.OpenSeen(c.path)
 	if err != nil {
 		return nil, asDamage(err)
 	}
@@ -182,15 +170,23 @@ func (c *Change) Open(hash Hash) (io.ReadCloser, error) {
 		f.Close()
 		return nil, asDamage(err)
 	}
-	return blobReader{content, f}, nil
+	return &blobReader{content, f}, nil
 }
 
 type blobReader struct {
 	content io.Reader
-	io.Closer
+	pack    *os.File
 }
 
-func (r blobReader) Read(p []byte) (int, error) {
+func (r *blobReader) Close() error {
+	if reader, whole := r.content.(*s2.Reader); whole {
+		decompressors.Put(reader)
+	}
+	r.content = nil
+	return r.pack.Close()
+}
+
+func (r *blobReader) Read(p []byte) (int, error) {
 	n, err := r.content.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = asDamage(err)

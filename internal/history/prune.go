@@ -2,12 +2,12 @@ package history
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/filewright/filewright/internal/disk"
 )
 
 const (
@@ -72,12 +72,13 @@ func (s *Store) prune() error {
 		}
 		newest = false
 	}
-	s.removeLeftovers()
+	s.removeLeftovers(oldest)
 	return nil
 }
 
-// removeLeftovers removes empty shards that no writer will use again, and abandoned journal records.
-func (s *Store) removeLeftovers() {
+// removeLeftovers removes empty shards that no writer will use again, journal records that nobody will
+// recover, and what has expired of the notices and marks.
+func (s *Store) removeLeftovers(oldest ID) {
 	past := FirstIDAt(time.Now().Add(-abandonedAfter))
 	shards, _ := namesIn(s.changesDir())
 	for _, shard := range shards {
@@ -87,11 +88,34 @@ func (s *Store) removeLeftovers() {
 	}
 	names, _ := namesIn(s.journalDir())
 	for _, name := range names {
-		if id, staging := strings.CutSuffix(name, "."+string(Staging)); staging && ID(id) < past {
-			path := filepath.Join(s.journalDir(), name)
-			if _, err := readPack(path, ID(id)); errors.Is(err, ErrDamaged) {
-				_ = disk.RemoveAll(path)
+		id, phase, _ := strings.Cut(name, ".")
+		if path := filepath.Join(s.journalDir(), name); isAbandoned(path, ID(id), Phase(phase), past, oldest) {
+			_ = os.Remove(path)
+		}
+	}
+	for _, dir := range [...]string{s.noticesDir(), s.settledDir()} {
+		names, _ := namesIn(dir)
+		for _, name := range names {
+			if ID(name) < oldest {
+				_ = os.Remove(filepath.Join(dir, name))
 			}
 		}
 	}
+}
+
+// isAbandoned reports whether a file of the journal is still not whole although it is from before past,
+// or is an expired change to folders that are all gone, such as a worktree that was thrown away.
+func isAbandoned(path string, id ID, phase Phase, past, oldest ID) bool {
+	if !id.Valid() || id >= max(past, oldest) {
+		return false
+	}
+	locks, err := locksAt(path)
+	if phase == amendedExtension || errors.Is(err, ErrDamaged) && phase == Staging {
+		return id < past
+	}
+	mayExist := func(dir Path) bool {
+		_, err := os.Lstat(string(dir))
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	return err == nil && id < oldest && !slices.ContainsFunc(locks, mayExist)
 }

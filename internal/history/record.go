@@ -26,12 +26,20 @@ type Record struct {
 	Label string `json:"label"`
 	// Undoes is the change that this one reverts, if any.
 	Undoes ID `json:"undoes,omitempty"`
+	// Interrupted is set if the change was neither finished nor wholly taken back, because other
+	// programs changed its files. An interrupted undo has no Undoes: its change still stands.
+	Interrupted bool `json:"interrupted,omitempty"`
+
+	// Locks are the folders that the writer holds until the record leaves the journal. They come
+	// early, so that [Store.Journal] need read no further.
+	Locks []Path `json:"locks,omitempty"`
+	// Inodes are those of the Locks, and tell whether another folder has taken one's place.
+	// Older records have none.
+	Inodes []uint64 `json:"inodes,omitempty"`
+
 	// Move is a rename that is part of the change. What it carries has no entries.
 	Move    *Move   `json:"move,omitempty"`
 	Entries []Entry `json:"entries,omitempty"`
-
-	// Locks are the folders that the writer holds until the record leaves the journal.
-	Locks []Path `json:"locks,omitempty"`
 	// Steps make the change, in order.
 	Steps []Step `json:"steps,omitempty"`
 	// Transient records are dropped when they leave the journal.
@@ -45,12 +53,14 @@ func (r *Record) wellFormed() bool {
 		paths = append(paths, r.Move.From, r.Move.To)
 	}
 	for _, e := range r.Entries {
-		if paths = append(paths, e.Path); !e.Before.wellFormed() || !e.After.wellFormed() {
+		paths = append(paths, e.Path)
+		if !e.Before.wellFormed() || !e.After.wellFormed() {
 			return false
 		}
 	}
 	for _, s := range r.Steps {
-		switch paths = append(paths, s.Path); s.Action {
+		paths = append(paths, s.Path)
+		switch s.Action {
 		case Remove, Create, Replace:
 			paths = append(paths, s.Temp, cmp.Or(s.Backup, s.Temp))
 		case Overwrite:
@@ -60,8 +70,14 @@ func (r *Record) wellFormed() bool {
 			}
 		}
 	}
-	return r.ID.Valid() && (r.Undoes == "" || r.Undoes.Valid()) &&
-		!slices.ContainsFunc(paths, func(p Path) bool { return !filepath.IsAbs(string(p)) || filepath.Clean(string(p)) != string(p) })
+	validIDs := r.ID.Valid() && (r.Undoes == "" || r.Undoes.Valid())
+	inodesFit := len(r.Inodes) == 0 || len(r.Inodes) == len(r.Locks)
+	return validIDs && inodesFit && allClean(paths)
+}
+
+// allClean reports whether the paths are absolute and have no "..".
+func allClean(paths []Path) bool {
+	return !slices.ContainsFunc(paths, func(p Path) bool { return !filepath.IsAbs(string(p)) || filepath.Clean(string(p)) != string(p) })
 }
 
 // Move is the rename of a file, link or folder.
@@ -84,6 +100,8 @@ type Entry struct {
 	Carried bool `json:"carried,omitempty"`
 	// Renewed is set on a folder that was replaced by another, and on all that is in both.
 	Renewed bool `json:"renewed,omitempty"`
+	// Unreached is set in an interrupted change, on a path that it is known not to have altered.
+	Unreached bool `json:"unreached,omitempty"`
 }
 
 // State is what stands at a path.
@@ -104,7 +122,7 @@ func (s State) wellFormed() bool {
 // Action is the kind of a Step.
 type Action string
 
-// The actions. Each can be taken back by looking at the files alone.
+// The actions. What stands at a step's path tells whether it was taken.
 const (
 	// Remove renames Path to Temp.
 	Remove Action = "remove"
@@ -181,7 +199,8 @@ var lastMicros atomic.Int64
 func NewID() ID {
 	for {
 		last := lastMicros.Load()
-		if now := max(time.Now().UnixMicro(), last+1); lastMicros.CompareAndSwap(last, now) {
+		now := max(time.Now().UnixMicro(), last+1)
+		if lastMicros.CompareAndSwap(last, now) {
 			return FirstIDAt(time.UnixMicro(now)) + ID(fmt.Sprintf("%02s", strconv.FormatInt(rand.Int64N(32*32), 32)))
 		}
 	}

@@ -28,6 +28,9 @@ type Store struct {
 
 	pruning  atomic.Bool
 	pruneRun sync.WaitGroup
+
+	outlinesMu sync.Mutex
+	outlines   map[ID]*Outline // of the records that were in the journal at the last look
 }
 
 // NewStore returns the store in stateDir, which is absolute and free of links. It touches nothing:
@@ -77,7 +80,8 @@ func makeDurable(dir string) error {
 	parent := filepath.Dir(dir)
 	err := disk.Mkdir(dir, 0o700)
 	if errors.Is(err, fs.ErrNotExist) && parent != dir {
-		if err = makeDurable(parent); err == nil {
+		err = makeDurable(parent)
+		if err == nil {
 			err = disk.Mkdir(dir, 0o700)
 		}
 	}
@@ -93,6 +97,7 @@ func (s *Store) CheckWritable() error {
 	if err != nil {
 		return err
 	}
+	defer j.Release()
 	return j.Discard()
 }
 
@@ -118,13 +123,25 @@ func (s *Store) Load(listed Listed) (*Change, error) {
 	return change, nil
 }
 
+// Find returns a change in the history, or nil if it is not there or cannot be read.
+func (s *Store) Find(id ID) *Change {
+	for listed := range s.Changes(id) {
+		if listed.ID == id {
+			change, _ := s.Load(listed)
+			return change
+		}
+	}
+	return nil
+}
+
 func (s *Store) list(oldest ID) iter.Seq2[Listed, error] {
 	return func(yield func(Listed, error) bool) {
 		undoneBy := map[ID]ID{}
 		shards, err := namesIn(s.changesDir())
 		for _, shard := range slices.Backward(shards) {
 			var names []string
-			if names, err = namesIn(filepath.Join(s.changesDir(), shard)); err != nil {
+			names, err = namesIn(filepath.Join(s.changesDir(), shard))
+			if err != nil {
 				break
 			}
 			for _, name := range slices.Backward(names) {

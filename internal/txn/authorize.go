@@ -4,6 +4,7 @@ import (
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -30,11 +31,17 @@ func (tx *Tx) authorize() error {
 		}
 		before, after = before+n.Before.Size, after+n.After.Size
 	}
-	if limit := tx.engine.Store.MaxSize(); tx.engine.KeepHistory && max(before, after) > limit {
-		return fault.New(fault.TooLarge, "the change comes to %s, and the history keeps %s, so it could not be undone. "+
-			"Make it in parts, or ask the user to raise --history-size or set --no-history.", text.Size(max(before, after)), text.Size(limit))
+	return tx.checkSize(max(before, after))
+}
+
+// checkSize refuses a change whose old or new files are more than the history keeps.
+func (tx *Tx) checkSize(size int64) error {
+	limit := tx.engine.Store.MaxSize()
+	if !tx.engine.KeepHistory || size <= limit {
+		return nil
 	}
-	return nil
+	return fault.New(fault.TooLarge, "the change comes to %s, and the history keeps %s, so it could not be undone.", text.Size(size), text.Size(limit)).
+		Try("make it in parts").Try("ask the user to raise %s or set %s", wording.HistorySize, wording.NoHistory)
 }
 
 func (n *Node) checkPolicy() error {
@@ -75,7 +82,7 @@ func (r Rights) check(n *Node, movedAway bool) error {
 }
 
 func lacksRight(verb string, p workspace.Path) error {
-	return fault.New(fault.Denied, "this server may not %s %s. Leave it, or ask the user to add --allow-%s.", verb, p, verb)
+	return fault.New(fault.Denied, "this server may not %s %s.", verb, p).Try("leave it").Try("ask the user to add %s", wording.Flag("--allow-"+verb))
 }
 
 // checkPermissions refuses what a rename would get away with, but a plain write or delete would not.
@@ -91,8 +98,13 @@ func (n *Node) checkPermissions() error {
 
 // CheckWritable returns an error if the file on disk is read-only. That holds for root too.
 func (n *Node) CheckWritable() error {
-	if n.Before.Kind == disk.File && (n.info.Mode&0o222 == 0 || !disk.Writable(n.abs)) {
+	switch {
+	case n.Before.Kind != disk.File:
+	case n.info.Mode&0o222 == 0:
 		return fault.New(fault.Denied, "%s is read-only (mode %04o). If it should change, ask the user to make it writable.", n.Path, n.info.Mode.Perm())
+	case !disk.Writable(n.abs):
+		return fault.New(fault.Denied, "%s is read-only to this process: it is another user's, or locked, or on a read-only file system. "+
+			"If it should change, ask the user to make it writable.", n.Path)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package txn
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -12,21 +13,23 @@ import (
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
-	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/wording"
 )
 
 // run makes the change. The caller holds c.locks.
 func (c *commit) run() error {
+	c.tx.engine.removeStrays(c.locksOfSteps())
 	if err := c.completeRecord(); err != nil {
 		return err
 	}
 	atomic := isAtomic(&c.record)
 	if !c.record.Transient || !atomic && len(c.steps) > 0 {
-		var err error
-		if c.pending, err = c.tx.engine.Store.Begin(&c.record, c.contents()); err != nil {
+		pending, err := c.tx.engine.Store.Begin(&c.record, c.contents())
+		if err != nil {
 			return c.journalError(err)
 		}
+		defer pending.Release()
+		c.pending = pending
 	}
 	if !c.record.Transient {
 		c.result.ID = c.record.ID
@@ -40,6 +43,17 @@ func (c *commit) run() error {
 	return c.runJournalled()
 }
 
+// locksOfSteps returns the folders in which the steps make their temporary names.
+func (c *commit) locksOfSteps() (folders []string) {
+	for _, s := range c.steps {
+		if s.Action != history.Rename {
+			folders = append(folders, filepath.Dir(string(s.Path)))
+		}
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
+}
+
 // runAtomic replaces or creates one file. Its rename is the commit point.
 func (c *commit) runAtomic() error {
 	s := c.steps[0]
@@ -48,80 +62,130 @@ func (c *commit) runAtomic() error {
 		recorded.Go(c.pending.Sync)
 	}
 	err := c.stage()
-	if journalErr := c.journalError(recorded.Wait()); err == nil {
-		err = journalErr
-	}
+	journalErr := c.journalError(recorded.Wait())
+	err = cmp.Or(err, journalErr)
 	if err == nil {
 		err = c.apply()
 	}
 	if err != nil {
 		// What cannot be removed now goes with the next write to this folder.
-		if disk.RemoveAll(string(s.Temp)) == nil && c.pending != nil {
+		if disk.RemoveAll(c.whereNow(s.Temp)) == nil && c.pending != nil {
 			_ = c.pending.Discard()
 		}
 		return err
 	}
-	if err := syncFolders(&c.record); err != nil {
-		c.note("The file is written, but its folder could not be synced, so a power cut may bring back the old one (%v).", cause(err))
+	mismatch := c.secure(s, string(s.Path))
+	if mismatch != nil {
+		if path := c.whereNow(s.Path); path != string(s.Path) {
+			mismatch = c.secure(s, path)
+		}
 	}
-	mismatch := c.readBack()
 	if c.pending != nil {
 		if err := c.pending.Publish(); err != nil {
 			c.tx.engine.Log.Warn("a change stays in the journal until the next recovery", "change", c.record.ID, "error", err)
 		}
 	}
-	if mismatch != nil {
-		return fault.Wrap(mismatch, fault.IO, "%s was written, but did not read back the same: another program wrote to it at that moment, or the disk is failing. Read it before you go on.", s.node.Path)
+	if mismatch == nil {
+		return nil
 	}
-	return nil
+	c.reportKept(!c.record.Transient)
+	return fault.New(fault.IO, "%s was written, but did not read back the same: another program wrote to it at that moment, or the disk is failing.", s.node.Path).
+		Try("read it before you go on")
+}
+
+// secure makes the rename of an atomic change durable, and reads the file back.
+func (c *commit) secure(s *step, path string) error {
+	if err := syncFolders([]string{filepath.Dir(path)}); err != nil {
+		c.note("The file is written, but its folder could not be synced, so a power cut may bring back the old one (%v).", cause(err))
+	}
+	return s.node.readBack(path)
+}
+
+// whereNow returns the present path of an entry in the one folder of an atomic change, which someone
+// may have renamed.
+func (c *commit) whereNow(path history.Path) string {
+	if dir := c.held.Whereabouts(c.lockIDs[0]); dir != "" {
+		return filepath.Join(dir, filepath.Base(string(path)))
+	}
+	return string(path)
+}
+
+func (c *commit) reportKept(inHistory bool) {
+	if inHistory && c.req.Kept != nil {
+		c.req.Kept(c.record.ID)
+	}
 }
 
 // runJournalled makes a change of several steps. Entering the phase Committed is the commit point;
-// up to there, a failure here and a crash are both taken back by settle.
+// up to there, a failure is taken back by a settlement, as a crash is.
 func (c *commit) runJournalled() error {
+	c.openVolumes()
+	defer c.closeVolumes()
 	stages := []func() error{
 		func() error { return c.journalError(errors.Join(c.pending.Sync(), c.pending.SyncName())) },
+		c.awaitOtherWriters,
 		c.stage,
-		c.syncFolders,
+		c.sync,
+		c.checkFolders,
 		func() error { return c.journalError(c.pending.Enter(history.Applying)) },
 		c.apply,
-		c.syncFolders,
+		c.sync,
 		c.readBack,
 		c.checkBackups,
 		func() error { return c.journalError(c.pending.Enter(history.Committed)) },
 	}
-	var err error
+	var failure error
 	for _, stage := range stages {
-		if err = stage(); err != nil {
+		failure = stage()
+		if failure != nil {
 			break
 		}
 	}
-	committed, taken := c.pending.Phase == history.Committed, c.record.Steps[:c.begun]
-	clashes, settleErr := settle(c.pending, taken)
+	committed := c.pending.Phase == history.Committed
+	s := c.tx.engine.newSettlement(c.pending, c, writableRoots(c.req.Workspace))
+	settleErr := s.run()
 	if settleErr != nil {
-		var more []history.Path
-		more, settleErr = settle(c.pending, taken)
-		clashes = append(clashes, more...)
+		settleErr = s.run()
 	}
-	// These errors do not wrap err, which may ask for a new attempt: the files are not as they were.
+	// These errors do not wrap the failure, which may ask for a new attempt: the files are not as they were.
 	switch {
 	case committed:
 		if settleErr != nil {
 			c.note("The change is made, but tidying up after it failed (%v). The next call tries again.", cause(settleErr))
 		}
 		return nil
+	case c.pending.Interrupted:
+		s.report.Recorded = !c.pending.Transient
+		c.reportKept(s.report.Recorded)
+		return leftError(&s.report, c.req.Workspace)
 	case c.pending.Phase == history.Applying:
 		return fault.New(fault.IO, "the change failed half way, and taking it back failed too (%v), so some files may be changed. "+
-			"The next call takes it back first. The failure was: %v", cause(settleErr), err)
-	case len(clashes) > 0:
-		kept := "in the history, as change " + string(c.record.ID)
-		if c.record.Transient {
-			kept = "beside it, in " + rescueFolder(c.record.ID)
-		}
-		return fault.New(fault.Stale, "another program wrote to %s while the change was being made, so that path is left as it is and the others are unchanged. "+
-			"Any old content is %s. Read it before you go on.", text.QuoteName(filepath.Base(string(clashes[0]))), kept)
+			"The next call settles that first, and says how. The failure was: %v", cause(settleErr), failure)
 	}
-	return err
+	return failure
+}
+
+// awaitOtherWriters matters in a change with more folders than could be locked. Its record keeps later
+// writers out of the others, and this waits for the earlier ones.
+func (c *commit) awaitOtherWriters() error {
+	if err := c.held.AwaitExcess(c.tx.ctx, c.tx.engine.Patience); err != nil {
+		return lockError(err, c.tx.engine.Patience)
+	}
+	return nil
+}
+
+// checkFolders asks for a new plan if a folder has been renamed or replaced during the staging.
+func (c *commit) checkFolders() error {
+	for i, dir := range c.locks {
+		info, err := lookAt(dir)
+		if err != nil {
+			return fault.System(err, "look at", "the folders of the change")
+		}
+		if info.ID != c.lockIDs[i] {
+			return errAgain
+		}
+	}
+	return nil
 }
 
 // cause drops the path from a failed call's error, since that names a temporary file.
@@ -137,30 +201,26 @@ func (c *commit) note(format string, args ...any) {
 }
 
 func (c *commit) journalError(err error) error {
-	cure := "Ask the user to set --state-dir to a folder that can be written"
+	_, coded := errors.AsType[*fault.Error](err)
 	switch {
-	case err == nil || errors.Is(err, errAgain):
+	case err == nil || errors.Is(err, errAgain) || coded:
 		return err
 	case errors.Is(err, history.ErrDamaged):
 		return damagedCopy("a file")
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-		cure = "Free some disk space, or ask the user to set --state-dir to a folder with room"
+	}
+	refusal := fault.Wrap(err, fault.IO, "the change cannot be recorded, so it was not made: %v.", err)
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		refusal = refusal.Try("free some disk space").Try("ask the user to set %s to a folder with room", wording.StateDir)
+	} else {
+		refusal = refusal.Try("ask the user to set %s to a folder that can be written", wording.StateDir)
 	}
 	if isAtomic(&c.record) {
-		cure += ", or to set --no-history"
+		refusal = refusal.Try("to set %s", wording.NoHistory)
 	}
-	return fault.Wrap(err, fault.IO, "the change cannot be recorded, so it was not made: %v. %s.", err, cure)
+	return refusal
 }
 
-// explain asks for a new plan if the failure shows that the files moved on.
-func (c *commit) explain(err error, verb string, n *Node) error {
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) || errors.Is(err, disk.ErrNotRegular) {
-		return errAgain
-	}
-	return explain(err, verb, n.Path)
-}
-
-// stepError is explain for the failures that another way of writing can get round.
+// stepError is explainOrRetry, and also learns from the failures that another way of writing can get round.
 func (c *commit) stepError(s *step, err error) error {
 	switch {
 	case err == nil:
@@ -169,20 +229,20 @@ func (c *commit) stepError(s *step, err error) error {
 		c.tx.known.crossDevice = true
 		return errAgain
 	case s.Action == history.Rename:
-		return c.explain(err, "move", &Node{Path: c.result.Move.From})
+		return explainOrRetry(err, "move", c.result.Move.From)
 	case s.Action == history.Remove && s.node.pruned && disk.IsUnreplaceable(err):
 		c.tx.known.keepFolders = true
 		return errAgain
 	case s.Action == history.Remove:
-		return c.explain(err, "delete", s.node)
+		return explainOrRetry(err, "delete", s.node.Path)
 	case s.Action != history.Replace || !disk.IsUnreplaceable(err):
-		return c.explain(err, "write", s.node)
+		return explainOrRetry(err, "write", s.node.Path)
 	case c.tx.engine.InPlace:
 		c.tx.known.inPlace[s.node.abs] = true
 		return errAgain
 	}
-	return fault.Wrap(err, fault.Denied, "%s cannot be replaced safely (%v): it is mounted on its own, in use, or in a folder that is not writable. "+
-		"Ask the user to add --in-place, which writes into it.", s.node.Path, cause(err))
+	return fault.Wrap(err, fault.Denied, "%s cannot be replaced safely (%v): it is mounted on its own, in use, or in a folder that is not writable.", s.node.Path, cause(err)).
+		Try("ask the user to add %s, which writes into it", wording.InPlace)
 }
 
 // apply takes the steps.
@@ -190,10 +250,12 @@ func (c *commit) apply() error {
 	if err := c.tx.ctx.Err(); err != nil {
 		return fault.From(err)
 	}
+	progress := c.tx.engine.startStage("Putting in place", len(c.steps))
 	for _, s := range c.steps {
 		if err := c.take(s); err != nil {
 			return err
 		}
+		progress.advance()
 	}
 	return nil
 }
@@ -201,16 +263,42 @@ func (c *commit) apply() error {
 // take takes one step. Editors ignore our locks, so it looks at what the step destroys once more, as
 // late as it can: at a removed entry when that is already out of their reach.
 func (c *commit) take(s *step) error {
-	if s.Action == history.Replace || s.Action == history.Overwrite {
-		if err := c.checkUndisturbed(s, s.Path); err != nil {
-			return err
-		}
+	var err error
+	switch s.Action {
+	case history.Replace, history.Overwrite:
+		err = c.checkUndisturbed(s, s.Path)
+	case history.Remove:
+		err = c.checkStillWhole(s)
 	}
-	c.begun++
-	if err := c.alter(s); err != nil || s.Action != history.Remove {
+	if err != nil {
+		return err
+	}
+	err = c.alter(s)
+	if err == nil || c.mayHaveAltered(s, err) {
+		c.begun++
+	}
+	if err != nil || s.Action != history.Remove {
 		return c.stepError(s, err)
 	}
 	return c.checkUndisturbed(s, s.Temp)
+}
+
+// mayHaveAltered reports whether a step that failed may have had an effect all the same, as a rename
+// on a network file system can.
+func (c *commit) mayHaveAltered(s *step, failure error) bool {
+	source := s.Temp
+	switch {
+	case errors.Is(failure, fs.ErrNotExist) || errors.Is(failure, fs.ErrExist):
+		return false
+	case s.Action == history.Overwrite:
+		return true
+	case s.Action == history.Remove:
+		source = s.Path
+	case s.Action == history.Rename:
+		source = c.record.Move.From
+	}
+	stillThere, _ := exists(source) // in doubt, the rollback will look
+	return !stillThere
 }
 
 func (c *commit) alter(s *step) error {
@@ -237,29 +325,4 @@ func overwrite(path string, v *Version) error {
 	}
 	defer content.Close()
 	return disk.Overwrite(path, content, v.Meta.Mode)
-}
-
-func (c *commit) syncFolders() error {
-	if err := syncFolders(&c.record); err != nil {
-		return fault.System(err, "sync", "the folders of the change")
-	}
-	return nil
-}
-
-// syncFolders makes the names that a record's steps touch durable, in the folders that exist just now.
-func syncFolders(record *history.Record) error {
-	var folders []string
-	for _, s := range record.Steps {
-		folders = append(folders, filepath.Dir(string(s.Path)))
-	}
-	if record.Move != nil {
-		folders = append(folders, filepath.Dir(string(record.Move.From)))
-	}
-	slices.Sort(folders)
-	for _, dir := range slices.Compact(folders) {
-		if err := disk.SyncDir(dir); err != nil && !errors.Is(err, fs.ErrNotExist) && mayBeFolder(dir) {
-			return err
-		}
-	}
-	return nil
 }

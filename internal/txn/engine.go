@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/filewright/filewright/internal/disk"
@@ -45,22 +46,38 @@ type Config struct {
 	// Patience is how long a lock may stay with one holder before a change gives up.
 	Patience time.Duration
 	Log      *slog.Logger
+	// Progress, if set, is told how far the work has come: often, and from any goroutine.
+	Progress func(Progress)
 }
 
 // Engine makes changes. It is safe for concurrent use.
 type Engine struct {
 	Config
-	retryTurn chan struct{}
+	retryTurn, recoveryTurn chan struct{}
+	// strangers is the set of orphaned records and notices that are known to belong elsewhere.
+	strangers sync.Map
+	// crowdedAt tells when each crowded folder was last searched for strays.
+	crowdedAt sync.Map
 }
 
 // NewEngine returns an engine.
-func NewEngine(config Config) *Engine { return &Engine{config, make(chan struct{}, 1)} }
+func NewEngine(config Config) *Engine {
+	if config.Progress == nil {
+		config.Progress = func(Progress) {}
+	}
+	return &Engine{Config: config, retryTurn: make(chan struct{}, 1), recoveryTurn: make(chan struct{}, 1)}
+}
+
+// UndoLabel is the Label of an undo.
+const UndoLabel = "undo"
 
 // Request is a change to be made.
 type Request struct {
 	// Label and Undoes go into the history.
 	Label  string
 	Undoes history.ID
+	// Workspace is the one that the paths are from.
+	Workspace *workspace.Workspace
 	// Paths are where the change is expected, which saves planning twice to learn what to lock.
 	Paths []workspace.Path
 	// Plan describes the change on tx. It may run several times, and has no other effect.
@@ -70,6 +87,8 @@ type Request struct {
 	Review func(tx *Tx) error
 	// Committed, if set, runs after a change has landed and before its locks are released.
 	Committed func(*Result)
+	// Kept, if set, gets the ID of a change that failed and yet went into the history.
+	Kept func(history.ID)
 	// DryRun stops after Review, and takes no lock.
 	DryRun bool
 }
@@ -82,6 +101,8 @@ type Result struct {
 	Nodes []*Node
 	Move  *Move
 	Notes []wording.Phrase
+	// Interrupted is set on a recalled change that may stand only in part.
+	Interrupted bool
 }
 
 // Empty reports whether the change alters nothing.
@@ -97,6 +118,7 @@ type lessons struct {
 
 // Run makes a change. After an error nothing has changed, unless the error says otherwise.
 func (e *Engine) Run(ctx context.Context, req Request) (*Result, error) {
+	defer e.endStages()
 	known := &lessons{inPlace: map[string]bool{}}
 	for _, p := range req.Paths {
 		known.locks = append(known.locks, nearestFolder(p))
@@ -128,7 +150,8 @@ func (e *Engine) Run(ctx context.Context, req Request) (*Result, error) {
 func (e *Engine) attempt(ctx context.Context, req Request, known *lessons) (result *Result, err error) {
 	var locks *disk.Locks
 	if !req.DryRun && req.Review == nil {
-		if locks, err = e.lockSettled(ctx, known.locks); err != nil {
+		locks, err = e.lockSettled(ctx, known.locks, writableRoots(req.Workspace))
+		if err != nil {
 			return nil, err
 		}
 		defer locks.Release()
@@ -146,17 +169,23 @@ func (e *Engine) attempt(ctx context.Context, req Request, known *lessons) (resu
 		return nil, err
 	}
 	if locks == nil {
-		if locks, err = e.lockSettled(ctx, c.locks); err != nil {
+		locks, err = e.lockSettled(ctx, c.locks, writableRoots(req.Workspace))
+		if err != nil {
 			return nil, err
 		}
 		defer locks.Release()
 	}
-	if !holdsAll(locks, c.locks) {
+	if !c.takeLocks(locks) {
 		known.locks = c.locks
 		return nil, errAgain
 	}
 	if req.Review != nil && result.Move != nil && !tx.moveStillHolds() {
 		return nil, errAgain
+	}
+	if req.Undoes == "" {
+		if err := e.checkTold(result, req.Workspace); err != nil {
+			return nil, err
+		}
 	}
 	if err := c.run(); err != nil {
 		return nil, err
@@ -174,7 +203,18 @@ func (tx *Tx) plan(req Request) error {
 	if err := tx.authorize(); err != nil || req.Review == nil {
 		return err
 	}
+	tx.engine.endStages() // a person may be asked now
+	tx.progress.report = func(Progress) {}
 	return req.Review(tx)
+}
+
+func writableRoots(ws *workspace.Workspace) (dirs []string) {
+	for _, root := range ws.Roots() {
+		if !root.ReadOnly {
+			dirs = append(dirs, root.Dir)
+		}
+	}
+	return dirs
 }
 
 // nearestFolder returns the innermost existing folder above p.
@@ -187,30 +227,24 @@ func nearestFolder(p workspace.Path) string {
 	return p.Abs()
 }
 
-// holdsAll also catches a folder that was replaced while its lock was awaited.
-func holdsAll(locks *disk.Locks, dirs []string) bool {
-	for _, dir := range dirs {
-		if info, err := disk.Lstat(dir); err != nil || !locks.Holds(info.ID) {
-			return false
-		}
-	}
-	return true
-}
-
 func (e *Engine) lock(ctx context.Context, dirs []string, patience time.Duration) (*disk.Locks, error) {
 	locks, err := disk.Lock(ctx, dirs, e.Store.LockDir(), patience)
-	if err == nil {
-		return locks, nil
+	if err != nil {
+		return nil, lockError(err, patience)
 	}
+	return locks, nil
+}
+
+func lockError(err error, patience time.Duration) error {
 	name := "the folder"
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		name += " " + text.QuoteName(filepath.Base(pathErr.Path))
 	}
 	switch {
 	case errors.Is(err, disk.ErrBusy):
-		return nil, fault.Wrap(err, fault.Busy, "another process has kept %s locked for %s, so nothing was changed. Send the call again in a moment.", name, patience)
+		return fault.Wrap(err, fault.Busy, "another process has kept %s locked for %s, so nothing was changed. Send the call again in a moment.", name, patience)
 	case errors.Is(err, disk.ErrLink):
-		return nil, linkAppeared(name)
+		return linkAppeared(name)
 	}
-	return nil, fault.System(err, "lock", name)
+	return fault.System(err, "lock", name)
 }

@@ -33,7 +33,7 @@ func setUp(t *testing.T, root, stateDir string) (*txn.Engine, *workspace.Workspa
 // appending plans a line onto f, and then runs meanwhile.
 func appending(ws *workspace.Workspace, meanwhile func()) txn.Request {
 	p := workspace.Path{Root: ws.Roots()[0], Rel: "f"}
-	return txn.Request{Paths: []workspace.Path{p}, Plan: func(tx *txn.Tx) error {
+	return txn.Request{Workspace: ws, Paths: []workspace.Path{p}, Plan: func(tx *txn.Tx) error {
 		old, err := tx.Read(p)
 		if err == nil {
 			_, err = tx.Write(p, old+"ours\n")
@@ -108,7 +108,7 @@ func TestVersion1StoreOpensAndUndoes(t *testing.T) {
 			*path = history.Path(strings.Replace(string(*path), recordedRoot, dir, 1))
 		}
 		past, _ := txn.Recall(change, ws)
-		_, err = engine.Run(t.Context(), txn.Request{Undoes: change.ID, Plan: func(tx *txn.Tx) error { return tx.Revert(past) }})
+		_, err = engine.Run(t.Context(), txn.Request{Workspace: ws, Undoes: change.ID, Plan: func(tx *txn.Tx) error { return tx.Revert(past) }})
 		fixture.Must(t, err)
 	}
 	if got := strings.Join(undone, ", "); got != "undo (cancelled), write (cancelled), patch, copy, move, delete, edit" {

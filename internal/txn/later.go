@@ -50,6 +50,9 @@ func (e *Engine) CheckStillThere(past *Result) error {
 		} else if err != nil {
 			return fault.System(err, "read", "the history")
 		}
+		if change.Interrupted {
+			continue // only the files can tell what it did
+		}
 		for _, t := range follow(trails, &change.Record) {
 			if t.moved {
 				lose(t)
@@ -88,7 +91,8 @@ func follow(trails map[string]*trail, record *history.Record) (ended []*trail) {
 	take := func(from, to string) {
 		if t := trails[from]; t != nil {
 			delete(trails, from)
-			if t.by = record.ID; to == "" {
+			t.by = record.ID
+			if to == "" {
 				ended = append(ended, t)
 			} else {
 				arrived[to] = t

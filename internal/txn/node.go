@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"hash"
+	"hash/maphash"
 	"io"
 	"io/fs"
 	"os"
@@ -40,6 +41,10 @@ type Node struct {
 	renewed bool
 	// reverts is set if the change takes back a write of Filewright's own that nobody has touched since.
 	reverts bool
+	// unreached is set if a recalled change was interrupted before it came to this path.
+	unreached bool
+	// written sums up new content that was streamed, for reading it back. SHA-256 would take ten times as long.
+	written *maphash.Hash
 }
 
 // Changed reports whether the path differs after the change.
@@ -116,7 +121,7 @@ func (v *Version) fillHash() error {
 
 func hashStream(content io.Reader, size int64) (history.Hash, error) {
 	h := sha256.New()
-	_, err := io.Copy(h, io.LimitReader(content, size))
+	_, err := disk.Copy(h, io.LimitReader(content, size))
 	return history.HashFromSum(h.Sum(nil)), err
 }
 
@@ -235,7 +240,8 @@ func streamEquals(content io.Reader, want string) (bool, error) {
 		if n > len(want) || string(buffer[:n]) != want[:n] {
 			return false, nil
 		}
-		if want = want[n:]; err == io.EOF {
+		want = want[n:]
+		if err == io.EOF {
 			return want == "", nil
 		} else if err != nil {
 			return false, err
@@ -286,6 +292,16 @@ func explain(err error, verb string, p workspace.Path) error {
 		return damagedCopy(p.String())
 	}
 	return p.Explain(err, verb)
+}
+
+// explainOrRetry is explain for an entry that the plan has just seen. If that is gone, or has become
+// another, the files have moved on and the change is planned again.
+func explainOrRetry(err error, verb string, p workspace.Path) error {
+	movedOn := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) || errors.Is(err, disk.ErrNotRegular) || errors.Is(err, syscall.ENOTDIR)
+	if movedOn {
+		return errAgain
+	}
+	return explain(err, verb, p)
 }
 
 func damagedCopy(name string) error {

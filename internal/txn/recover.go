@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/filewright/filewright/internal/disk"
@@ -16,163 +14,203 @@ import (
 	"github.com/filewright/filewright/internal/workspace"
 )
 
-// Recover settles the changes in ws whose process has died. It waits for no lock: one that is held
-// means that the writer is alive, or that another process is recovering. A failure is logged, and
-// comes up again for the next change to those folders.
+// Recover settles the changes in ws whose process has died. It waits for a recovery in this process,
+// but for no lock: one that is held means that the writer is alive, or that another process is
+// recovering. A failure is logged, and comes up again for the next change to those folders.
 func (e *Engine) Recover(ctx context.Context, ws *workspace.Workspace) {
 	journal, _ := e.Store.Journal() // a state folder that cannot be read must not stop reading
-	for _, p := range journal {
-		ours := slices.ContainsFunc(p.Locks, func(dir history.Path) bool {
-			return slices.ContainsFunc(ws.Roots(), func(root *workspace.Root) bool { return !root.ReadOnly && inside(root.Dir, string(dir)) })
-		})
-		if !ours {
-			continue
-		}
-		if err := e.recoverOne(ctx, p, 0); err != nil && !fault.Is(err, fault.Busy) {
-			e.Log.Error("cannot recover an interrupted change", "change", p.ID, "error", err)
+	if len(journal) == 0 {
+		return
+	}
+	roots := writableRoots(ws)
+	journal = slices.DeleteFunc(journal, func(o *history.Outline) bool { return !e.concerns(o, roots) })
+	if len(journal) == 0 {
+		return
+	}
+	select {
+	case e.recoveryTurn <- struct{}{}:
+		defer func() { <-e.recoveryTurn }()
+	case <-ctx.Done():
+		return
+	}
+	for _, o := range journal {
+		if err := e.recoverOne(ctx, o, roots, 0); err != nil && !fault.Is(err, fault.Busy) && ctx.Err() == nil {
+			e.Log.Error("cannot recover an interrupted change", "change", o.ID, "error", err)
 		}
 	}
 }
 
-// lockSettled locks the folders once no change to them is left in the journal. A writer holds its
-// locks for as long as its record is there, so a record that shares one with us has lost its writer.
-func (e *Engine) lockSettled(ctx context.Context, dirs []string) (*disk.Locks, error) {
+// strangerIn is a change that is known to have nothing to do with a root.
+type strangerIn struct {
+	id   history.ID
+	root string
+}
+
+// concerns reports whether a change has a folder in one of the roots.
+func (e *Engine) concerns(o *history.Outline, roots []string) bool {
+	for _, root := range roots {
+		if _, known := e.strangers.Load(strangerIn{o.ID, root}); known {
+			continue
+		}
+		if slices.ContainsFunc(o.Locks, func(dir history.Path) bool { return inside(root, string(dir)) }) || movedInto(root, o) {
+			return true
+		}
+		// Only an orphan is worth remembering: a live change is gone in a moment.
+		if len(o.Locks) > 0 && !mayBeFolder(string(o.Locks[0])) {
+			e.strangers.Store(strangerIn{o.ID, root}, true)
+		}
+	}
+	return false
+}
+
+// lockSettled locks the folders once no change to them is left in the journal. Such a change has lost
+// its writer, or has more folders than that could lock.
+func (e *Engine) lockSettled(ctx context.Context, dirs, roots []string) (*disk.Locks, error) {
+	seen := map[history.ID]bool{}
 	for {
 		locks, err := e.lock(ctx, dirs, e.Patience)
 		if err != nil {
 			return nil, err
 		}
-		journal, err := e.Store.Journal()
-		if err != nil && !errors.Is(err, fs.ErrPermission) { // a journal that is closed to us is not ours
-			locks.Release()
-			return nil, fault.System(err, "read", "the journal in the state folder")
-		}
-		i := slices.IndexFunc(journal, func(p *history.Pending) bool { return touches(&p.Record, dirs) })
-		if i < 0 {
+		unsettled, err := e.firstTouching(dirs, seen)
+		if err == nil && unsettled == nil {
 			return locks, nil
 		}
 		// Recovery needs the record's own locks, and they must be taken in order.
 		locks.Release()
-		if err := e.recoverOne(ctx, journal[i], e.Patience); err != nil {
+		if err != nil {
+			return nil, journalUnreadable(err)
+		}
+		if err := e.recoverOne(ctx, unsettled, roots, e.Patience); err != nil {
 			return nil, err
 		}
+		seen[unsettled.ID] = true
 	}
 }
 
-// touches reports whether a record locks one of the folders, or one of its steps moves such a folder.
-func touches(record *history.Record, dirs []string) bool {
-	locked, stepped := map[history.Path]bool{}, map[history.Path]bool{}
-	for _, dir := range record.Locks {
-		locked[dir] = true
-	}
-	for _, s := range record.Steps {
-		stepped[s.Path] = true
-	}
-	return slices.ContainsFunc(dirs, func(dir string) bool {
-		found := locked[history.Path(dir)]
-		for ; !found && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			found = stepped[history.Path(dir)]
-		}
-		return found
-	})
+func journalUnreadable(err error) error {
+	return fault.System(err, "read", "the journal in the state folder")
 }
 
-func (e *Engine) recoverOne(ctx context.Context, seen *history.Pending, patience time.Duration) error {
-	var dirs []string
-	for _, dir := range seen.Locks {
-		if mayBeFolder(string(dir)) {
-			dirs = append(dirs, string(dir))
+// firstTouching returns a change in the journal that locks one of the folders, or moves it with one of
+// its steps. It passes over the changes in except.
+func (e *Engine) firstTouching(dirs []string, except map[history.ID]bool) (*history.Outline, error) {
+	journal, err := e.Store.Journal()
+	if err != nil && !errors.Is(err, fs.ErrPermission) { // a journal that is closed to us is not ours
+		return nil, err
+	}
+	anyDir := func(test func(history.Path) bool) bool {
+		return slices.ContainsFunc(dirs, func(dir string) bool { return test(history.Path(dir)) })
+	}
+	for _, o := range journal {
+		locked := make(map[history.Path]bool, len(o.Locks))
+		for _, dir := range o.Locks {
+			locked[dir] = true
+		}
+		// A step's path lies in a locked folder, so the steps need be read only for what is below one.
+		if except[o.ID] || !anyDir(func(dir history.Path) bool { return withinAny(locked, dir) }) {
+			continue
+		}
+		if anyDir(func(dir history.Path) bool { return locked[dir] }) {
+			return o, nil
+		}
+		stepped, err := e.Store.StepPaths(o)
+		if err != nil {
+			return nil, err
+		}
+		if anyDir(func(dir history.Path) bool { return withinAny(stepped, dir) }) {
+			return o, nil
 		}
 	}
-	locks, err := e.lock(ctx, dirs, patience)
+	return nil, nil
+}
+
+// claim waits for the writer of a change to end, or for another recovery of it.
+func (e *Engine) claim(ctx context.Context, id history.ID, patience time.Duration) (disk.Claim, error) {
+	const pause = 2 * time.Millisecond
+	for start := time.Now(); ; time.Sleep(pause) {
+		claim, err := e.Store.Claim(id)
+		switch {
+		case err == nil:
+			return claim, nil
+		case !errors.Is(err, disk.ErrBusy):
+			return claim, journalUnreadable(err)
+		case ctx.Err() != nil:
+			return claim, fault.From(ctx.Err())
+		case time.Since(start) >= patience:
+			return claim, fault.Wrap(err, fault.Busy, "another change to these folders has been under way for %s, so nothing was changed.", patience).
+				Try("send the call again in a moment")
+		}
+	}
+}
+
+func (e *Engine) recoverOne(ctx context.Context, o *history.Outline, roots []string, patience time.Duration) error {
+	claim, err := e.claim(ctx, o.ID, patience)
+	if err != nil {
+		return err
+	}
+	defer claim.Release()
+	locks, err := e.lock(ctx, presentFolders(o.Locks), patience)
 	if err != nil {
 		return err
 	}
 	defer locks.Release()
 	// The record may have moved on, or gone, before the locks were ours.
-	journal, err := e.Store.Journal()
-	i := slices.IndexFunc(journal, func(p *history.Pending) bool { return p.ID == seen.ID })
-	if i < 0 && err != nil {
-		return fault.System(err, "read", "the journal in the state folder")
-	} else if i < 0 {
+	p, err := e.Store.Pending(o.ID)
+	if err != nil {
+		return journalUnreadable(err)
+	} else if p == nil {
 		return nil
 	}
-	p, phase := journal[i], journal[i].Phase
-	clashes, err := settle(p, p.Steps)
-	if p.Phase != history.Applying && disk.IsUnreplaceable(err) {
+	defer p.Release()
+	e.startStage("Recovering an interrupted change", 0)
+	defer e.endStages()
+
+	s := e.newSettlement(p, nil, roots)
+	moved, err := s.followFolders()
+	if err != nil {
+		return cannotSettle(p, err)
+	}
+	if moved {
+		locks.Release()
+		followed, err := e.lock(ctx, presentFolders(s.record.Locks), patience)
+		if err != nil {
+			return err
+		}
+		defer followed.Release()
+	}
+	return s.recover()
+}
+
+func presentFolders(locks []history.Path) (dirs []string) {
+	for _, dir := range locks {
+		if mayBeFolder(string(dir)) {
+			dirs = append(dirs, string(dir))
+		}
+	}
+	return dirs
+}
+
+func (s *settlement) recover() error {
+	p, log := s.pending, s.engine.Log
+	phase := p.Phase
+	err := s.run()
+	if s.concluded && disk.IsUnreplaceable(err) {
 		// Litter that will never go must not keep the folder from being used.
-		e.Log.Warn("temporary files of an interrupted change are left", "change", p.ID, "error", err)
-		err = retire(p)
+		log.Warn("temporary files of an interrupted change are left", "change", p.ID, "error", err)
+		err = s.retire()
 	}
 	if err != nil {
-		return fault.Wrap(err, fault.IO, "an interrupted change to these files must be settled first, and that fails: %v. "+
-			"Ask the user to remove the cause, or to give the change up by deleting %s.", err, text.QuoteName(p.File()))
+		return cannotSettle(p, err)
 	}
-	e.Log.Info("recovered an interrupted change", "change", p.ID, "phase", phase)
-	if len(clashes) > 0 {
-		e.Log.Warn("paths of an interrupted change were changed meanwhile, and are left as they are", "change", p.ID, "paths", clashes)
+	log.Info("recovered an interrupted change", "change", p.ID, "phase", phase, "outcome", s.report.Outcome)
+	if s.report.Outcome == history.Left {
+		log.Warn("the files of an interrupted change were changed meanwhile, and are left as they are", "change", p.ID)
 	}
 	return nil
 }
 
-// settle brings a journalled change to its end: wholly undone before the commit point, and wholly
-// done after it. begun are the steps that may have been taken. It can be interrupted and run again.
-// It returns the paths that it left alone because someone else has changed them; the change then goes
-// into the history, which has their old content.
-func settle(p *history.Pending, begun []history.Step) (clashes []history.Path, err error) {
-	// Nothing may be undone or removed on the word of a phase that a power cut could take back.
-	if err := p.SyncName(); err != nil {
-		return nil, err
-	}
-	if p.Phase == history.Applying {
-		if clashes, err = rollBack(p, begun); err != nil {
-			return nil, err
-		}
-		if err := syncFolders(&p.Record); err != nil {
-			return clashes, err
-		}
-		// The temporary names tell which steps were taken, so the phase must end before they go.
-		next := history.Staging
-		if len(clashes) > 0 {
-			next = history.Committed
-		}
-		if err := p.Enter(next); err != nil {
-			return clashes, err
-		}
-	}
-	if err := sweep(&p.Record); err != nil {
-		return clashes, err
-	}
-	return clashes, retire(p)
-}
-
-// sweep removes a record's temporary names.
-func sweep(record *history.Record) error {
-	var failures error
-	for _, s := range record.Steps {
-		for _, name := range [...]history.Path{s.Temp, s.Backup} {
-			if strings.HasPrefix(filepath.Base(string(name)), workspace.TempPrefix) {
-				if err := disk.RemoveAll(string(name)); failures == nil && !errors.Is(err, disk.ErrLink) {
-					failures = err
-				}
-			}
-		}
-	}
-	return failures
-}
-
-// retire takes a settled change out of the journal.
-func retire(p *history.Pending) error {
-	landed := p.Phase == history.Committed
-	if isAtomic(&p.Record) {
-		// If the file has neither its old nor its new content, nobody can tell. Keeping the record loses nothing.
-		entry := p.Entries[0]
-		info, err := lookAt(string(entry.Path))
-		old, readErr := (&Version{State: entry.Before}).matches(string(entry.Path), info)
-		landed = err != nil || readErr != nil || !old || entry.Before.Hash == entry.After.Hash && info.Mode != entry.Before.Meta.Mode
-	}
-	if landed {
-		return p.Publish()
-	}
-	return p.Discard()
+func cannotSettle(p *history.Pending, err error) error {
+	return fault.Wrap(err, fault.IO, "an interrupted change to these files must be settled first, and that fails: %v.", err).
+		Try("ask the user to remove the cause").Try("to give the change up by deleting %s", text.QuoteName(p.File()))
 }

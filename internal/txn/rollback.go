@@ -2,190 +2,176 @@ package txn
 
 import (
 	"errors"
-	"io"
 	"io/fs"
-	"path/filepath"
 	"slices"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/history"
 )
 
-// rollBack takes back the steps that were taken, last first.
-func rollBack(p *history.Pending, begun []history.Step) (clashes []history.Path, err error) {
-	r := rollback{p, make(map[history.Path]history.Entry, len(p.Entries))}
-	for _, entry := range p.Entries {
-		r.entries[entry.Path] = entry
+// maxTries bounds how often one step is tried while another program keeps getting in between.
+const maxTries = 5
+
+// rollBack takes back the steps that were taken, last first, and reports whether there were any.
+// It returns how each step stands then: asBefore, unless someone's later work is in the way or the old
+// content is nowhere to be had.
+func (s *settlement) rollBack() (findings []finding, altered bool, _ error) {
+	steps, err := s.stepsInPlay()
+	if err != nil {
+		return nil, false, err
 	}
-	for i, s := range slices.Backward(begun) {
-		clean, err := r.takeBack(s, begun[:i])
-		if err == nil && !clean && p.Transient {
-			err = r.rescue(s)
+	findings = make([]finding, len(s.record.Steps))
+	progress := s.engine.startStage("Taking back", len(steps))
+	for i, step := range slices.Backward(steps) {
+		for try := 1; ; try++ {
+			found, err := s.judge(step, nil)
+			if err == nil && (found.standing == asAfter || found.standing == torn) {
+				altered = true
+				found.standing, err = s.takeBack(i, step)
+			} else if err == nil && found.standing == asBefore && step.Action == history.Overwrite {
+				syncFile(string(step.Path)) // an earlier rollback may have died before its sync
+			}
+			// A name came or went between the look and the rename.
+			overtaken := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist)
+			if overtaken && try < maxTries {
+				continue
+			}
+			if err != nil {
+				return nil, altered, err
+			}
+			findings[i] = found
+			break
 		}
-		if err != nil {
-			return nil, err
-		}
-		if !clean {
-			clashes = append(clashes, s.Path)
-		}
+		progress.advance()
 	}
-	return clashes, nil
+	return findings, altered, nil
 }
 
-// rollback's methods each take one step back if it was taken, and report false if someone's later
-// work stands in the way.
-type rollback struct {
-	*history.Pending
-	entries map[history.Path]history.Entry
-}
-
-func (r rollback) takeBack(s history.Step, earlier []history.Step) (bool, error) {
-	if s.Action == history.Rename {
-		return r.moveBack(earlier)
-	}
-	// A folder that was moved or unmounted has taken the evidence with it.
-	if folder, err := lookAt(filepath.Dir(string(s.Path))); err != nil || folder.Kind != disk.Dir {
-		return false, err
-	}
-	switch s.Action {
+// takeBack reverses a step that was taken, and returns how it stands then.
+func (s *settlement) takeBack(index int, step history.Step) (standing, error) {
+	path, temp := string(step.Path), string(step.Temp)
+	switch step.Action {
 	case history.Remove:
-		return r.restore(s)
+		return s.putBack(step)
+	case history.Replace:
+		return s.replaceBack(index, step)
 	case history.Overwrite:
-		return r.rewrite(s)
+		return asBefore, overwrite(path, s.stored(s.entries[step.Path].Before))
+	case history.Rename:
+		return s.moveBack()
 	}
-	return r.withdraw(s)
+	if err := disk.RemoveAll(temp); err != nil {
+		return asAfter, err
+	}
+	return asBefore, disk.Rename(path, temp)
 }
 
-func rescueFolder(id history.ID) string { return "filewright-rescued-" + string(id) }
+func (s *settlement) moveBack() (standing, error) {
+	move := s.record.Move
+	home, homeErr := lookAt(string(folderOf(move.From)))
+	taken, takenErr := exists(move.From)
+	if err := errors.Join(homeErr, takenErr); err != nil || taken || home.Kind != disk.Dir {
+		return asAfter, err
+	}
+	return asBefore, disk.Rename(string(move.To), string(move.From))
+}
 
-// rescue keeps the old entry of a step that cannot be taken back, when no history will. The other steps
-// are taken back, so this may be the only copy of what the change was moving. It keeps its name, and
-// with that its protection.
-func (r rollback) rescue(s history.Step) error {
-	dir, name := filepath.Split(string(s.Path))
-	folder := filepath.Join(dir, rescueFolder(r.ID))
-	if s.Action == history.Overwrite {
-		// The folder may well be closed, which is what writing in place is for.
-		if err := disk.Mkdir(folder, 0o700); err == nil || errors.Is(err, fs.ErrExist) {
-			_, _ = save(filepath.Join(folder, name), stored(&r.Change, r.entries[s.Path].Before))
+// replaceBack prefers the backup, which is the old file itself, to the record's copy.
+func (s *settlement) replaceBack(index int, step history.Step) (standing, error) {
+	backup, old := string(step.Backup), s.entries[step.Path].Before
+	info, err := lookAt(backup)
+	if err != nil {
+		return asAfter, err
+	}
+	// The file that the writer saw goes back even if it differs: a write has reached it since.
+	usable := s.writer != nil && info.Kind == disk.File && info.ID == s.writer.steps[index].node.info.ID
+	if !usable {
+		usable, err = holdsState(backup, old)
+		if err != nil {
+			return asAfter, err
 		}
-		return nil
 	}
-	old := s.Backup
-	if s.Action == history.Remove {
-		old = s.Temp
-	} else if s.Action != history.Replace {
-		return nil
+	if !usable {
+		if !s.pending.Holds(old.Hash) {
+			return asAfter, nil
+		}
+		if err := disk.RemoveAll(backup); err != nil {
+			return asAfter, err
+		}
+		if _, err := save(backup, s.stored(old)); err != nil {
+			return asAfter, err
+		}
 	}
-	if info, err := lookAt(string(old)); err != nil || info.Kind == disk.Absent {
-		return err
-	}
-	if err := disk.Mkdir(folder, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	if err := disk.Rename(string(old), filepath.Join(folder, name)); err != nil {
-		return err
-	}
-	return disk.SyncDir(folder)
+	return asBefore, disk.RenameOver(backup, string(step.Path))
 }
 
-// present returns whether each of two paths exists.
-func present(a, b history.Path) (hasA, hasB bool, err error) {
-	infoA, errA := lookAt(string(a))
-	infoB, errB := lookAt(string(b))
-	return infoA.Kind != disk.Absent, infoB.Kind != disk.Absent, errors.Join(errA, errB)
+// putBack brings back a removed entry. What has been cleaned out of it meanwhile comes from the record.
+func (s *settlement) putBack(step history.Step) (standing, error) {
+	aside, err := exists(step.Temp)
+	if err != nil {
+		return asAfter, err
+	}
+	if aside {
+		if err := disk.Rename(string(step.Temp), string(step.Path)); err != nil {
+			return asAfter, err
+		}
+	} else if !s.pending.HoldsOld(s.entriesIn(step.Path)) {
+		return asAfter, nil
+	}
+	if complete, err := s.restoreMissing(step.Path); err != nil || !complete {
+		return torn, err
+	}
+	return asBefore, nil
 }
 
-func (r rollback) restore(s history.Step) (bool, error) {
-	taken, occupied, err := present(s.Temp, s.Path)
-	if err != nil || !taken || occupied {
-		return !taken, err
-	}
-	return true, disk.Rename(string(s.Temp), string(s.Path))
-}
-
-func (r rollback) withdraw(s history.Step) (bool, error) {
-	// Once a step is taken back, a Create has its temporary name again, and a Replace has no backup.
-	witness := s.Path
-	if s.Action == history.Replace {
-		witness = s.Backup
-	}
-	waiting, taken, err := present(s.Temp, witness)
-	if err != nil || waiting || !taken {
-		return true, err
-	}
-	if untouched, err := r.untouched(string(s.Path)); err != nil || !untouched {
+// restoreMissing makes what is missing of the old entry at path, and reports whether the record had it all.
+func (s *settlement) restoreMissing(path history.Path) (complete bool, _ error) {
+	old, name := s.entries[path].Before, string(path)
+	now, err := lookAt(name)
+	missing := now.Kind == disk.Absent
+	switch {
+	case err != nil:
 		return false, err
+	case old.Kind == disk.Dir && (missing || now.Kind == disk.Dir):
+		return s.restoreFolder(path, missing)
+	case !missing || old.Kind == disk.Absent || old.Kind == disk.Special:
+		return true, nil
+	case old.Kind == disk.Link:
+		err = disk.Symlink(string(old.Target), name, old.Meta.Owner)
+	case s.pending.Holds(old.Hash):
+		_, err = save(name, s.stored(old))
+	default:
+		return false, nil
 	}
-	if s.Action == history.Replace {
-		return true, disk.RenameOver(string(s.Backup), string(s.Path))
-	}
-	return true, disk.Rename(string(s.Path), string(s.Temp))
-}
-
-// untouched reports whether path, and all inside it, is what the change put there.
-func (r rollback) untouched(path string) (bool, error) {
-	after := &Version{State: r.entries[history.Path(path)].After}
-	if same, err := after.standsAt(path); err != nil || !same || after.Kind != disk.Dir {
-		return same, err
-	}
-	names, err := disk.ReadDir(path)
-	for _, name := range names {
-		if same, err := r.untouched(filepath.Join(path, name)); err != nil || !same {
-			return false, err
-		}
-	}
+	s.refilled = append(s.refilled, string(folderOf(path)))
 	return true, err
 }
 
-func (r rollback) moveBack(earlier []history.Step) (bool, error) {
-	for _, s := range earlier {
-		if aside, _, err := present(s.Temp, s.Path); err != nil || aside != (s.Action == history.Remove) {
-			return true, err // the move's turn had not come
+func (s *settlement) restoreFolder(path history.Path, missing bool) (complete bool, err error) {
+	if missing {
+		if err := disk.Mkdir(string(path), 0o700); err != nil {
+			return false, err
 		}
+		s.refilled = append(s.refilled, string(folderOf(path)))
 	}
-	atSource, atTarget, err := present(r.Move.From, r.Move.To)
-	if err != nil || atSource || !atTarget {
-		return true, err
+	complete = true
+	for _, child := range s.children[path] {
+		restored, err := s.restoreMissing(child)
+		if err != nil {
+			return false, err
+		}
+		complete = complete && restored
 	}
-	if info, err := lookAt(filepath.Dir(string(r.Move.From))); err != nil || info.Kind != disk.Dir {
-		return false, err
+	if missing {
+		_, err = disk.SetDirMeta(string(path), s.entries[path].Before.Meta) // last, since that may close it
 	}
-	return true, disk.Rename(string(r.Move.To), string(r.Move.From))
+	return complete, err
 }
 
-// rewrite puts the old bytes back into a file that holds nothing but old and new ones, each in its place.
-func (r rollback) rewrite(s history.Step) (bool, error) {
-	entry := r.entries[s.Path]
-	old := stored(&r.Change, entry.Before)
-	before, beforeErr := old.readAll()
-	after, afterErr := stored(&r.Change, entry.After).readAll()
-	if err := errors.Join(beforeErr, afterErr); err != nil {
-		return false, err
+// syncFile does what it can: not every system syncs a file that is open for reading.
+func syncFile(path string) {
+	if f, _, err := disk.OpenSeen(path); err == nil {
+		_ = f.Sync()
+		f.Close()
 	}
-	if info, err := lookAt(string(s.Path)); err != nil || info.Kind != disk.File {
-		return false, err
-	}
-	f, info, err := disk.Open(string(s.Path))
-	if err != nil {
-		return false, err
-	}
-	defer f.Close()
-	now, err := readAll(io.LimitReader(f, int64(max(len(before), len(after))+1)), info.Size)
-	if err != nil {
-		return false, err
-	}
-	if now == before && info.Mode == entry.Before.Meta.Mode {
-		_ = f.Sync() // an earlier rollback may have died before its sync; not every system syncs a reader
-		return true, nil
-	}
-	if len(now) < min(len(before), len(after)) {
-		return false, nil
-	}
-	for i := range len(now) {
-		if (i >= len(before) || now[i] != before[i]) && (i >= len(after) || now[i] != after[i]) {
-			return false, nil
-		}
-	}
-	return true, overwrite(string(s.Path), old)
 }

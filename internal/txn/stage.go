@@ -1,18 +1,20 @@
 package txn
 
 import (
+	"hash/maphash"
+	"io"
+	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/wording"
 )
 
-// parallelSaves lets the device merge the syncs of a large change.
-const parallelSaves = 8
+// parallelSyncs lets the device merge the syncs of files that are synced one by one.
+const parallelSyncs = 8
 
 // staged is a new entry under its temporary name.
 type staged struct {
@@ -23,9 +25,9 @@ type staged struct {
 	err  error
 }
 
-// stage puts all that is new under temporary names, synced.
+// stage puts all that is new under temporary names. It is durable at once, or else after c.sync.
 func (c *commit) stage() error {
-	var entries []*staged
+	var all, files []*staged
 	swept := map[history.Path]bool{}
 	for _, s := range c.steps {
 		// A writer that was killed without a journal may have left this name.
@@ -35,37 +37,39 @@ func (c *commit) stage() error {
 			}
 			swept[litter] = true
 		}
-		if err := c.setAside(s); err != nil {
-			return c.stepError(s, err)
+		if s.Action == history.Replace && s.node.info.Links > 1 {
+			c.note("%s had %d hard links; only this name has the new content (%s keeps them together).", s.node.Path, s.node.info.Links, wording.InPlace)
 		}
 		if s.Action == history.Create || s.Action == history.Replace {
 			for n, path := range s.nodes(s.Temp) {
-				entries = append(entries, &staged{step: s, node: n, path: path})
+				all = append(all, &staged{step: s, node: n, path: path})
 			}
 		}
 	}
-	saves, ctx := errgroup.WithContext(c.tx.ctx)
-	saves.SetLimit(parallelSaves)
-	for _, e := range entries {
-		if ctx.Err() != nil {
-			break
-		}
-		if e.node.After.Kind == disk.File && len(entries) > 1 {
-			saves.Go(e.make)
-		} else if e.make() != nil {
-			break
+	progress := c.tx.engine.startStage("Writing", len(all))
+	write := func(e *staged) error {
+		defer progress.advance()
+		e.err = c.make(e)
+		return e.err
+	}
+	for _, e := range all {
+		if e.node.After.Kind == disk.File {
+			files = append(files, e)
+		} else if write(e) != nil {
+			return c.stepError(e.step, e.err)
 		}
 	}
-	_ = saves.Wait() // each entry holds its own error
-	if i := slices.IndexFunc(entries, func(e *staged) bool { return e.err != nil }); i >= 0 {
-		return c.stepError(entries[i].step, entries[i].err)
+	workers := parallelSyncs
+	if c.volumes != nil {
+		workers = runtime.GOMAXPROCS(0)
 	}
-	if err := c.tx.ctx.Err(); err != nil {
-		return fault.From(err)
+	if withWorkers(min(workers, len(files)), files, write) != nil {
+		failed := files[slices.IndexFunc(files, func(e *staged) bool { return e.err != nil })]
+		return c.stepError(failed.step, failed.err)
 	}
 	// A folder gets its mode last, and from the inside out, since that may close it.
-	for _, e := range slices.Backward(entries) {
-		if err := e.finish(); err != nil {
+	for _, e := range slices.Backward(all) {
+		if err := c.finish(e); err != nil {
 			return c.stepError(e.step, err)
 		}
 		if len(e.lost) > 0 {
@@ -75,11 +79,46 @@ func (c *commit) stage() error {
 	return nil
 }
 
-// setAside gives a file that is to be replaced a second name, by which a rollback brings it back.
-func (c *commit) setAside(s *step) error {
-	if s.Action == history.Replace && s.node.info.Links > 1 {
-		c.note("%s had %d hard links; only this name has the new content (--in-place keeps them together).", s.node.Path, s.node.info.Links)
+func (c *commit) make(e *staged) error {
+	if err := c.tx.ctx.Err(); err != nil {
+		return fault.From(err)
 	}
+	switch v := e.node.After; {
+	case v.Kind == disk.File:
+		return c.makeFile(e)
+	case v.Kind == disk.Link:
+		return disk.Symlink(string(v.Target), e.path, v.Meta.Owner)
+	case v.Meta.Masked:
+		return disk.Mkdir(e.path, v.Meta.Mode)
+	}
+	return disk.Mkdir(e.path, 0o700)
+}
+
+func (c *commit) makeFile(e *staged) error {
+	if err := setAside(e.step); err != nil {
+		return err
+	}
+	v := e.node.After
+	content, err := v.reader()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	saveFile := disk.Save
+	if c.volumes != nil {
+		saveFile = disk.SaveUnsynced
+	}
+	var source io.Reader = content
+	if !v.loaded {
+		e.node.written = &maphash.Hash{}
+		source = io.TeeReader(content, e.node.written)
+	}
+	e.lost, err = saveFile(e.path, source, v.Meta)
+	return err
+}
+
+// setAside gives a file that is to be replaced a second name, by which a rollback brings it back.
+func setAside(s *step) error {
 	if s.Backup == "" || disk.HardLink(s.node.abs, string(s.Backup)) == nil {
 		return nil
 	}
@@ -87,26 +126,15 @@ func (c *commit) setAside(s *step) error {
 	return err
 }
 
-func (e *staged) make() error {
-	switch v := e.node.After; {
-	case v.Kind == disk.File:
-		e.lost, e.err = save(e.path, v)
-	case v.Kind == disk.Link:
-		e.err = disk.Symlink(string(v.Target), e.path, v.Meta.Owner)
-	case v.Meta.Masked:
-		e.err = disk.Mkdir(e.path, v.Meta.Mode)
-	default:
-		e.err = disk.Mkdir(e.path, 0o700)
-	}
-	return e.err
-}
-
-func (e *staged) finish() (err error) {
+func (c *commit) finish(e *staged) (err error) {
 	v := e.node.After
 	if v.Kind != disk.Dir {
 		return nil
 	}
-	if err := disk.SyncDir(e.path); err != nil || v.Meta.Masked {
+	if c.volumes == nil {
+		err = disk.SyncDir(e.path)
+	}
+	if err != nil || v.Meta.Masked {
 		return err
 	}
 	e.lost, err = disk.SetDirMeta(e.path, v.Meta)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -36,8 +37,9 @@ func withoutTemps(names []string) []string {
 // list reads the names in a folder on disk, once.
 func (n *Node) list() (err error) {
 	if n.names == nil && n.Before.Kind == disk.Dir {
-		if n.names, err = disk.ReadDir(n.abs); err != nil {
-			return explain(err, "list", n.Path)
+		n.names, err = disk.ReadDir(n.abs)
+		if err != nil {
+			return explainOrRetry(err, "list", n.Path)
 		}
 	}
 	return nil
@@ -87,9 +89,9 @@ func (tx *Tx) walk(top, dir *Node, visit func(*Node) error) error {
 func checkCarried(folder, p workspace.Path) error {
 	switch err := p.CheckVisible(); {
 	case fault.Is(err, fault.Denied):
-		return fault.New(fault.Denied, "%s holds, or would hold, a path that --deny hides, so it cannot be handled as a whole. Name the entries one by one.", folder)
+		return fault.New(fault.Denied, "%s holds, or would hold, a path that %s hides, so it cannot be handled as a whole. Name the entries one by one.", folder, wording.Deny)
 	case err != nil:
-		return fault.New(fault.Protected, "%s holds Filewright's own state, so it cannot be handled as a whole. The user can move that with --state-dir.", folder)
+		return fault.New(fault.Protected, "%s holds Filewright's own state, so it cannot be handled as a whole. The user can move that with %s.", folder, wording.StateDir)
 	}
 	return nil
 }
@@ -97,7 +99,8 @@ func checkCarried(folder, p workspace.Path) error {
 // checkStillSecret keeps a secret from being carried to a place that --unprotect lays open.
 func checkStillSecret(from, to workspace.Path, isDir bool) error {
 	if err := from.CheckRead(isDir); err != nil && to.CheckRead(isDir) == nil {
-		return fault.New(fault.Protected, "%s may hold secrets, and would lose its protection at %s. Choose another destination, or ask the user to change --unprotect.", from, to)
+		return fault.New(fault.Protected, "%s may hold secrets, and would lose its protection at %s.", from, to).
+			Try("choose another destination").Try("ask the user to change %s", wording.Unprotect)
 	}
 	return nil
 }
@@ -156,7 +159,8 @@ func (tx *Tx) Copy(from *Node, to workspace.Path) error {
 	}
 	target, err := tx.Look(to)
 	if err == nil && target.Before.Kind == disk.File && target.After.Kind == disk.File {
-		if err = target.loadMeta(); err == nil {
+		err = target.loadMeta()
+		if err == nil {
 			target.After.Meta = target.Before.Meta
 			target.After.Meta.ModTime = time.Time{}
 		}
@@ -183,10 +187,10 @@ func (tx *Tx) replicate(from *Node, to workspace.Path, moving bool) ([]*Node, er
 	if err != nil {
 		return nil, err
 	}
+	if err := tx.hashSources(sources); err != nil {
+		return nil, err
+	}
 	for _, source := range sources {
-		if source.After.Kind == disk.Special {
-			return nil, fault.New(fault.NotText, "%s is a FIFO, socket or device, which cannot be copied. Delete it, or name the other entries one by one.", source.Path)
-		}
 		rel, _ := workspace.Below(from.abs, source.abs)
 		target, err := tx.Look(to.Join(filepath.ToSlash(rel)))
 		if err != nil {
@@ -200,12 +204,34 @@ func (tx *Tx) replicate(from *Node, to workspace.Path, moving bool) ([]*Node, er
 	return sources, nil
 }
 
+// hashSources reads what is to be copied, unless its kinds and sizes already rule the copy out.
+func (tx *Tx) hashSources(sources []*Node) error {
+	var size int64
+	for _, source := range sources {
+		if source.After.Kind == disk.Special {
+			return fault.New(fault.NotText, "%s is a FIFO, socket or device, which cannot be copied. Delete it, or name the other entries one by one.", source.Path)
+		}
+		size += source.After.Size
+	}
+	if err := tx.checkSize(size); err != nil {
+		return err
+	}
+	progress := tx.engine.startStage("Reading", len(sources))
+	return inParallel(sources, func(source *Node) error {
+		defer progress.advance()
+		if err := tx.ctx.Err(); err != nil {
+			return fault.From(err)
+		}
+		if err := source.After.fillHash(); err != nil {
+			return explain(err, "read", source.Path)
+		}
+		return nil
+	})
+}
+
 func (tx *Tx) replicateOne(source, target *Node, moving bool) error {
 	if err := cmp.Or(checkStillSecret(source.Path, target.Path, source.After.Kind == disk.Dir), source.loadMeta()); err != nil {
 		return err
-	}
-	if err := source.After.fillHash(); err != nil {
-		return explain(err, "read", source.Path)
 	}
 	v := *source.After
 	if !moving {
@@ -274,9 +300,10 @@ func (tx *Tx) survey(move *Move) error {
 		move.folders = append(move.folders, dir.Abs())
 		names, err := disk.ReadDir(dir.Abs())
 		if err != nil {
-			return explain(err, "list", dir)
+			return explainOrRetry(err, "list", dir)
 		}
 		for _, name := range withoutTemps(names) {
+			tx.progress.advance()
 			rel := queue[0] + "/" + name
 			info, err := disk.Lstat(dir.Join(name).Abs())
 			if err != nil {

@@ -39,10 +39,16 @@ type Tx struct {
 	move   *Move
 	loaded int64
 	notes  []wording.Phrase
+	// started is before the plan's first look at the disk.
+	started  time.Time
+	progress *meter
 }
 
 func newTx(ctx context.Context, e *Engine, known *lessons) *Tx {
-	return &Tx{ctx: ctx, engine: e, known: known, nodes: map[string]*Node{}, byID: map[disk.ID]*Node{}}
+	return &Tx{
+		ctx: ctx, engine: e, known: known, nodes: map[string]*Node{}, byID: map[disk.ID]*Node{},
+		started: time.Now(), progress: e.startStage("Reading", 0),
+	}
 }
 
 // Note adds a sentence to the result.
@@ -92,9 +98,10 @@ func (tx *Tx) Look(p workspace.Path) (*Node, error) {
 	n := &Node{Path: p, abs: abs, Before: &Version{}}
 	if parent := tx.nodes[filepath.Dir(abs)]; !tx.vacated(abs) && (parent == nil || parent.Before.Kind == disk.Dir) {
 		if err := n.snapshot(); err != nil {
-			return nil, explain(err, "look at", p)
+			return nil, explainOrRetry(err, "look at", p)
 		}
 	}
+	tx.progress.advance()
 	if n.Before.Kind != disk.Absent {
 		// Where letter case does not count, two spellings must be one node, or one's write would undo the other's.
 		if twin := tx.byID[n.info.ID]; twin != nil && (n.info.Links == 1 || n.info.Kind == disk.Dir) && strings.EqualFold(twin.abs, abs) {
@@ -108,7 +115,8 @@ func (tx *Tx) Look(p workspace.Path) (*Node, error) {
 }
 
 func (n *Node) snapshot() (err error) {
-	if n.info, err = disk.Lstat(n.abs); err != nil {
+	n.info, err = disk.Lstat(n.abs)
+	if err != nil {
 		return err
 	}
 	n.Before.State = history.State{Kind: n.info.Kind, Meta: disk.Meta{Mode: n.info.Mode}}
@@ -134,7 +142,7 @@ func (n *Node) loadMeta() error {
 	}
 	meta, err := disk.ReadMeta(n.abs, n.info)
 	if err != nil {
-		return explain(err, "read", n.Path)
+		return explainOrRetry(err, "read", n.Path)
 	}
 	n.Before.Meta = meta
 	return nil
@@ -194,10 +202,12 @@ func (tx *Tx) Content(n *Node) (string, error) {
 func (tx *Tx) reserve(p workspace.Path, size int64) error {
 	limit := tx.engine.MaxFileSize
 	if size > limit {
-		return fault.New(fault.TooLarge, "%s comes to %s, and the limit for a change is %s. Ask the user to raise --max-file-size.", p, text.Size(size), text.Size(limit))
+		return fault.New(fault.TooLarge, "%s comes to %s, and the limit for a change is %s.", p, text.Size(size), text.Size(limit)).
+			Try("ask the user to raise %s", wording.MaxFileSize)
 	}
 	total := max(maxLoadedFiles*limit, minLoadedBytes)
-	if tx.loaded += size; tx.loaded > total {
+	tx.loaded += size
+	if tx.loaded > total {
 		return fault.New(fault.TooLarge, "the change holds more than %s of text. Make it in parts.", text.Size(total))
 	}
 	return nil

@@ -22,7 +22,7 @@ func stored(change *history.Change, state history.State) *Version {
 
 // Recall returns as much of a recorded change as ws lets the caller know, and if that is not all of it, why.
 func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, withheld fault.Code) {
-	result = &Result{ID: change.ID}
+	result = &Result{ID: change.ID, Interrupted: change.Interrupted}
 	visible := func(abs history.Path) (workspace.Path, bool) {
 		p, ok := ws.Locate(string(abs))
 		if !ok {
@@ -41,7 +41,10 @@ func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, wi
 	nodes := map[history.Path]*Node{}
 	for _, entry := range change.Entries {
 		if p, ok := visible(entry.Path); ok {
-			n := &Node{Path: p, abs: string(entry.Path), Before: stored(change, entry.Before), After: stored(change, entry.After), Carried: entry.Carried, forMove: entry.Moved, renewed: entry.Renewed}
+			n := &Node{
+				Path: p, abs: string(entry.Path), Before: stored(change, entry.Before), After: stored(change, entry.After),
+				Carried: entry.Carried, forMove: entry.Moved, renewed: entry.Renewed, unreached: entry.Unreached,
+			}
 			nodes[entry.Path] = n
 			result.Nodes = append(result.Nodes, n)
 		}
@@ -57,18 +60,13 @@ func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, wi
 // BorrowRestored lets a recalled undo show the files that it brought back. Their content is only in the
 // record of the change that it reverted, for as long as that is kept.
 func (e *Engine) BorrowRestored(undo *Result, reverted history.ID) {
-	for listed := range e.Store.Changes(reverted) {
-		if listed.ID != reverted {
-			continue
-		}
-		change, err := e.Store.Load(listed)
-		if err != nil {
-			return
-		}
-		for _, n := range undo.Nodes {
-			if n.Before.Kind != disk.File && change.Holds(n.After.Hash) {
-				n.After = stored(change, n.After.State)
-			}
+	change := e.Store.Find(reverted)
+	if change == nil {
+		return
+	}
+	for _, n := range undo.Nodes {
+		if n.Before.Kind != disk.File && change.Holds(n.After.Hash) {
+			n.After = stored(change, n.After.State)
 		}
 	}
 }
@@ -76,7 +74,7 @@ func (e *Engine) BorrowRestored(undo *Result, reverted history.ID) {
 // Revert plans the reverse of a recalled change. It keeps whatever has been done to the files since:
 // it merges around that, or fails with a Stale error.
 func (tx *Tx) Revert(past *Result) error {
-	u := &undo{tx: tx, id: past.ID, merged: map[*Node]*Version{}}
+	u := &undo{tx: tx, id: past.ID, interrupted: past.Interrupted, merged: map[*Node]*Version{}}
 	if past.Move == nil {
 		return u.revert(past.Nodes)
 	}
@@ -102,6 +100,8 @@ func (tx *Tx) Revert(past *Result) error {
 type undo struct {
 	tx *Tx
 	id history.ID
+	// interrupted is set if the change may stand only in part.
+	interrupted bool
 	// merged holds what goes back to a past node whose file was moved away and then edited.
 	merged map[*Node]*Version
 }
@@ -140,12 +140,18 @@ func (u *undo) revert(past []*Node) error {
 			return err
 		}
 		n.Carried, n.forMove = then.Carried, then.forMove
-		if err := n.After.fillHash(); err != nil {
-			return explain(err, "read", n.Path)
+		// A file of another size is known to be neither state without being read, however large it is.
+		if n.After.Size == then.After.Size || n.After.Size == then.Before.Size {
+			if err := n.After.fillHash(); err != nil {
+				return explain(err, "read", n.Path)
+			}
 		}
 		n.reverts = n.After.same(then.After) && (then.After.Meta.Masked || n.info.Mode == then.After.Meta.Mode)
 		now[then] = n
 	}
+	// Where an interrupted change never came, there is nothing to merge around. Only if someone has
+	// made the very same change there by hand is that taken back too.
+	past = slices.DeleteFunc(slices.Clone(past), func(then *Node) bool { return then.unreached && !now[then].After.same(then.After) })
 	for _, then := range slices.Backward(past) {
 		if then.arrives() {
 			if err := u.takeAway(then, now[then]); err != nil {
@@ -198,7 +204,8 @@ func (u *undo) bringBack(then, n *Node) error {
 		return nil
 	case then.leaves() && n.After.same(want):
 		return nil
-	case then.leaves() && n.After.Kind == disk.Absent:
+	case n.After.Kind == disk.Absent && (then.leaves() || u.interrupted):
+		// After a crash, "git clean" takes the user's untracked files along with our temporary ones.
 		restored := *want
 		return u.tx.put(n, &restored)
 	case then.leaves():

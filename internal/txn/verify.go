@@ -2,12 +2,14 @@ package txn
 
 import (
 	"errors"
+	"hash/maphash"
+	"io"
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/filewright/filewright/internal/disk"
-	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
 )
 
@@ -16,11 +18,37 @@ const oneRead = 64 << 10
 
 // checkUndisturbed asks for a new plan unless the step's old entry, now at top, is as the plan saw it.
 func (c *commit) checkUndisturbed(s *step, top history.Path) error {
-	for n, path := range s.nodes(top) {
-		if same, err := c.undisturbed(n, path); err != nil {
-			return c.explain(err, "read", n)
+	check := func(n *Node) error {
+		same, err := c.undisturbed(n, string(top)+n.abs[len(s.node.abs):])
+		if err != nil {
+			return explainOrRetry(err, "read", n.Path)
 		} else if !same {
 			return errAgain
+		}
+		return nil
+	}
+	if err := check(s.node); err != nil || len(s.inner) == 0 {
+		return err
+	}
+	return inParallel(s.inner, check)
+}
+
+// checkStillWhole asks for a new plan if something has gone from a folder that is about to be removed.
+// Once that is set aside, a rollback would take the gap for the work of "git clean", and fill it.
+func (c *commit) checkStillWhole(s *step) error {
+	for n, path := range s.nodes(s.Path) {
+		if n.Before.Kind != disk.Dir || len(n.names) == 0 {
+			continue
+		}
+		names, err := disk.ReadDir(path)
+		if err != nil {
+			return explainOrRetry(err, "list", n.Path)
+		}
+		for _, name := range withoutTemps(n.names) {
+			_, stands := slices.BinarySearch(names, name)
+			if !stands && !c.tx.vacated(filepath.Join(path, name)) {
+				return errAgain
+			}
 		}
 	}
 	return nil
@@ -39,6 +67,8 @@ func (c *commit) undisturbed(n *Node, path string) (bool, error) {
 		}), err
 	case now.Kind == disk.File && n.Before.KnownHash() == "":
 		return !writtenSince(n.info, now), nil
+	case now.Kind == disk.File && n.Carried && c.tx.provesUnwritten(n.info, now):
+		return true, nil
 	}
 	same, err := n.Before.matches(path, now)
 	if !same || err != nil || now.Size <= oneRead {
@@ -47,6 +77,18 @@ func (c *commit) undisturbed(n *Node, path string) (bool, error) {
 	// Reading took long enough for a write to land behind it.
 	later, err := disk.Lstat(path)
 	return later.ID == now.ID && !writtenSince(now, later), err
+}
+
+// provesUnwritten reports whether a file's times show that nobody has written to it since the plan
+// looked at it, which saves reading a large tree twice. They show nothing if the file was written
+// just before that look, since another write could then have got the same time.
+func (tx *Tx) provesUnwritten(then, now disk.Info) bool {
+	tick := 100 * time.Millisecond
+	if then.ChangeTime.Nanosecond()%int(time.Millisecond) == 0 {
+		tick = 3 * time.Second // this file system's times may be coarse
+	}
+	wasAtRest := !then.ChangeTime.IsZero() && then.ChangeTime.Add(tick).Before(tx.started)
+	return wasAtRest && now.ID == then.ID && now.ChangeTime.Equal(then.ChangeTime) && !writtenSince(then, now)
 }
 
 func writtenSince(then, now disk.Info) bool {
@@ -62,7 +104,7 @@ func (c *commit) checkBackups() error {
 		}
 		old, err := disk.Lstat(string(s.Backup))
 		if err != nil {
-			return c.explain(err, "read", s.node)
+			return explainOrRetry(err, "read", s.node.Path)
 		} else if old.ID == s.node.info.ID && writtenSince(s.node.info, old) {
 			return errAgain
 		}
@@ -70,18 +112,44 @@ func (c *commit) checkBackups() error {
 	return nil
 }
 
-// readBack compares each new file with what was meant. A file that we may not read is passed over.
+// readBack asks for a new plan unless each new entry is what was meant. If one is not, another program
+// has been at it, before its rename or after; the rollback will tell what remains of that.
 func (c *commit) readBack() error {
-	for _, n := range c.result.Nodes {
-		if n.After.Kind != disk.File {
-			continue
-		}
-		same, err := n.After.standsAt(n.abs)
-		if err != nil && !errors.Is(err, fs.ErrPermission) {
-			return explain(err, "read back", n.Path)
-		} else if err == nil && !same {
-			return fault.New(fault.IO, "%s did not read back as it was written. Check the disk.", n.Path)
-		}
+	progress := c.tx.engine.startStage("Checking", len(c.result.Nodes))
+	return inParallel(c.result.Nodes, func(n *Node) error {
+		defer progress.advance()
+		return n.readBack(n.abs)
+	})
+}
+
+// readBack passes over an entry that we may not read.
+func (n *Node) readBack(path string) error {
+	if n.After.Kind == disk.Absent {
+		return nil
+	}
+	same, err := n.isWrittenAt(path)
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return nil
+	case unlessVanished(err) != nil:
+		return explain(err, "read back", n.Path)
+	case !same:
+		return errAgain
 	}
 	return nil
+}
+
+func (n *Node) isWrittenAt(path string) (bool, error) {
+	if n.written == nil {
+		return n.After.standsAt(path)
+	}
+	f, _, err := disk.Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer f.Close()
+	var found maphash.Hash
+	found.SetSeed(n.written.Seed())
+	size, err := disk.Copy(&found, io.LimitReader(f, n.After.Size+1))
+	return err == nil && size == n.After.Size && found.Sum64() == n.written.Sum64(), err
 }
