@@ -21,13 +21,22 @@ type ReadRequest struct {
 	// Cells shows a Jupyter notebook as the sources of its cells, with outputs cut short and images only
 	// named. Each line has the number that it has in the file. Other files are read as usual.
 	Cells bool
+	// Symbol asks for the lines of one declaration, such as "Kiln.heat" or any end of that name, with the
+	// comments and decorators attached to it. Line chooses among several of that name. Offset, Limit and Tail
+	// then select among its lines; Offset still counts from the top of the file.
+	Symbol string
+	Line   int
+	// Outline asks for the file's symbols instead of its lines, or with Symbol for those inside that one.
+	// Offset leaves out those that end above it. Limit is the number of symbols: if it is 0, 500, or 100 for
+	// data files. If they do not all fit, the deepest levels are left out first, and a note says so.
+	Outline bool
 }
 
 // Page is a run of lines of a file, or an image.
 type Page struct {
 	Path  string
 	Lines []Line
-	// More is set if lines follow.
+	// More is set if lines follow. For a symbol or an outline, it is set if that was cut short.
 	More bool
 	// TotalLines counts the lines of the file. It is -1 if that is over MaxFileSize and More is set.
 	TotalLines int
@@ -45,6 +54,22 @@ type Page struct {
 	EncodingGuessed bool
 	// Notes are sentences that the caller should see, such as that an image was scaled down.
 	Notes []string
+	// Symbol is the one that the request named, or nil.
+	Symbol *Symbol
+	// Outline is set instead of Lines for a request that asks for it. Each symbol comes before those inside it.
+	Outline []Symbol
+}
+
+// Symbol is a declaration in code, a section of Markdown, a cell of a notebook or a key of a data file.
+type Symbol struct {
+	// Name is its own after those that enclose it, joined by dots. A method goes by its type.
+	Name string
+	// Signature is its head on one line, such as "def heat(self, to)".
+	Signature string
+	// Depth counts the symbols around it in the file.
+	Depth int
+	// FirstLine and LastLine include its comments and decorators.
+	FirstLine, LastLine int
 }
 
 // Line is one line, without its ending.
@@ -69,6 +94,7 @@ func (w *Workspace) Read(ctx context.Context, req ReadRequest) (*Page, error) {
 		Path: page.Path, Lines: convertAll(page.Lines, func(l read.Line) Line { return Line(l) }), More: page.More, TotalLines: page.TotalLines,
 		Size: page.Size, Hash: page.Hash, Encoding: page.Encoding, LineEndings: page.LineEndings, Image: page.Image, ImageType: page.ImageType,
 		EncodingGuessed: page.EncodingGuessed, Notes: wording.All(page.Notes, wording.Of(ctx)),
+		Symbol: (*Symbol)(page.Symbol), Outline: convertAll(page.Outline, func(s read.Symbol) Symbol { return Symbol(s) }),
 	}, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"hash"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
@@ -21,9 +22,11 @@ import (
 // File is a file being read. Its size is fixed when it is opened, so a growing log has an end.
 type File struct {
 	file *os.File
-	ctx  context.Context
-	path workspace.Path
-	size int64
+	// content is the file, or once hold has been called, a copy of it in memory.
+	content io.ReaderAt
+	ctx     context.Context
+	path    workspace.Path
+	size    int64
 	// maxSize is the size up to which a file is hashed, and may be held in memory.
 	maxSize int64
 	head    string
@@ -42,7 +45,7 @@ func Open(ctx context.Context, p workspace.Path, maxSize int64) (*File, error) {
 		f.Close()
 		return nil, p.Explain(err, "read")
 	}
-	file := &File{file: f, ctx: ctx, path: p, size: info.Size, maxSize: maxSize, head: string(head[:n])}
+	file := &File{file: f, content: f, ctx: ctx, path: p, size: info.Size, maxSize: maxSize, head: string(head[:n])}
 	if info.Size <= maxSize {
 		file.sum = sha256.New()
 	}
@@ -71,7 +74,7 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 	if err := f.ctx.Err(); err != nil {
 		return 0, err
 	}
-	return f.file.ReadAt(p, offset)
+	return f.content.ReadAt(p, offset)
 }
 
 // from returns the bytes from an offset on.
@@ -101,6 +104,17 @@ func (f *File) Bytes(offset, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	return data[:n], nil
+}
+
+// hold returns all the bytes, and serves later reads from them, so that those agree even if the file changes.
+func (f *File) hold() (string, error) {
+	data, err := f.Bytes(0, 0)
+	if err != nil {
+		return "", err
+	}
+	raw := string(data)
+	f.content, f.size, f.head = strings.NewReader(raw), int64(len(raw)), raw[:min(len(raw), text.SniffBytes)]
+	return raw, nil
 }
 
 // SmallText returns the text of a file for a hint or a check, if it has at most 1 MiB and may be read.

@@ -21,6 +21,9 @@ type Request struct {
 	Encoding      string
 	MaxBytes      int
 	Cells         bool
+	Symbol        string
+	Line          int
+	Outline       bool
 }
 
 // Page is a run of lines of a file, or an image. The library's Page describes the fields.
@@ -36,6 +39,8 @@ type Page struct {
 	ImageType             string
 	EncodingGuessed       bool
 	Notes                 []wording.Phrase
+	Symbol                *Symbol
+	Outline               []Symbol
 }
 
 // Line is one line, without its ending.
@@ -54,6 +59,13 @@ func (req Request) Check() error {
 		return fault.New(fault.InvalidArgument, "%s, %s and %s cannot be negative. Lines count from 1; for the last lines use %[3]s.", wording.Offset, wording.Limit, wording.Tail)
 	case req.Tail > 0 && req.Offset > 1:
 		return fault.New(fault.InvalidArgument, "%s and %s cannot be used together. Send one of them.", wording.Tail, wording.Offset)
+	case req.Tail > 0 && req.Outline:
+		return fault.New(fault.InvalidArgument, "%s and %s cannot be used together. Send one of them.", wording.Tail, wording.Outline)
+	case req.Line < 0:
+		return fault.New(fault.InvalidArgument, "%s cannot be negative. Lines count from 1.", wording.Line)
+	case req.Line > 0 && req.Symbol == "":
+		return fault.New(fault.InvalidArgument, "%s only chooses among the symbols of one name.", wording.Line).
+			Try("pass %s too", wording.Symbol).Try("use %s to read from a line", wording.Offset)
 	}
 	return nil
 }
@@ -78,6 +90,9 @@ func (f *File) Page(req Request) (*Page, error) {
 }
 
 func (f *File) fill(page *Page, req Request) error {
+	if req.Outline || req.Symbol != "" {
+		return f.readSymbols(req, page)
+	}
 	if mediaType := picture.TypeOf(f.head); mediaType != "" {
 		return f.readImage(mediaType, page)
 	}

@@ -30,11 +30,14 @@ func (b *builder) markDoubts(siblings []*Symbol, room Span, broken []Span) {
 // defiesLayout reports whether the indentation puts a symbol's end elsewhere than the parser did. A parser
 // notices a lost brace only much further down, so in a file with errors the layout is the better witness.
 func (b *builder) defiesLayout(s, firstSibling *Symbol) bool {
-	if s.Kind == Key || s.SharesLine {
+	if s.Kind == Key {
 		return false
 	}
+	if s.SharesLine {
+		// `} catch (Error e) {...}` looks like a method once the method around it has ended too early.
+		return s.LastLine > s.FirstLine
+	}
 	margin := b.marginOf(s)
-	// `catch (Error e) {...}` looks like a method once the method around it has ended too early.
 	outOfLine := margin != b.marginOf(firstSibling)
 	// Nothing shows which brace closes a namespace whose members are not indented.
 	flat := len(s.Children) > 0 && !s.Children[0].SharesLine && b.marginOf(s.Children[0]) <= margin

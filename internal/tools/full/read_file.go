@@ -23,6 +23,9 @@ type readFileArgs struct {
 	Limit    int    `arg:"limit"`
 	Tail     int    `arg:"tail"`
 	Encoding string `arg:"encoding"`
+	Outline  bool   `arg:"outline"`
+	Symbol   string `arg:"symbol"`
+	Line     int    `arg:"line"`
 }
 
 func (t toolbox) readFile() *tools.Tool {
@@ -35,9 +38,13 @@ func (t toolbox) readFile() *tools.Tool {
 			params.Positive("limit", "Lines; default 2000"),
 			params.Positive("tail", "Read the last N lines"),
 			params.String("encoding", "If not detected"),
+			params.Bool("outline", "List the symbols and their lines; start here in a long file"),
+			params.String("symbol", "Read only this, e.g. Class.method"),
+			params.Natural("line", "Picks among symbols of one name"),
 		},
-		Returns: "`<number><tab><line>` rows, or image content. A line over 4,000 bytes is cut and marked, unless it is the only one asked for.",
-		Run:     tools.Bind(t.runReadFile),
+		Returns: "`<number><tab><line>` rows, or image content. A line over 4,000 bytes is cut and marked, unless it is the only one asked for. " +
+			"An outline has a row for each [symbol](symbols.md): `<first>-<last><tab>`, two spaces for each level, and the signature.",
+		Run: tools.Bind(t.runReadFile),
 	}
 }
 
@@ -47,7 +54,13 @@ func (t toolbox) runReadFile(c *tools.Call, args readFileArgs) (tools.Reply, err
 	room.Bytes = max(room.Bytes, c.Limit.Bytes/4)
 	req := filewright.ReadRequest{
 		Path: args.Path, Offset: args.Offset, Limit: args.Limit, Tail: args.Tail, Encoding: args.Encoding, MaxBytes: room.Bytes - cutMarkRoom,
-		Cells: t.style.ShowsCells(),
+		Cells: t.style.ShowsCells(), Outline: args.Outline, Symbol: args.Symbol, Line: args.Line,
+	}
+	if req.Outline {
+		req.MaxBytes = max(req.MaxBytes-outlineNotesRoom, 1)
+		if req.Limit > 0 {
+			req.Limit = min(req.Limit, max(room.Lines, 1))
+		}
 	}
 	page, err := c.Workspace.Read(c.Context, req)
 	if err != nil {
@@ -62,6 +75,9 @@ func (t toolbox) runReadFile(c *tools.Call, args readFileArgs) (tools.Reply, err
 	}
 	if page.ImageType != "" {
 		return tools.Reply{Image: page.Image, ImageType: page.ImageType}, nil
+	}
+	if req.Outline {
+		return outlineReply(page, room), nil
 	}
 	payload, shown := fitLines(page.Lines, room, req.Tail > 0)
 	noteExtent(c, page, shown, req)
@@ -128,6 +144,8 @@ func noteExtent(c *tools.Call, page *filewright.Page, lines []filewright.Line, r
 	cutAtEnd := len(lines) < len(page.Lines) && req.Tail == 0
 	wantedTail := min(cmp.Or(req.Limit, req.Tail), req.Tail, page.TotalLines)
 	switch {
+	case page.Symbol != nil:
+		noteSymbolExtent(c, page.Symbol, first, last, page.More || cutAtEnd)
 	case page.More || cutAtEnd:
 		c.Note("Lines %d-%d of %s. Continue with %s=%d.", first, last, total, wording.Offset, last+1)
 	case len(lines) < wantedTail:
