@@ -61,6 +61,8 @@ type file struct {
 	// entry is the table that is wholly Filewright's. While it is there, the file counts as set up.
 	entry    configfile.Key
 	settings func(situation) []setting
+	// unfit, if set, says why the settings must not go into a config, or returns "".
+	unfit func(config configfile.Value) string
 }
 
 // setting is something that a config should hold.

@@ -2,6 +2,7 @@ package clients
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -150,6 +151,11 @@ func (f file) installation(launch Launch, copies []configCopy) (step, error) {
 	if urlIn(entry) != "" {
 		return step{}, fault.New(fault.Exists, "%s has a server named %s that is reached over HTTP. Take it out with --remove first.", text.QuoteName(config.path), serverName)
 	}
+	if f.unfit != nil {
+		if reason := f.unfit(merged(copies)); reason != "" {
+			return step{}, cannotEdit(config, errors.New(reason))
+		}
+	}
 	// A receipt without an entry is left from a config that has since been replaced.
 	var earlier receipt
 	if f.isSetUp(config) {
@@ -206,7 +212,7 @@ func (f file) installed(launch Launch, copies []configCopy, earlier receipt) (*c
 }
 
 func cannotEdit(config configCopy, err error) error {
-	return fault.Wrap(err, fault.Syntax, "in %s, %v. Edit it by hand: setup without --install prints the settings.", text.QuoteName(config.path), err)
+	return fault.Wrap(err, fault.Syntax, "%s cannot take the change: %v. Edit it by hand: setup without --install prints the settings.", text.QuoteName(config.path), err)
 }
 
 // droppedArguments warns of what an earlier command had and the new one lacks, which may be a limit such as --read-only.

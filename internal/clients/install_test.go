@@ -257,6 +257,16 @@ func TestOpencodeGetsTheFileThatItHas(t *testing.T) {
 	fixture.Expect(t, u.home, fixture.Tree{".config/opencode/opencode.jsonc": "{ // mine\n}"})
 }
 
+func TestAConfigOfOpencode2IsLeftAlone(t *testing.T) {
+	u := newUser(t, "opencode")
+	const config = `{"mcp": {"servers": {}}}`
+	u.write(config)
+	if _, err := u.client.Install(t.Context(), launchWith(), filewright.Options{}); !strings.Contains(fmt.Sprint(err), "version 2") {
+		t.Errorf("got %v", err)
+	}
+	u.expect(config)
+}
+
 func TestOpencodesLimitsAreExtendedAndNeverLoosened(t *testing.T) {
 	for _, c := range []struct{ config, everyAgent, plan, review string }{
 		{`{}`, "", deny, ""},

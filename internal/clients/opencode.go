@@ -12,10 +12,10 @@ func opencode() Client {
 	entry := configfile.Key{"mcp", serverName}
 	return Client{
 		Name: "opencode", Title: "opencode", ProjectFile: "opencode.json", cutsReplies: true,
-		Afterwards: `This is for version 1 of opencode. Version 2 keeps its servers one level down, in "servers" inside "mcp".`,
+		Afterwards: "opencode uses a server's tools without asking, unless a rule in its config says otherwise.",
 		files: []file{{
 			paths: inHome("XDG_CONFIG_HOME", ".config", "opencode/config.json", "opencode/opencode.json", "opencode/opencode.jsonc"), usual: 1,
-			format: configfile.JSON, entry: entry,
+			format: configfile.JSON, entry: entry, unfit: opencodeVersion2,
 			settings: func(s situation) []setting {
 				return append([]setting{
 					{key: entry.Join("type"), value: configfile.String("local")},
@@ -29,6 +29,17 @@ func opencode() Client {
 		gaps:      opencodeGaps,
 		obstacles: turnedOff,
 	}
+}
+
+// opencodeVersion2 keeps version 1's settings out of a config for version 2, where they would not be read,
+// or would have the whole file read as one of version 1.
+func opencodeVersion2(config configfile.Value) string {
+	nested := config.At("mcp", "servers")
+	isTableOfServers := nested.IsTable() && nested.At("type").Text() == "" // and not a server that is called so
+	if isTableOfServers || config.At("permissions").Exists() || config.At("agents").Exists() {
+		return `it is for version 2 of opencode, and setup knows version 1. Version 2 keeps its servers one level down, in "servers" inside "mcp"`
+	}
+	return ""
 }
 
 // What an opencode rule can say of a tool, besides "allow".
