@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -117,16 +118,17 @@ func readConfig(path string) ([]byte, error) {
 	if info, err := os.Stat(filepath.Dir(path)); path == "" || err != nil || !info.IsDir() {
 		return nil, errNoFolder
 	}
-	info, err := os.Stat(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
-	if info.Size() > maxConfigBytes {
+	defer file.Close()
+	raw, err := io.ReadAll(io.LimitReader(file, maxConfigBytes+1)) // a pipe has no size to ask for
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	if len(raw) > maxConfigBytes {
 		return nil, fmt.Errorf("it is larger than %s", text.Size(maxConfigBytes))
-	}
-	raw, err := os.ReadFile(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
 	}
 	// Windows editors and shells add a BOM, or write UTF-16.
 	doc, err := text.Decode("it", string(raw), "")

@@ -98,7 +98,7 @@ func officialTree() fixture.Tree {
 		"w/a.txt": "one\ntwo\nthree\n", "w/open.txt": "one\ntwo\nthree", "w/empty": "", "w/crlf.txt": "a\r\nb\r\nc", "w/bom.txt": "\ufeffmark\nb\n",
 		"w/long.txt": long.String() + "end", "w/wide.txt": strings.Repeat("x", 100_000) + "\nshort", "w/bad.bin": "a\xff\xfe\xe2\x82b\x00\xf0\x9f",
 		"w/code.py": "def f():\n    if x:\n        return 1\n    return 2\n", "w/fence.md": "```go\nx\n```\n", "w/twice.txt": "x\ny\nx\n",
-		"w/p.PNG": "not really", "w/s.mp3": "\xff\xfb", "w/v.svg": "<svg/>", "w/none.gif": "", "w/a b#é.dat": "\x00\x01", "w/caf\u00e9.txt": "nfc\n",
+		"w/p.PNG": fixture.PNG(2, 2), "w/s.mp3": "\xff\xfb", "w/v.svg": "<svg/>", "w/none.bmp": "", "w/a b#é.dat": "\x00\x01", "w/caf\u00e9.txt": "nfc\n",
 		"w/.gitignore": "build\n", "w/build/out.js": "", "w/.hidden/h.go": "", "w/main.go": "", "w/src/lib.go": "", "w/src/deep/x.ts": "", "w/src/deep/build/y.js": "",
 		"w/src/[id].tsx": "", "w/src/{a}.js": "", "w/src/[open": "", "w/src-b/": "", "w/to-a": "-> a.txt", "w/to-src": "-> src", "w/dangling": "-> nothing",
 		"w/sizes/B.txt": strings.Repeat("b", 1152), "w/sizes/a.txt": strings.Repeat("a", 1023), "w/sizes/_u": "", "w/sizes/-d": "", "w/sizes/.dot": "1", "w/sizes/10": "", "w/sizes/9": "",
@@ -152,7 +152,7 @@ func TestOfficialReadsMatchNpm(t *testing.T) {
 	}
 	for _, name := range []string{
 		"$D/w/a.txt", "~/a.txt", "./src/../a.txt", "missing/../a.txt", "a.txt/", "only.txt", "../second/only.txt", "$D/alias/a.txt", "$D/second/a.txt", "cafe\u0301.txt",
-		"../out/secret.txt", "$D/out/secret.txt", "$D/out/none", "$D/w-evil/x", "$D", `C:\x`, "c:", "", ".", "p.PNG", "s.mp3", "v.svg", "none.gif", "empty", "a b#é.dat", "to-a",
+		"../out/secret.txt", "$D/out/secret.txt", "$D/out/none", "$D/w-evil/x", "$D", `C:\x`, "c:", "", ".", "p.PNG", "s.mp3", "v.svg", "none.bmp", "empty", "a b#é.dat", "to-a",
 	} {
 		for _, tool := range []string{"read_text_file", "read_media_file", "list_directory"} {
 			p.same(fmt.Sprintf(`%s {"path":%q}`, tool, name))

@@ -114,6 +114,10 @@ func interpretLaunch(words []string) (clients.Launch, error) {
 	}
 	s := &server.settings
 	launch := clients.Launch{Command: words, Folders: slices.Concat(command.Flags().Args(), s.roots)}
+	// The command may come from a stranger's project, and to read a pipe or a terminal could take forever.
+	if info, err := os.Stat(s.config); err == nil && !info.Mode().IsRegular() && s.config != os.DevNull {
+		return clients.Launch{}, fmt.Errorf("config file %s: it is not a file", text.QuoteName(s.config))
+	}
 	if err := s.load(); err != nil {
 		return clients.Launch{}, err
 	}

@@ -63,5 +63,5 @@ func commandFor(tool wording.Tool) (name string, has bool) {
 	if !has {
 		return "", false
 	}
-	return "'filewright " + name + "'", true
+	return "filewright " + name, true
 }

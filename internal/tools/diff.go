@@ -101,7 +101,11 @@ func (c *Call) Diff(change *filewright.Change, room Size, measure func(string) S
 		return diff
 	}
 	var rest wording.Phrase
-	if change.ID != "" {
+	switch history, _ := c.Vocabulary(wording.History); {
+	case change.ID == "":
+	case history != wording.History.String(): // a shell command, which takes the id as an operand
+		rest = wording.Say(" See all of it with %s %s.", wording.History, change.ID)
+	default:
 		rest = wording.Say(` For the rest call %s with id="%s", offset=%d.`, wording.History, change.ID, len(SplitParts(parts[:shown], c.Limit)))
 	}
 	added, removed := 0, 0

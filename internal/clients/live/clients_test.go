@@ -37,7 +37,7 @@ var claudeCode = client{
 	command: []string{"claude", "-p", "go"}, approval: []string{"--allowedTools", "mcp__filewright"},
 	variables: []string{
 		"ANTHROPIC_BASE_URL=$MODEL", "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
-		"MCP_TIMEOUT=120000", "MCP_CONNECT_TIMEOUT_MS=120000",
+		"MCP_TIMEOUT=120000", "CLAUDE_CODE_MCP_STARTUP_WAIT_MS=120000", // or on a slow machine its first request goes out without us
 	},
 }
 
@@ -166,11 +166,11 @@ func (p *person) expectSeen(text, what string, parts ...string) {
 	}
 }
 
-// expectFile looks at one file, since clients leave files of their own in a project.
-func (p *person) expectFile(project, name, want string) {
+// expectPort looks at one file, since clients leave files of their own in a project.
+func (p *person) expectPort(port int) {
 	p.t.Helper()
-	if got := fixture.Read(p.t, project)[name]; got != want {
-		p.t.Errorf("%s holds %q, want %q", filepath.Join(project, name), got, want)
+	if got := fixture.Read(p.t, p.open)["app.ini"]; got != fmt.Sprintf("port = %d\n", port) {
+		p.t.Errorf("the open project has %q, want port %d", got, port)
 	}
 }
 
@@ -205,10 +205,10 @@ func TestAClientReadsEditsAndIsUndone(t *testing.T) {
 			}
 			p.expectSeen(last, "the person's deny list", "denied: private.txt")
 
-			p.expectFile(p.open, "app.ini", "port = 443\n")
+			p.expectPort(443)
 			fixture.Expect(t, p.elsewhere, project)
 			p.filewright(p.open, "undo")
-			p.expectFile(p.open, "app.ini", "port = 80\n")
+			p.expectPort(80)
 
 			// The client may have rewritten its config by now.
 			p.filewright(p.elsewhere, "setup", c.name, "--remove")
@@ -224,7 +224,7 @@ func TestOpencodesPlanAgentCannotEdit(t *testing.T) {
 	p.install()
 	_, last := p.converse("--agent", "plan")
 	p.expectSeen(last, "a read", "1\tport = 80")
-	p.expectFile(p.open, "app.ini", "port = 80\n")
+	p.expectPort(80)
 }
 
 func TestCodexWritesNothingUnasked(t *testing.T) {
@@ -239,5 +239,5 @@ func TestCodexCannotConfirmForThePerson(t *testing.T) {
 	p.install("--confirm")
 	_, last := p.converse("--dangerously-bypass-approvals-and-sandbox")
 	p.expectSeen(last, "the refusal", "denied: ", "nothing was written")
-	p.expectFile(p.open, "app.ini", "port = 80\n")
+	p.expectPort(80)
 }
