@@ -183,9 +183,12 @@ func (f file) installed(launch Launch, copies []configCopy, earlier receipt) (*c
 	if err != nil {
 		return nil, receipt{}, err
 	}
-	own, err := configfile.Parse(f.format, ownText)
-	if err != nil {
-		return nil, receipt{}, err
+	own := config.doc
+	if ownText != own.Text() {
+		own, err = configfile.Parse(f.format, ownText)
+		if err != nil {
+			return nil, receipt{}, err
+		}
 	}
 	ownCopies := slices.Clone(copies)
 	ownCopies[slices.IndexFunc(copies, func(c configCopy) bool { return c.path == config.path })].doc = own

@@ -33,28 +33,33 @@ func (k Key) Within(table Key) bool {
 
 // Format is the language of a config file.
 type Format interface {
-	// decode returns the settings. A table is a map, and a list is a slice.
-	decode(source string) (map[string]any, error)
-	// set and delete get a source that decodes. Each table above a key to set is a table or missing,
-	// and a key to delete is there.
-	set(source string, key Key, value Value) string
-	delete(source string, key Key) string
+	// parse returns the settings, in which a table is a map and a list is a slice, and how they are written.
+	parse(source string) (map[string]any, syntax, error)
+}
+
+// syntax is a parsed source. Its methods return the source with one edit.
+type syntax interface {
+	// set gets a key above which each table is a table or missing.
+	set(key Key, value Value) string
+	// delete gets a key that is there.
+	delete(key Key) string
 }
 
 // Document is the text of a config file, and what it means.
 type Document struct {
 	format Format
 	source string
+	syntax syntax
 	root   Value
 }
 
 // Parse reads a config. One that is empty, or has only comments, has no settings.
 func Parse(format Format, source string) (*Document, error) {
-	settings, err := format.decode(source)
+	settings, syntax, err := format.parse(source)
 	if err != nil {
 		return nil, err
 	}
-	return &Document{format, source, Value{settings}}, nil
+	return &Document{format, source, syntax, Value{settings}}, nil
 }
 
 // Text returns the document as it now stands.
@@ -73,7 +78,7 @@ func (d *Document) Set(key Key, value Value) error {
 			return fmt.Errorf("%s is not a table of settings, so it cannot hold %s", key[:n], key[n])
 		}
 	}
-	edited, err := Parse(d.format, d.format.set(d.source, key, value))
+	edited, err := Parse(d.format, d.syntax.set(key, value))
 	if err != nil || !edited.root.Equal(d.root.with(key, value)) {
 		return errLayout(key)
 	}
@@ -87,7 +92,7 @@ func (d *Document) Delete(key Key) error {
 	if !d.root.At(key...).Exists() {
 		return nil
 	}
-	edited, err := Parse(d.format, d.format.delete(d.source, key))
+	edited, err := Parse(d.format, d.syntax.delete(key))
 	if err != nil {
 		return errLayout(key)
 	}
@@ -118,7 +123,7 @@ func sameData(a, b any) bool {
 		b, ok := b.([]any)
 		return ok && slices.EqualFunc(a, b, sameData)
 	}
-	return reflect.TypeOf(a) == reflect.TypeOf(b) && fmt.Sprint(a) == fmt.Sprint(b)
+	return a == b || reflect.TypeOf(a) == reflect.TypeOf(b) && fmt.Sprint(a) == fmt.Sprint(b)
 }
 
 // lineEnding returns the ending for new lines: that of the first line, or LF.

@@ -38,12 +38,18 @@ func parseJSON(source string) (*hujson.Value, error) {
 	return &top, nil
 }
 
-func (jsonFormat) decode(source string) (map[string]any, error) {
+// jsonSyntax is a source with what parseJSON gives for it.
+type jsonSyntax struct {
+	source string
+	top    *hujson.Value
+}
+
+func (jsonFormat) parse(source string) (map[string]any, syntax, error) {
 	top, err := parseJSON(source)
 	if top == nil {
-		return map[string]any{}, err
+		return map[string]any{}, jsonSyntax{source: source}, err
 	}
-	return jsonData(top).(map[string]any), nil
+	return jsonData(top).(map[string]any), jsonSyntax{source, top}, nil
 }
 
 func jsonData(v *hujson.Value) any {
@@ -63,7 +69,7 @@ func jsonData(v *hujson.Value) any {
 	}
 	switch literal := v.Value.(hujson.Literal); literal.Kind() {
 	case '"':
-		return literal.String()
+		return unquoted(literal)
 	case 't', 'f':
 		return literal.Bool()
 	case '0':
@@ -72,7 +78,15 @@ func jsonData(v *hujson.Value) any {
 	return null{}
 }
 
-func nameOf(member hujson.ObjectMember) string { return member.Name.Value.(hujson.Literal).String() }
+func nameOf(member hujson.ObjectMember) string { return unquoted(member.Name.Value.(hujson.Literal)) }
+
+// unquoted decodes only a string with escapes, since a config may have a million strings.
+func unquoted(literal hujson.Literal) string {
+	if slices.Contains(literal, '\\') {
+		return literal.String()
+	}
+	return string(literal[1 : len(literal)-1])
+}
 
 func membersOf(object *hujson.Value) []hujson.ObjectMember {
 	return object.Value.(*hujson.Object).Members
@@ -96,14 +110,15 @@ func descend(top *hujson.Value, key Key) (object *hujson.Value, rest Key, index 
 
 func jsonMember(name, value string) string { return String(name).oneLine(nil) + ": " + value }
 
-func (f jsonFormat) set(source string, key Key, value Value) string {
-	top, _ := parseJSON(source)
+func (j jsonSyntax) set(key Key, value Value) string {
+	source, top := j.source, j.top
 	if top == nil {
 		ending := lineEnding(source)
 		if source != "" && !strings.HasSuffix(source, "\n") {
 			source += ending
 		}
-		return f.set(source+"{}"+ending, key, value)
+		source += "{}" + ending
+		top, _ = parseJSON(source) // parseJSON has tried this very addition
 	}
 	object, rest, index := descend(top, key)
 	members := membersOf(object)
@@ -187,15 +202,18 @@ func commaAfter(source string, member hujson.ObjectMember) (offset int, found bo
 	return offset, source[offset] == ','
 }
 
-func (jsonFormat) delete(source string, key Key) string {
-	for { // once for each member of that name
-		top, _ := parseJSON(source)
-		object, rest, index := descend(top, key)
-		if index < 0 || len(rest) > 1 {
-			return source
-		}
-		source = withoutMember(source, object, index)
+// delete takes out every member of that name, or an earlier one would come to count.
+func (j jsonSyntax) delete(key Key) string {
+	object, rest, index := descend(j.top, key)
+	source := withoutMember(j.source, object, index)
+	if !slices.ContainsFunc(membersOf(object)[:index], func(earlier hujson.ObjectMember) bool { return nameOf(earlier) == rest[0] }) {
+		return source
 	}
+	top, err := parseJSON(source)
+	if err != nil {
+		return source // it fails the check of the edit
+	}
+	return jsonSyntax{source, top}.delete(key)
 }
 
 // withoutMember takes out a member and one comma, and leaves the comments around it. It works from the

@@ -15,14 +15,17 @@ var TOML Format = tomlFormat{}
 
 type tomlFormat struct{}
 
-func (tomlFormat) decode(source string) (map[string]any, error) {
+// tomlSyntax is a source that parses.
+type tomlSyntax struct{ source string }
+
+func (tomlFormat) parse(source string) (map[string]any, syntax, error) {
 	settings := map[string]any{}
 	err := toml.Unmarshal([]byte(source), &settings)
 	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := decodeErr.Position()
-		return nil, fmt.Errorf("line %d, column %d: %s", line, column, strings.TrimPrefix(err.Error(), "toml: "))
+		return nil, nil, fmt.Errorf("line %d, column %d: %s", line, column, strings.TrimPrefix(err.Error(), "toml: "))
 	}
-	return settings, err
+	return settings, tomlSyntax{source}, err
 }
 
 // statement is a table's header, or a key with its value.
@@ -36,7 +39,7 @@ type statement struct {
 	inline                 bool // it stands inside an inline table
 }
 
-// statements lists those of a source that decodes, in their order. An inline table comes before what it holds.
+// statements lists those of a source that parses, in their order. An inline table comes before what it holds.
 func statements(source string) (all []statement) {
 	var parser unstable.Parser
 	parser.Reset([]byte(source))
@@ -101,7 +104,8 @@ func lastOf(all []statement, fits func(statement) bool) (statement, bool) {
 	return statement{}, false
 }
 
-func (tomlFormat) set(source string, key Key, value Value) string {
+func (t tomlSyntax) set(key Key, value Value) string {
+	source := t.source
 	all, table, ending := statements(source), key.Parent(), lineEnding(source)
 	pair := func(scope Key) string { return tomlKey(key[len(scope):]) + " = " + value.oneLine(tomlMember) }
 
@@ -146,7 +150,8 @@ func (tomlFormat) set(source string, key Key, value Value) string {
 }
 
 // delete leaves the comments that have lines of their own.
-func (tomlFormat) delete(source string, key Key) string {
+func (t tomlSyntax) delete(key Key) string {
+	source := t.source
 	var doomed []statement
 	for _, s := range statements(source) {
 		goesWithItsTable := s.inline && s.scope.Within(key)
