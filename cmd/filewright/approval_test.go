@@ -160,6 +160,7 @@ func TestTheQuestionSaysWhyItHasNoDiff(t *testing.T) {
 		want string
 	}{
 		{"write_file", object{"path": "f", "content": "a\n", "encoding": "utf-16le"}, "1 file\nNo diff is shown for f: the text stays the same, and only its encoding changes."},
+		{"write_file", object{"path": "f", "content": "b\n", "encoding": "utf-16le"}, "1 file, +1 -1 lines\nM f\nThe encoding changes from "},
 		{"write_file", object{"path": ".env", "content": "KEY=hidden\n"}, "1 file\nNo diff is shown for .env: the content of a secret is never shown."},
 		{"delete_file", object{"path": "blob"}, "1 file\nNo diff is shown for blob: the content is not text"},
 		{"move_file", object{"source": "f", "destination": "g"}, "1 file\nR f -> g"},
