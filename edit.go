@@ -5,6 +5,7 @@ import (
 
 	"github.com/filewright/filewright/internal/engine"
 	"github.com/filewright/filewright/internal/match"
+	"github.com/filewright/filewright/internal/place"
 )
 
 // Tolerance says what may differ between an edit's old text and the file.
@@ -21,7 +22,11 @@ const (
 	ToleranceFuzzy = Tolerance(match.Similar)
 )
 
-// Edit replaces Old with New at the one place where Old fits.
+// Edit names one place in a file, and one thing to do there. By default it replaces Old with New at
+// the one place where Old fits.
+//
+// The place can also be a span, from Old through Through, or a Symbol. With [Options].GuardOverwrites,
+// such an edit fails with [CodeStale] if someone else has changed its lines since Read returned them.
 type Edit struct {
 	// Path, if set, takes the place of the request's.
 	Path     string
@@ -31,6 +36,19 @@ type Edit struct {
 	// Line chooses among several places. It counts from 1, in the file as it was before the request.
 	Line      int
 	Tolerance Tolerance
+
+	// Through makes the place a span, from the start of Old to the end of this text, which lies after it.
+	// ThroughLine chooses among its places as Line does.
+	Through     string
+	ThroughLine int
+	// Symbol, instead of Old, makes the place a declaration, such as "Kiln.heat". New takes its depth.
+	// Its comments and decorators stay unless New brings its own. An empty New deletes them too.
+	Symbol string
+
+	// Before and After add whole lines above and below the place, and Indent shifts its lines by so many
+	// of the file's units. If any of them is set, the place is kept and New must be empty.
+	Before, After string
+	Indent        int
 }
 
 // EditRequest asks for edits of one or more files.
@@ -57,8 +75,8 @@ func (w *Workspace) Edit(ctx context.Context, req EditRequest) (*Change, error) 
 }
 
 func (e Edit) forEngine() engine.Edit {
-	return engine.Edit{
-		Path: e.Path,
-		Edit: match.Edit{Old: e.Old, New: e.New, ReplaceAll: e.ReplaceAll, Line: e.Line, Tolerance: match.Tolerance(e.Tolerance)},
-	}
+	return engine.Edit{Path: e.Path, Edit: place.Edit{
+		Edit:    match.Edit{Old: e.Old, New: e.New, ReplaceAll: e.ReplaceAll, Line: e.Line, Tolerance: match.Tolerance(e.Tolerance)},
+		Through: e.Through, ThroughLine: e.ThroughLine, Symbol: e.Symbol, Before: e.Before, After: e.After, Indent: e.Indent,
+	}}
 }

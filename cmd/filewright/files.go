@@ -2,8 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -35,42 +33,6 @@ func encodingFlag(command *cobra.Command, encoding *string) {
 
 func dryRunFlag(command *cobra.Command, dryRun *bool) {
 	command.Flags().BoolVarP(dryRun, "dry-run", "n", false, "show the diff and write nothing")
-}
-
-func (a *app) editCommand() *cobra.Command {
-	var oldTexts, newTexts []string
-	var encoding, expectedHash string
-	var all, fuzzy, dryRun bool
-	var line int
-	command := &cobra.Command{
-		Use: "edit PATH --old TEXT --new TEXT", Short: "Replace text in a file, and print the diff", Args: cobra.ExactArgs(1),
-		Example: `  filewright edit main.go --old 'port := 80' --new 'port := 8080'
-  filewright edit main.go --old oldName --new newName --replace-all --dry-run
-  filewright edit config.ini --old 'level = 3' --new 'level = 4' --line 12`,
-	}
-	command.RunE = a.inShell(func(sh *shell, args []string) error {
-		if len(oldTexts) == 0 || len(oldTexts) != len(newTexts) {
-			return errors.New("give one --new for each --old; --new '' deletes the text")
-		}
-		var edits []toolArguments
-		for i := range oldTexts {
-			if !utf8.ValidString(oldTexts[i]) || !utf8.ValidString(newTexts[i]) {
-				return errors.New("--old and --new must be UTF-8, whatever the file's encoding")
-			}
-			edits = append(edits, toolArguments{"oldText": oldTexts[i], "newText": newTexts[i], "replaceAll": all, "line": line, "fuzzy": ifSet(command, "fuzzy", fuzzy)})
-		}
-		return sh.run("edit_file", toolArguments{"path": args[0], "edits": edits, "dryRun": dryRun, "expectedHash": expectedHash, "encoding": encoding}, sh.stdout.diff)
-	})
-	f := command.Flags()
-	f.StringArrayVar(&oldTexts, "old", nil, "the `TEXT` to replace; repeat --old and --new for several edits")
-	f.StringArrayVar(&newTexts, "new", nil, "the `TEXT` to put in its place")
-	f.BoolVar(&all, "replace-all", false, "change every exact copy")
-	f.IntVar(&line, "line", 0, "choose the place at this line, if there are several")
-	f.BoolVar(&fuzzy, "fuzzy", false, "also forgive similar lines of context; --fuzzy=false takes exact text only")
-	f.StringVar(&expectedHash, "expected-hash", "", "refuse unless the file has this `HASH`")
-	encodingFlag(command, &encoding)
-	dryRunFlag(command, &dryRun)
-	return command
 }
 
 func (a *app) patchCommand() *cobra.Command {

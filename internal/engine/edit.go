@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 
+	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/match"
+	"github.com/filewright/filewright/internal/place"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -15,7 +17,7 @@ const maxEdits = 1000
 
 // Edit is one edit of a request.
 type Edit struct {
-	match.Edit
+	place.Edit
 	// Path, if set, takes the place of the request's.
 	Path string
 }
@@ -46,7 +48,7 @@ func (e *Engine) Edit(ctx context.Context, req EditRequest) (*Change, error) {
 		op.paths = append(op.paths, file.path)
 	}
 	op.plan = func(d *draft) error {
-		editor := &editor{draft: d, ctx: ctx, engine: e, encoding: req.Encoding, severalFiles: len(files) > 1}
+		editor := &editor{draft: d, ctx: ctx, stale: staleCheck{engine: e}, firstMatch: e.config.FirstMatch, encoding: req.Encoding, severalFiles: len(files) > 1}
 		return editor.editAll(files)
 	}
 	change, err := e.apply(ctx, op)
@@ -75,12 +77,11 @@ func groupEdits(paths *workspace.Workspace, req EditRequest) ([]*fileEdits, erro
 	var files []*fileEdits
 	byName, byPath := map[string]*fileEdits{}, map[workspace.Path]*fileEdits{}
 	for i, edit := range req.Edits {
-		knownTolerance := edit.Tolerance >= match.Formatting && edit.Tolerance <= match.Similar
-		if edit.Line < 0 || !knownTolerance {
-			return nil, fault.New(fault.InvalidArgument, "edit %d has a negative line or an unknown tolerance. Lines count from 1.", i+1)
-		}
 		if len(req.Edits) > 1 {
 			edit.Number = i + 1
+		}
+		if refusal := edit.Check(); refusal != nil {
+			return nil, refusal.About(edit.Subject())
 		}
 		name := cmp.Or(edit.Path, req.Path)
 		if byName[name] == nil {
@@ -111,7 +112,8 @@ func groupEdits(paths *workspace.Workspace, req EditRequest) ([]*fileEdits, erro
 type editor struct {
 	*draft
 	ctx          context.Context
-	engine       *Engine
+	stale        staleCheck
+	firstMatch   bool
 	encoding     string
 	severalFiles bool
 }
@@ -143,43 +145,71 @@ func (ed *editor) editAll(files []*fileEdits) error {
 }
 
 func (ed *editor) editFile(edits *fileEdits) error {
-	// A stale hash is the better news: the content may have stopped being text, too.
-	if _, err := ed.tx.Read(edits.path); err != nil {
+	raw, err := ed.contentToEdit(edits)
+	if err != nil {
 		return err
 	}
+	// A stale hash is the better news: the content may have stopped being text, too.
 	if err := ed.checkHash(edits.path, edits.expectedHash); err != nil {
 		return err
 	}
-	return ed.changeText(edits.path, ed.encoding, func(file *textFile) (revision, error) { return ed.placeInAny(file, edits) })
+	file, err := ed.decodeRaw(edits.path, raw, ed.encoding)
+	if err != nil {
+		return err
+	}
+	found, err := ed.placeInAny(file, edits)
+	if err != nil {
+		return err
+	}
+	return ed.save(file, found)
+}
+
+// contentToEdit returns a file's bytes. An empty old text fills an empty file, and so makes one that is missing.
+func (ed *editor) contentToEdit(edits *fileEdits) (string, error) {
+	n, err := ed.tx.Look(edits.path)
+	if err != nil {
+		return "", err
+	}
+	first := edits.edits[0]
+	if makesFile := first.Plain() && first.Old == ""; makesFile && n.After.Kind == disk.Absent {
+		return "", nil
+	}
+	return ed.tx.Read(edits.path)
 }
 
 // place finds where a file's edits go. If some have no place, the error is [unplaced].
 func (ed *editor) place(file *textFile, edits *fileEdits) (revision, error) {
-	list := make([]match.Edit, len(edits.edits))
+	cells, err := ed.cellOutline(file, edits.edits)
+	if err != nil {
+		return revision{}, err
+	}
+	list := make([]place.Edit, len(edits.edits))
 	for i, edit := range edits.edits {
 		list[i] = edit.Edit
 	}
-	options := match.Options{Name: file.path.String(), FirstOfSeveral: ed.engine.config.FirstMatch}
-	result, misses := match.Apply(ed.ctx, file.Text, list, options)
+	options := match.Options{Name: file.path.String(), FirstOfSeveral: ed.firstMatch}
+	result, misses := place.Apply(ed.ctx, place.File{Options: options, Text: file.Text, Cells: cells}, list)
 	if err := ed.ctx.Err(); err != nil {
 		return revision{}, fault.From(err)
 	}
-	var failures unplaced
 	for _, miss := range misses {
-		edit := edits.edits[miss.Index]
-		if err := file.CheckMiss(edit.Old); err != nil {
+		if err := cmp.Or(file.CheckMiss(list[miss.Index].Old), file.CheckMiss(list[miss.Index].Through)); err != nil {
 			return revision{}, err
 		}
-		failures = append(failures, EditFailure{Index: edits.indexes[miss.Index], Path: file.path, Err: refusalOf(miss), edit: edit})
 	}
-	if len(failures) > 0 {
-		return revision{}, failures
+	for _, lines := range result.Unquoted {
+		if refusal := ed.stale.check(file, lines); refusal != nil {
+			misses = append(misses, place.Failure{Index: lines.Index, Err: refusal.About(list[lines.Index].Subject())})
+		}
+	}
+	if len(misses) > 0 {
+		return revision{}, edits.failures(file, misses)
 	}
 	for _, edit := range list {
-		if err := file.CheckHit(edit.Old, result.Edits); err != nil {
+		if err := cmp.Or(file.CheckHit(edit.Old, result.Edits), file.CheckHit(edit.Through, result.Edits)); err != nil {
 			return revision{}, err
 		}
 	}
-	ed.keepMatch(file.path, result, ed.severalFiles)
+	ed.keepMatch(file.path, result.Tier, result.Notes, ed.severalFiles)
 	return revision{edits: result.Edits, after: result.Text}, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/match"
+	"github.com/filewright/filewright/internal/place"
 	"github.com/filewright/filewright/internal/read"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/wording"
@@ -51,6 +52,19 @@ func (u unplaced) Error() string { return text.Count(len(u), "edit") + " found n
 // refusalOf returns the matcher's reason as an error.
 func refusalOf(failure match.Failure) *fault.Error {
 	return fault.New(failure.Code, "%s", failure.Message)
+}
+
+// failures turns the misses in a file into failures of the request.
+func (f *fileEdits) failures(file *textFile, misses []place.Failure) unplaced {
+	var failures unplaced
+	for i, miss := range misses {
+		edit, refusal := f.edits[miss.Index], miss.Err
+		if refusal.Code == fault.NoMatch && i < maxEditsTraced {
+			refusal = refusal.Showing(place.OfferSpan(file.Text, edit.Edit, refusal.Nearest))
+		}
+		failures = append(failures, EditFailure{Index: f.indexes[miss.Index], Path: f.path, Err: refusal, edit: edit})
+	}
+	return failures
 }
 
 // failAll makes an error about the file a failure of each of its edits.
@@ -111,13 +125,16 @@ func joinRefusals(refusals []*fault.Error) *fault.Error {
 
 // elsewhere names a recently used file that has the text of a failed edit.
 func (e *Engine) elsewhere(paths *workspace.Workspace, failure EditFailure) string {
+	if failure.edit.Through != "" {
+		return "" // its first text may well be in this file
+	}
 	for _, abs := range e.memory.recentFiles() {
 		p, ok := paths.Locate(abs)
 		if !ok || p == failure.Path || p.CheckVisible() != nil {
 			continue
 		}
 		if content, ok := read.SmallText(p); ok {
-			if line, found := match.Locate(content, failure.edit.Edit, p.Name()); found {
+			if line, found := match.Locate(content, failure.edit.Edit.Edit, p.Name()); found {
 				return fmt.Sprintf("\nThat text is in %s, at line %d. Did you mean that file?", p, line)
 			}
 		}

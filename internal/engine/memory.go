@@ -6,6 +6,7 @@ import (
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/seen"
 	"github.com/filewright/filewright/internal/txn"
 	"github.com/filewright/filewright/internal/workspace"
 )
@@ -18,14 +19,16 @@ const (
 // memory is what a workspace knows of its own earlier calls. Files are known by their absolute paths.
 type memory struct {
 	mu      sync.Mutex
-	seen    map[string]history.Hash // the content that the caller knows
+	hashes  map[string]history.Hash // the content that the caller knows
 	misses  map[string]int          // edits in a row that found no place
 	recent  []string                // oldest first
 	changes []history.ID            // sorted
+	// views has the content itself, for some files. It has a lock of its own, and is filled only under GuardOverwrites.
+	views seen.Files
 }
 
 func newMemory() *memory {
-	return &memory{seen: map[string]history.Hash{}, misses: map[string]int{}}
+	return &memory{hashes: map[string]history.Hash{}, misses: map[string]int{}}
 }
 
 // makeRoom forgets an arbitrary entry of a full map.
@@ -47,10 +50,10 @@ func (m *memory) showed(abs string, hash history.Hash) {
 }
 
 func (m *memory) know(abs string, hash history.Hash) {
-	delete(m.seen, abs)
+	delete(m.hashes, abs)
 	if hash != "" {
-		makeRoom(m.seen)
-		m.seen[abs] = hash
+		makeRoom(m.hashes)
+		m.hashes[abs] = hash
 	}
 }
 
@@ -71,7 +74,7 @@ func (m *memory) committed(result *txn.Result) {
 			origin = n.From
 		}
 		known[i] = n.After.KnownHash()
-		last, wasShown := m.seen[origin.Path.Abs()]
+		last, wasShown := m.hashes[origin.Path.Abs()]
 		staysAFile := n.After.Kind == disk.File && origin.Before.Kind == disk.File
 		if wasShown && staysAFile && last != origin.Before.KnownHash() {
 			known[i] = last
@@ -113,10 +116,10 @@ func (m *memory) takeMoved(move *txn.Move) map[string]history.Hash {
 		return nil
 	}
 	moved, from, to := map[string]history.Hash{}, move.From.Abs(), move.To.Abs()
-	for abs, hash := range m.seen {
+	for abs, hash := range m.hashes {
 		if _, ok := workspace.Below(from, abs); ok {
 			moved[to+abs[len(from):]] = hash
-			delete(m.seen, abs)
+			delete(m.hashes, abs)
 		}
 	}
 	return moved
@@ -126,7 +129,7 @@ func (m *memory) takeMoved(move *txn.Move) map[string]history.Hash {
 func (m *memory) outdated(abs string, now history.Hash) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	last, ok := m.seen[abs]
+	last, ok := m.hashes[abs]
 	return ok && last != now
 }
 

@@ -84,17 +84,17 @@ func (ed *editor) placeInAny(file *textFile, all *fileEdits) (revision, error) {
 		done = revision{edits: text.Compose(done.edits, found.edits, found.after), after: found.after}
 		start += len(run.edits)
 	}
-	return done, nil
+	return ed.withoutDeletedCells(file, done, all.edits), nil
 }
 
 // nextRun returns a copy of the edits from start on that are written for one text, and whether that is the cells.
 func nextRun(all *fileEdits, start int, file, cells *textFile) (run *fileEdits, inCells bool) {
 	end := len(all.edits)
 	if cells != nil {
-		inCells = subjectOf(all.edits[start].Edit, file, cells) != forJSON
+		inCells = subjectOf(all.edits[start], file, cells) != forJSON
 		// An edit whose text is in neither may be for what an earlier one brings, so it starts a run of its own.
 		sameSubject := func(edit Edit) bool {
-			subject := subjectOf(edit.Edit, file, cells)
+			subject := subjectOf(edit, file, cells)
 			return subject != unclear && (subject == forCells) == inCells
 		}
 		end = start + 1
@@ -125,7 +125,7 @@ func (ed *editor) placeRun(file, cells *textFile, run *fileEdits, inCells bool) 
 		return ed.placeInJSON(file, cells, run)
 	}
 	found, err := ed.place(cells, run)
-	if failed, ok := errors.AsType[unplaced](err); ok && failed[0].Err.Code == fault.NoMatch {
+	if failed, ok := errors.AsType[unplaced](err); ok && failed[0].Err.Code == fault.NoMatch && failed[0].edit.Plain() {
 		// Lines of JSON with a slip in their indentation are in neither text exactly.
 		inJSON, jsonErr := ed.place(file, run)
 		if jsonErr == nil || strings.Contains(run.edits[0].Old, `": `) && !strings.Contains(cells.Text, `": `) {
@@ -184,12 +184,12 @@ const (
 	forJSON
 )
 
-func subjectOf(edit match.Edit, file, cells *textFile) subject {
+func subjectOf(edit Edit, file, cells *textFile) subject {
 	old := text.ToLF(edit.Old)
 	has := func(content string) bool { return old != "" && strings.Contains(text.ToLF(content), old) }
 	inCells := has(cells.Text)
 	switch {
-	case !has(file.Text) && inCells:
+	case edit.Symbol != "", inCells && (!edit.Plain() || !has(file.Text)):
 		return forCells
 	case !has(file.Text):
 		return unclear

@@ -9,6 +9,7 @@ import (
 	"github.com/filewright/filewright/internal/match"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -39,11 +40,11 @@ type draft struct {
 
 // keepMatch takes over the tier and the notes of edits that were placed in a file. The notes name
 // the file if named is set.
-func (d *draft) keepMatch(p workspace.Path, result match.Result, named bool) {
-	if tiers := match.Tiers(); slices.Index(tiers, result.Tier) > slices.Index(tiers, d.tier) {
-		d.tier = result.Tier
+func (d *draft) keepMatch(p workspace.Path, tier string, notes []wording.Phrase, named bool) {
+	if tiers := match.Tiers(); slices.Index(tiers, tier) > slices.Index(tiers, d.tier) {
+		d.tier = tier
 	}
-	for _, note := range result.Notes {
+	for _, note := range notes {
 		if named {
 			d.tx.Note("%s: %s", p, note)
 		} else {

@@ -9,6 +9,7 @@ import (
 	"github.com/filewright/filewright/internal/patch"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -88,7 +89,11 @@ func (p *patcher) place(section patch.Section, file *textFile) (revision, error)
 		}
 		return revision{}, joinRefusals(refusals)
 	}
-	p.keepMatch(file.path, result, len(p.patch.Sections) > 1)
+	var notes []wording.Phrase
+	for _, note := range result.Notes {
+		notes = append(notes, wording.Plain(note))
+	}
+	p.keepMatch(file.path, result.Tier, notes, len(p.patch.Sections) > 1)
 	after, hasBOM := strings.CutPrefix(result.Text, text.BOM)
 	if file.Encoding.IsUTF8() && (file.Encoding.BOM || hasBOM) {
 		encoding := text.UTF8()

@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/read"
+	"github.com/filewright/filewright/internal/seen"
 )
 
 // Read returns lines of a text file, or an image.
@@ -23,9 +25,19 @@ func (e *Engine) Read(ctx context.Context, req read.Request) (*read.Page, error)
 		return nil, e.unshowable(file, err)
 	}
 	if pastTheEnd := len(page.Lines) == 0 && len(page.Image) == 0 && page.TotalLines != 0; !pastTheEnd {
-		e.memory.showed(file.Path().Abs(), file.Hash())
+		e.showed(file, linesOf(page))
 	}
 	return page, nil
+}
+
+// linesOf returns the lines of the file that a page shows.
+func linesOf(page *read.Page) (lines seen.Lines) {
+	for _, line := range page.Lines {
+		if line.Number > 0 {
+			lines = seen.Lines{First: cmp.Or(lines.First, line.Number), Last: line.Number}
+		}
+	}
+	return lines
 }
 
 // ReadRange returns raw text from a file of any size.
@@ -42,8 +54,11 @@ func (e *Engine) ReadRange(ctx context.Context, req read.RangeRequest) (*read.Ra
 	if err != nil {
 		return nil, e.unshowable(file, err)
 	}
-	if pastTheEnd := stretch.Bytes == 0 && stretch.Size > 0; !pastTheEnd {
-		e.memory.showed(file.Path().Abs(), file.Hash())
+	switch {
+	case int64(stretch.Bytes) == stretch.Size:
+		e.showed(file, seen.All)
+	case stretch.Bytes > 0: // which lines those are is not known
+		e.showed(file, seen.Lines{})
 	}
 	return stretch, nil
 }
@@ -65,7 +80,9 @@ func (e *Engine) ReadBytes(ctx context.Context, path string, offset, limit int64
 	if int64(len(data)) == file.Size() {
 		var sum history.Hash
 		if e.config.GuardOverwrites {
-			sum = history.HashOf(string(data))
+			content := string(data)
+			sum = history.HashOf(content)
+			e.memory.views.Showed(file.Path().Abs(), seen.Version{Content: content, Hash: string(sum)}, seen.All)
 		}
 		e.memory.showed(file.Path().Abs(), sum)
 	}

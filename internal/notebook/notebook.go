@@ -51,6 +51,7 @@ type Cell struct {
 	// FirstLine and LastLine are the lines of Text that Source has. An empty cell has one.
 	FirstLine, LastLine int
 
+	whole   value
 	source  source
 	outputs value
 }
@@ -78,7 +79,7 @@ func Parse(content string) (n *Notebook, ok bool) {
 		}
 		n.Cells = append(n.Cells, Cell{
 			Number: len(n.Cells) + 1, ID: members["id"].text(), Kind: members["cell_type"].text(),
-			Source: members["source"].text(), source: stored, outputs: members["outputs"],
+			Source: members["source"].text(), whole: v, source: stored, outputs: members["outputs"],
 		})
 	}
 	n.layOut()

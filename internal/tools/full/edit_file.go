@@ -2,8 +2,10 @@ package full
 
 import (
 	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/tools"
 	"github.com/filewright/filewright/internal/tools/params"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 const deletionHint = `To delete the text, send "".`
@@ -17,27 +19,41 @@ type editFileArgs struct {
 }
 
 type editArgs struct {
-	OldText    string `arg:"oldText"`
-	NewText    string `arg:"newText"`
-	ReplaceAll bool   `arg:"replaceAll"`
-	Line       int    `arg:"line"`
-	Fuzzy      *bool  `arg:"fuzzy"`
+	Path        string  `arg:"path"`
+	OldText     *string `arg:"oldText"`
+	Through     string  `arg:"through"`
+	Symbol      string  `arg:"symbol"`
+	NewText     *string `arg:"newText"`
+	Before      string  `arg:"before"`
+	After       string  `arg:"after"`
+	Indent      int     `arg:"indent"`
+	ReplaceAll  bool    `arg:"replaceAll"`
+	Line        int     `arg:"line"`
+	ThroughLine int     `arg:"throughLine"`
+	Fuzzy       *bool   `arg:"fuzzy"`
 }
 
 func (t toolbox) editFile() *tools.Tool {
 	return &tools.Tool{
 		Name: "edit_file",
-		Description: "Replace text in a file. Each oldText must fit one place: copy it from the file, with enough lines to be unique. " +
-			"Slips in whitespace and indentation are forgiven, code is not. Edits run in order, all or nothing. " +
-			"Line endings and encoding are kept. Returns a diff.",
+		Description: "Each edit names one place (oldText; oldText+through; or symbol) and what to do (newText; or before/after/indent). " +
+			"Do not retype code: use through or symbol for long places, and before/after to insert. " +
+			"A text must fit one place; slips in whitespace are forgiven. Edits run in order, all or nothing.",
 		Effect: tools.Alters,
 		Params: params.List{
 			params.String("path", "").Must(),
 			params.Objects("edits", "",
-				params.String("oldText", "").Must(),
-				params.String("newText", "Empty deletes").Must().Hint(deletionHint),
+				params.String("oldText", ""),
+				params.String("through", "Last text of a span that starts at oldText"),
+				params.String("symbol", "e.g. Class.method"),
+				params.String("newText", "Empty deletes"),
+				params.String("before", "Lines to add above"),
+				params.String("after", "Lines to add below"),
+				params.Integer("indent", "Levels to shift by"),
 				params.Bool("replaceAll", "Change every exact copy"),
 				params.Natural("line", "Picks among several places"),
+				params.Natural("throughLine", ""),
+				params.String("path", "Another file"),
 				params.Bool("fuzzy", "true: also forgive similar context lines. false: exact only"),
 			).Must(),
 			dryRunParam(),
@@ -51,16 +67,49 @@ func (t toolbox) editFile() *tools.Tool {
 
 func (t toolbox) runEditFile(c *tools.Call, args editFileArgs) (tools.Reply, error) {
 	req := filewright.EditRequest{Path: args.Path, DryRun: args.DryRun, ExpectedHash: args.ExpectedHash, Encoding: args.Encoding}
-	for _, edit := range args.Edits {
-		req.Edits = append(req.Edits, filewright.Edit{
-			Old: edit.OldText, New: edit.NewText, ReplaceAll: edit.ReplaceAll, Line: edit.Line, Tolerance: tolerance(edit.Fuzzy),
-		})
+	outcome := Outcome{DryRun: args.DryRun}
+	for i, sent := range args.Edits {
+		edit, err := sent.edit(i)
+		if err != nil {
+			return tools.Reply{}, err
+		}
+		req.Edits = append(req.Edits, edit)
+		outcome.Unquoted = outcome.Unquoted || sent.Through+sent.Symbol != "" || sent.keepsPlace()
 	}
-	change, err := c.Workspace.Edit(c.Context, req)
+	var err error
+	outcome.Change, err = c.Workspace.Edit(c.Context, req)
 	if err != nil {
 		return tools.Reply{}, err
 	}
-	return t.report(c, Outcome{Change: change, DryRun: args.DryRun}), nil
+	return t.report(c, outcome), nil
+}
+
+func (a editArgs) keepsPlace() bool { return a.Before+a.After != "" || a.Indent != 0 }
+
+// edit returns the library's edit for the one at an index. To the library an empty new text deletes, so
+// this is where one that was left out is told from one that is empty.
+func (a editArgs) edit(index int) (filewright.Edit, error) {
+	edit := filewright.Edit{
+		Path: a.Path, Through: a.Through, Symbol: a.Symbol, Before: a.Before, After: a.After, Indent: a.Indent,
+		ReplaceAll: a.ReplaceAll, Line: a.Line, ThroughLine: a.ThroughLine, Tolerance: tolerance(a.Fuzzy),
+	}
+	switch {
+	case a.OldText == nil && a.Symbol == "":
+		return edit, fault.New(fault.InvalidArgument, "edits[%d].%s is missing, and a line number alone names no place.", index, wording.OldText).
+			Try("send text from the file as %s", wording.OldText).Try("send a name as %s", wording.Symbol)
+	case a.NewText == nil && !a.keepsPlace():
+		return edit, fault.New(fault.InvalidArgument, "edits[%d].%s is missing. Send it as a string. %s", index, wording.NewText, deletionHint)
+	case a.NewText != nil && a.keepsPlace():
+		return edit, fault.New(fault.InvalidArgument, "edits[%d].%s replaces the place, so it does not go with %s, %s or %s.", index, wording.NewText, wording.Before, wording.After, wording.Indent).
+			Try("leave it out to keep the place").Try("put all the new lines in it")
+	}
+	if a.OldText != nil {
+		edit.Old = *a.OldText
+	}
+	if a.NewText != nil {
+		edit.New = *a.NewText
+	}
+	return edit, nil
 }
 
 // tolerance reads the three states of the argument fuzzy.

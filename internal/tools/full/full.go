@@ -25,6 +25,7 @@ func Tools(style Style) []*tools.Tool {
 		t.grep(),
 		t.editFile(),
 		t.multiEdit(),
+		t.moveText(),
 		t.applyPatch(),
 		t.writeFile(),
 		t.replaceInFiles(),
