@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -47,14 +46,17 @@ func (f *textFile) fromCells(cells *textFile, edits []text.Edit) (revision, erro
 }
 
 // checkNotebook refuses a revision after which a sound notebook would not open.
-func (f *textFile) checkNotebook(r revision) error {
-	if !notebook.HasExtension(f.path.Name()) || json.Valid([]byte(r.after)) || !json.Valid([]byte(f.Text)) {
+func (d *draft) checkNotebook(f *textFile, r revision) error {
+	if !notebook.HasExtension(f.path.Name()) {
 		return nil
 	}
-	reason := json.Unmarshal([]byte(r.after), new(json.RawMessage))
-	line := 0
-	if syntax, ok := errors.AsType[*json.SyntaxError](reason); ok {
-		line = text.CountLines(r.after[:syntax.Offset])
+	line, reason := notebook.CheckJSON(r.after)
+	if reason == nil {
+		return nil
+	}
+	if _, before := notebook.CheckJSON(f.Text); before != nil {
+		d.tx.Note("%s is changed as plain text, and is not valid JSON before or after (line %d: %v).", f.path, line, reason)
+		return nil
 	}
 	return fault.New(fault.Syntax, "the notebook %s would no longer be valid JSON (line %d: %v), so nothing was changed.", f.path, line, reason).
 		Try("give both the old and the new text as they stand in a cell, with no JSON quoting").Try("give both as JSON")
@@ -220,10 +222,10 @@ func (p *patcher) placeInAny(section patch.Section, file *textFile) (revision, e
 	cells := file.cells()
 	if cells == nil || p.isForJSON(section, file, cells) {
 		found, err := p.place(section, file)
-		if err != nil {
-			return revision{}, err
+		if err == nil && found.recode != nil { // which save takes for a whole new text
+			err = p.checkNotebook(file, found)
 		}
-		return found, file.checkNotebook(found)
+		return found, err
 	}
 	found, err := p.place(section, cells)
 	if err != nil {
@@ -251,7 +253,7 @@ func (p *patcher) isForJSON(section patch.Section, file, cells *textFile) bool {
 	}
 	// The old lines do not tell, so the new ones must.
 	result, failures := section.Apply(p.ctx, file.Text, match.Options{Name: file.path.String()})
-	if len(failures) > 0 || !json.Valid([]byte(result.Text)) {
+	if _, err := notebook.CheckJSON(result.Text); len(failures) > 0 || err != nil {
 		return section.Op == patch.Add
 	}
 	return len(sought) == 0 || slices.ContainsFunc(result.Edits, func(e text.Edit) bool { return notebook.LooksEscaped("", e.New) })

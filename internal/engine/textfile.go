@@ -73,7 +73,7 @@ func (d *draft) decodeRaw(p workspace.Path, raw, encoding string) (*textFile, er
 // save is the last step of changeText. It keeps the two texts for the diff and the checks.
 func (d *draft) save(file *textFile, r revision) error {
 	if r.recode == nil { // a whole new text may be anything, and the syntax check warns of it
-		if err := file.checkNotebook(r); err != nil {
+		if err := d.checkNotebook(file, r); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,7 @@ package notebook
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"path/filepath"
 	"sort"
 	"strings"
@@ -59,10 +60,24 @@ type Cell struct {
 // HasExtension reports whether a file's name says that it is a notebook.
 func HasExtension(name string) bool { return strings.EqualFold(filepath.Ext(name), ".ipynb") }
 
+// CheckJSON returns the first syntax error of a notebook's JSON, and its line. NaN and Infinity are
+// none: Python writes them into outputs, and Jupyter reads them.
+func CheckJSON(content string) (line int, err error) {
+	if json.Valid([]byte(content)) {
+		return 0, nil
+	}
+	asNumbers := strings.NewReplacer("NaN", "0.0", "Infinity", "0.000000").Replace(content)
+	err = json.Unmarshal([]byte(asNumbers), new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line = text.CountLines(content[:syntax.Offset])
+	}
+	return line, err
+}
+
 // Parse reads a notebook's JSON, which has no BOM. ok is false for anything else, such as a notebook
 // with a merge conflict in it, or one of format 3. That is then plain text.
 func Parse(content string) (n *Notebook, ok bool) {
-	if !json.Valid([]byte(content)) {
+	if _, err := CheckJSON(content); err != nil {
 		return nil, false
 	}
 	top := valueAt(content, 0).object()

@@ -57,6 +57,9 @@ func TestParse(t *testing.T) {
 	if spans := prose.ImageData(); len(spans) != 1 || prose.Source[spans[0].Start:spans[0].End] != "iVBO+df/QQ==" {
 		t.Errorf("got the image data %v", spans)
 	}
+	if n, ok := Parse(`{"cells": [{"outputs": [NaN, -Infinity], "source": "NaN"}]}`); !ok || n.Cells[0].Source != "NaN" {
+		t.Errorf("with Python's numbers: got %+v", n)
+	}
 	for _, other := range []string{"", "1", "[]", `{"worksheets": []}`, `{"cells": [1]}`, `{"cells": [{"source": [1]}]}`, "<<<<<<< HEAD\n" + around(`""`)} {
 		if _, ok := Parse(other); ok {
 			t.Errorf("%q was taken for a notebook", other)
@@ -121,7 +124,7 @@ func FuzzLift(f *testing.F) {
 	f.Add(`{"cells":[{"source":[]}]}`, uint8(0), uint8(0), uint8(0), uint8(1), "a\nb", "")
 	f.Fuzz(func(t *testing.T, content string, skip, take, skipMore, takeMore uint8, first, second string) {
 		n, ok := Parse(content)
-		if !ok || len(n.Cells) == 0 || !utf8.ValidString(content) || !utf8.ValidString(first) || !utf8.ValidString(second) {
+		if !ok || len(n.Cells) == 0 || !json.Valid([]byte(content)) || !utf8.ValidString(content) || !utf8.ValidString(first) || !utf8.ValidString(second) {
 			return
 		}
 		want := sources(t, content)
