@@ -20,7 +20,7 @@ func notebookWith(source ...string) string {
     {"output_type": "stream", "name": "stdout", "text": [
      "total\n", "2\n", "3\n", "4\n", "5\n", "6\n", "7\n", "8\n"
     ]},
-    {"output_type": "display_data", "data": {"image/png": "iVBO+df/QUJD", "text/plain": ["<Figure>"]}}
+    {"output_type": "display_data", "data": {"image/png": "iVBO+df/QUJDAAA=", "text/plain": ["<Figure>"]}}
    ],
    "metadata": {},
    "source": [
@@ -63,6 +63,7 @@ func TestEditNotebook(t *testing.T) {
 		{"escapes in the new text alone", edits{{Old: "= 2", New: `= int(\"2\")`}}, last(`"    total = int(\"2\")"`), ""},
 		{"a new string of JSON", edits{{Old: "= 2", New: "= 2\\n\",\n    \"b"}}, last(`"    total = 2\n"`, `"b"`), ""},
 		{"lines of JSON with a slip in their depth", edits{{Old: second + ",\n" + third, New: second + ",\n\"    pass\""}}, last(`"    pass"`), ""},
+		{"a whole image", edits{{Old: "iVBO+df/QUJDAAA=", New: "iVBO+df/QUJDAAB="}}, strings.Replace(before, "AAA", "AAB", 1), ""},
 		{"metadata", edits{{Old: "python3", New: "ir"}}, strings.Replace(before, "python3", "ir", 1), ""},
 		{"an output, by its line", edits{{Old: "total", New: "sum", Line: 8}}, strings.Replace(before, "total", "sum", 1), ""},
 		{"both kinds, with lines from before", edits{{Old: `"id": "a1",`, New: "\"id\": \"a1\",\n   \"x\": 1,"}, {Old: "df", New: `d["f"]`, Line: 15}},
@@ -70,6 +71,8 @@ func TestEditNotebook(t *testing.T) {
 
 		{"broken JSON", edits{{Old: `"id": "a1",`, New: `"id": "a1"`}}, before, filewright.CodeSyntax},
 		{"old text as JSON and new as code", edits{{Old: `load(\"a\")`, New: `load("b")`}}, before, filewright.CodeSyntax},
+		{"a word that only image data has", edits{{Old: "QUJD", New: "x", ReplaceAll: true}}, before, filewright.CodeNoMatch},
+		{"one that only an output's has", edits{{Old: "AAA", New: "x"}}, before, filewright.CodeNoMatch},
 		{"several places", edits{{Old: "df", New: "t"}}, before, filewright.CodeAmbiguous},
 		{"across two cells", edits{{Old: "total = 2\nIt's a plot", New: "x"}}, before, filewright.CodeNoMatch},
 	} {

@@ -122,6 +122,7 @@ func lineAfter(content string, edits []text.Edit, line int) int {
 	return moved
 }
 
+// placeRun finds the places of edits in a notebook's cells, or in its JSON. cells is nil if earlier edits have left the JSON invalid.
 func (ed *editor) placeRun(file, cells *textFile, run *fileEdits, inCells bool) (revision, error) {
 	if !inCells {
 		return ed.placeInJSON(file, cells, run)
@@ -129,52 +130,67 @@ func (ed *editor) placeRun(file, cells *textFile, run *fileEdits, inCells bool) 
 	found, err := ed.place(cells, run)
 	if failed, ok := errors.AsType[unplaced](err); ok && failed[0].Err.Code == fault.NoMatch && failed[0].edit.Plain() {
 		// Lines of JSON with a slip in their indentation are in neither text exactly.
-		inJSON, jsonErr := ed.place(file, run)
-		if jsonErr == nil || strings.Contains(run.edits[0].Old, `": `) && !strings.Contains(cells.Text, `": `) {
+		inJSON, jsonErr := ed.placeInJSON(file, cells, run)
+		nearerToJSON := hasJSONKey(run.edits[0].Old) && !hasJSONKey(cells.Text)
+		if jsonErr == nil || nearerToJSON {
 			return inJSON, jsonErr
 		}
 	}
 	if err != nil {
 		return revision{}, err
 	}
-	if slices.ContainsFunc(run.edits, func(edit Edit) bool { return edit.ReplaceAll }) {
-		found.edits = ed.sparingImages(cells.book, found.edits)
+	edits, err := ed.sparingImages(run, found.edits, cells.book.ImagesInText())
+	if err != nil {
+		return revision{}, err
 	}
-	return file.fromCells(cells, found.edits)
+	return file.fromCells(cells, edits)
 }
+
+func hasJSONKey(s string) bool { return strings.Contains(s, `": `) }
 
 func (ed *editor) placeInJSON(file, cells *textFile, run *fileEdits) (revision, error) {
 	found, err := ed.place(file, run)
 	if err != nil || cells == nil {
 		return found, err
 	}
-	// Text that only the JSON has speaks for itself. With text that both have, the caller may have meant the other.
-	guessed := func(edit Edit) bool { return strings.Contains(cells.Text, edit.Old) && strings.Contains(edit.New, `\`) }
-	if slices.ContainsFunc(run.edits, guessed) {
+	edits, err := ed.sparingImages(run, found.edits, cells.book.ImagesInJSON())
+	if err != nil {
+		return revision{}, err
+	}
+	// Text with the JSON's own quotes speaks for itself. With any other, the caller may have meant a cell.
+	escapesGuessed := func(edit Edit) bool { return strings.Contains(cells.Text, edit.Old) && strings.Contains(edit.New, `\`) }
+	if slices.ContainsFunc(run.edits, escapesGuessed) {
 		ed.tx.Note(`The backslashes in %s are taken as the escapes of the notebook's JSON, so \\ is one backslash in the cell.`, wording.NewText)
 	}
-	return found, nil
+	missesCells := func(edit Edit) bool {
+		return !strings.Contains(cells.Text, edit.Old) && !strings.ContainsAny(edit.Old, `"\`)
+	}
+	if slices.ContainsFunc(run.edits, missesCells) {
+		ed.tx.Note("%s is in no cell's source, so the edit goes to the rest of the notebook's JSON.", wording.OldText)
+	}
+	return file.revise(edits...), nil
 }
 
-// sparingImages drops the edits that lie inside image data, where any short word stands by chance.
-func (ed *editor) sparingImages(book *notebook.Notebook, edits []text.Edit) []text.Edit {
-	images := map[*notebook.Cell][]notebook.Span{}
-	kept := slices.DeleteFunc(slices.Clone(edits), func(e text.Edit) bool {
-		cell := book.CellAt(e.Start)
-		if cell == nil {
-			return false
-		}
-		if _, known := images[cell]; !known {
-			images[cell] = cell.ImageData()
-		}
-		return slices.ContainsFunc(images[cell], func(data notebook.Span) bool {
-			return cell.Start+data.Start <= e.Start && e.End <= cell.Start+data.End && e.End-e.Start < (data.End-data.Start)/2
-		})
+// sparingImages drops the changes that lie inside image data, where a short word stands by chance.
+// A run with a long old text, as one that replaces an image has, is taken as it is.
+func (ed *editor) sparingImages(run *fileEdits, changes []text.Edit, images []notebook.Span) ([]text.Edit, error) {
+	const longestByChance = 8
+	isShort := func(edit Edit) bool { return edit.Old != "" && len(edit.Old) <= longestByChance }
+	if !slices.ContainsFunc(run.edits, isShort) {
+		return changes, nil
+	}
+	kept := slices.DeleteFunc(slices.Clone(changes), func(e text.Edit) bool {
+		inside := func(data notebook.Span) bool { return data.Start <= e.Start && e.End <= data.End }
+		return e.End-e.Start <= longestByChance && slices.ContainsFunc(images, inside)
 	})
-	if len(kept) < len(edits) {
+	switch len(kept) {
+	case len(changes):
+	case 0:
+		return nil, fault.New(fault.NoMatch, "in %s, %s stands only inside the data of an image, by chance. No cell has it.", run.path, wording.OldText)
+	default:
 		ed.tx.Note("Matches inside image data are left alone.")
 	}
-	return kept
+	return kept, nil
 }
 
 // subject is the text of a notebook that an edit is written for.

@@ -52,9 +52,10 @@ type Cell struct {
 	// FirstLine and LastLine are the lines of Text that Source has. An empty cell has one.
 	FirstLine, LastLine int
 
-	whole   value
-	source  source
-	outputs value
+	whole       value
+	source      source
+	outputs     value
+	attachments value
 }
 
 // HasExtension reports whether a file's name says that it is a notebook.
@@ -94,7 +95,7 @@ func Parse(content string) (n *Notebook, ok bool) {
 		}
 		n.Cells = append(n.Cells, Cell{
 			Number: len(n.Cells) + 1, ID: members["id"].text(), Kind: members["cell_type"].text(),
-			Source: members["source"].text(), whole: v, source: stored, outputs: members["outputs"],
+			Source: members["source"].text(), whole: v, source: stored, outputs: members["outputs"], attachments: members["attachments"],
 		})
 	}
 	n.layOut()

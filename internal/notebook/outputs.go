@@ -55,3 +55,36 @@ func asDisplayed(output string) string {
 	}
 	return out.String()
 }
+
+// ImagesInText returns the ImageData of all cells, as places in Text.
+func (n *Notebook) ImagesInText() []Span {
+	var spans []Span
+	for i := range n.Cells {
+		cell := &n.Cells[i]
+		for _, data := range cell.ImageData() {
+			spans = append(spans, Span{cell.Start + data.Start, cell.Start + data.End})
+		}
+	}
+	return spans
+}
+
+// ImagesInJSON returns where the JSON has the base64 data of outputs and attachments.
+func (n *Notebook) ImagesInJSON() []Span {
+	var spans []Span
+	add := func(forms value) {
+		for mediaType, data := range forms.object() {
+			if strings.HasPrefix(mediaType, "image/") && mediaType != "image/svg+xml" || mediaType == "application/pdf" {
+				spans = append(spans, Span{data.start, data.end})
+			}
+		}
+	}
+	for _, cell := range n.Cells {
+		for output := range cell.outputs.items() {
+			add(output.object()["data"])
+		}
+		for _, attachment := range cell.attachments.object() {
+			add(attachment)
+		}
+	}
+	return spans
+}
