@@ -25,6 +25,8 @@ func TestCases(t *testing.T) {
 			Want          fixture.Tree      `json:"want_files"`
 			RawWant       map[string][]byte `json:"want_files_b64"`
 			Codes         []string          `json:"want_error"`
+			Said          []string          `json:"want_text"`
+			Unsaid        []string          `json:"want_no_text"`
 		}
 		fixture.Must(t, json.Unmarshal([]byte(line), &c))
 		t.Run(c.ID, func(t *testing.T) {
@@ -38,6 +40,10 @@ func TestCases(t *testing.T) {
 			code, _, _ := strings.Cut(reply.Text, ":")
 			if reply.IsError != (c.Codes != nil) || reply.IsError && !slices.Contains(c.Codes, code) {
 				t.Errorf("got %q, want the codes %q", reply.Text, c.Codes)
+			}
+			isSaid := func(part string) bool { return strings.Contains(reply.Text+"\n"+reply.Note, part) }
+			if len(slices.DeleteFunc(slices.Clone(c.Said), isSaid)) > 0 || slices.ContainsFunc(c.Unsaid, isSaid) {
+				t.Errorf("got %q and %q, want all of %q and none of %q", reply.Text, reply.Note, c.Said, c.Unsaid)
 			}
 			fixture.Expect(t, dir, want)
 		})
