@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -45,6 +46,7 @@ func TestCases(t *testing.T) {
 			if len(slices.DeleteFunc(slices.Clone(c.Said), isSaid)) > 0 || slices.ContainsFunc(c.Unsaid, isSaid) {
 				t.Errorf("got %q and %q, want all of %q and none of %q", reply.Text, reply.Note, c.Said, c.Unsaid)
 			}
+			maps.DeleteFunc(want, func(name, _ string) bool { return strings.HasPrefix(name, ".git/") }) // Expect does not look there
 			fixture.Expect(t, dir, want)
 		})
 	}

@@ -76,10 +76,12 @@ func EndingAt(s string, offset int) string {
 	at := strings.IndexAny(s[offset:], CRLF)
 	if at >= 0 {
 		at += offset
-	} else if at = strings.LastIndexAny(s[:offset], CRLF); at < 0 {
-		return LF
+	} else {
+		at = strings.LastIndexAny(s[:offset], CRLF)
 	}
 	switch {
+	case at < 0:
+		return LF
 	case strings.HasPrefix(s[at:], CRLF), s[at] == '\n' && at > 0 && s[at-1] == '\r':
 		return CRLF
 	case s[at] == '\r':

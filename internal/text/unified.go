@@ -78,7 +78,8 @@ func LineEdits(src string, edits []Edit) []Edit {
 			e := edits[0]
 			region.WriteString(src[at:e.Start])
 			region.WriteString(e.New)
-			if at = e.End; at >= end {
+			at = e.End
+			if at >= end {
 				end = linesAfter(src, at, 1)
 			}
 			edits = edits[1:]
