@@ -59,7 +59,7 @@ func (d *draft) checkNotebook(f *textFile, r revision) error {
 		return nil
 	}
 	return fault.New(fault.Syntax, "the notebook %s would no longer be valid JSON (line %d: %v), so nothing was changed.", f.path, line, reason).
-		Try("give both the old and the new text as they stand in a cell, with no JSON quoting").Try("give both as JSON")
+		Try("edit a cell with both the old and the new text as they stand in it, with no JSON quoting").Try("give both as JSON")
 }
 
 // placeInAny is place for a file that may be a notebook. Some edits of one request may be written for

@@ -22,11 +22,14 @@ func AskEncoding(file, raw string) error {
 	start := max(strings.LastIndexAny(raw[:first], CRLF)+1, first-shownBytes/4)
 	piece := raw[start:min(start+2*shownBytes, len(raw))]
 	var rows strings.Builder
-	readings := Readings(raw)
-	for _, e := range readings[:min(len(readings), shownReadings)] {
+	var lines []string
+	for _, e := range Readings(raw) {
 		decoded, _ := e.Fit([]byte(piece), shownBytes, start+len(piece) == len(raw))
 		line, _, _ := strings.Cut(ToLF(decoded), LF)
-		fmt.Fprintf(&rows, "\n%s: %s", e.Name, line)
+		if len(lines) < shownReadings && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+			fmt.Fprintf(&rows, "\n%s: %s", e.Name, line)
+		}
 	}
 	return fault.New(fault.Encoding, "%s is not UTF-8 and does not declare its encoding, and this change depends on it.", file).
 		Try("pass the %s that reads right", wording.Encoding).Try("change only ASCII text that stands apart from other characters").

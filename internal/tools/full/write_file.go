@@ -51,6 +51,9 @@ func (t toolbox) runWriteFile(c *tools.Call, args writeFileArgs) (tools.Reply, e
 	if len(change.Files) > 0 {
 		file := change.Files[len(change.Files)-1] // any new folders come before it
 		outcome.Sentence = describeWrite(file, args.IfExists == filewright.IfExistsAppend)
+		if file.Removed == 0 && file.OldSize > 0 { // a count of lines does not tell what happened to it
+			outcome.Heading = outcome.Sentence
+		}
 	}
 	return t.report(c, outcome), nil
 }
