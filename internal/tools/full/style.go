@@ -16,6 +16,8 @@ type Style interface {
 	HashedFiles() int
 	// ShowsCells reports whether a notebook is read as its cells, and not as JSON.
 	ShowsCells() bool
+	// ShowsEnclosingSymbols reports whether MatchRows needs the symbol around each line.
+	ShowsEnclosingSymbols() bool
 	// MatchRows lays out the lines that grep found. withContext says that lines around the matches were asked for.
 	MatchRows(files []filewright.FileMatches, withContext bool) []MatchRow
 }
@@ -78,6 +80,9 @@ func (Detailed) HashedFiles() int { return 10 }
 
 // ShowsCells is false: a notebook is read as the file that it is.
 func (Detailed) ShowsCells() bool { return false }
+
+// ShowsEnclosingSymbols is false: each row stands alone.
+func (Detailed) ShowsEnclosingSymbols() bool { return false }
 
 // MatchRows returns path:line:text rows, with path-line-text for context and -- between groups, as grep does.
 func (Detailed) MatchRows(files []filewright.FileMatches, withContext bool) []MatchRow {

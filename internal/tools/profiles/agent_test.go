@@ -122,3 +122,36 @@ func TestAgentRepliesToChanges(t *testing.T) {
 	}
 	fixture.Expect(t, d.dir, tree)
 }
+
+const kilnInGo = `package kiln
+
+import "heat"
+
+// Heat is slow on purpose.
+func (k *Kiln) Heat(to int) {
+	for k.heat < to {
+		k.heat++
+	}
+}
+
+func (k *Kiln) Cool() {
+	k.heat = 0
+}
+
+// No heat is lost.
+`
+
+func TestAgentGrepNamesEachPathAndSymbolOnce(t *testing.T) {
+	d := newAgentDesk(t, fixture.Tree{"k.go": kilnInGo, "notes.txt": "heat\na\nb\nc\nheat\n"})
+	for args, want := range map[string]string{
+		`{"pattern":"heat"}`: "k.go\n3:import \"heat\"\n[Kiln.Heat 5-10]\n7:\tfor k.heat < to {\n8:\t\tk.heat++\n[Kiln.Cool 12-14]\n13:\tk.heat = 0\n" +
+			"[top level]\n16:// No heat is lost.\nnotes.txt\n1:heat\n5:heat",
+		`{"pattern":"heat","path":"notes.txt","context":1}`: "notes.txt\n1:heat\n2-a\n--\n4-c\n5:heat",
+		`{"pattern":"Cool","-B":2}`:                         "k.go\n[Kiln.Cool 12-14]\n10-}\n11-\n12:func (k *Kiln) Cool() {",
+		`{"pattern":"heat","output":"count"}`:               "k.go:5\nnotes.txt:2",
+	} {
+		if got := d.call("grep", parse(t, args)).Text; got != want {
+			t.Errorf("%s: got\n%s\nwant\n%s", args, got, want)
+		}
+	}
+}
