@@ -40,17 +40,17 @@ func loadChores() ([]chore, error) {
 	}, cmp.Or(httpErr, containerErr, pythonErr)
 }
 
-// goFunction reads a function of server.go the released way, with the one line of comment above it if asked.
-func (a *agent) goFunction(signature string, commentLines int) (first int, lines []string) {
-	first = a.lineOf("server.go", signature) - commentLines
-	return first, a.readThrough("server.go", first, pageLength, func(lines []string) bool { return lines[len(lines)-1] == "}\n" })
+// goFunction reads a function of server.go the released way, with so many lines of comment above it.
+func (a *agent) goFunction(signature string, commentLines int) []string {
+	first := a.lineOf("server.go", signature) - commentLines
+	return a.readThrough("server.go", first, pageLength, func(lines []string) bool { return lines[len(lines)-1] == "}\n" })
 }
 
 func understandFunction(files fixture.Tree) chore {
 	return chore{
 		name: "Understand one function of a 4,000-line file", files: files,
 		released: func(a *agent) string {
-			_, lines := a.goFunction("func (c *conn) readRequest(", 1)
+			lines := a.goFunction("func (c *conn) readRequest(", 1)
 			return strings.Join(lines, "")
 		},
 		brief: func(a *agent) string {
@@ -82,7 +82,7 @@ func deleteFunction(files fixture.Tree) chore {
 	return chore{
 		name: "Delete a long function", files: files, changes: true,
 		released: func(a *agent) string {
-			_, lines := a.goFunction("func (c *conn) serve(", 1)
+			lines := a.goFunction("func (c *conn) serve(", 1)
 			a.edit("server.go", object{"oldText": strings.Join(lines, "") + "\n", "newText": ""})
 			return ""
 		},
@@ -100,7 +100,7 @@ func wrapBlock(files fixture.Tree) chore {
 	return chore{
 		name: "Wrap a block", files: files, changes: true,
 		released: func(a *agent) string {
-			_, lines := a.goFunction("func (w *response) WriteHeader(", 0)
+			lines := a.goFunction("func (w *response) WriteHeader(", 0)
 			old := strings.Join(body(lines), "")
 			indented := regexp.MustCompile(`(?m)^.`).ReplaceAllString(old, "\t$0")
 			a.edit("server.go", object{"oldText": old, "newText": opening + "\n" + indented + closing + "\n"})

@@ -13,6 +13,13 @@ import (
 // opencode the end off one of 2,000 lines.
 var limit = tools.Size{Bytes: 30 << 10, Lines: 1900}
 
+// brief spends bytes only on what the caller does not know already, or needs for its next call.
+var brief = full.Style{
+	Change: changeInRows, HashedFiles: 2,
+	MatchRows: groupedMatchRows, EnclosingSymbols: true,
+	Cells: true, OutlineOfRest: true,
+}
+
 // unlisted are the tools whose job edit_file, read_file, find_files and write_file do too.
 var unlisted = []string{"multiedit", "workspace_read_text", "find_files_by_extension", "create_directory"}
 
@@ -24,7 +31,7 @@ var descriptions = map[string]string{
 // Profile returns the profile of --profile agent.
 func Profile() tools.Profile {
 	profile := tools.Profile{Name: "agent", Limit: limit, LimitsWhole: true, GuardsOverwrites: true}
-	for _, tool := range full.Tools(brief{}) {
+	for _, tool := range full.Tools(brief) {
 		if description, ok := descriptions[tool.Name]; ok {
 			tool.Description = description
 		}
@@ -37,8 +44,3 @@ func Profile() tools.Profile {
 	return profile
 }
 
-// brief is the profile's [full.Style].
-type brief struct{}
-
-// ShowsCells is true, because most of a notebook's JSON is stored output.
-func (brief) ShowsCells() bool { return true }

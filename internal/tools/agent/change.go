@@ -20,10 +20,7 @@ const (
 	placesWithEdges = 12
 )
 
-// HashedFiles is low, because a caller who changes many files at once has no use for their hashes.
-func (brief) HashedFiles() int { return 2 }
-
-// Change gives a row for each file, and does not echo what the caller wrote. Where the caller did not spell out
+// changeInRows gives a row for each file, and does not echo what the caller wrote. Where the caller did not spell out
 // the text that changed, the lines at its edges follow, so that a slip shows:
 //
 //	M kiln.py +2 -4 at lines 9-10
@@ -33,9 +30,9 @@ func (brief) HashedFiles() int { return 2 }
 //	11
 //
 // A dry run is asked for to see the diff, so it has that.
-func (brief) Change(c *tools.Call, outcome full.Outcome) string {
+func changeInRows(c *tools.Call, outcome full.Outcome) string {
 	if outcome.DryRun {
-		return full.Detailed{}.Change(c, outcome)
+		return full.ChangeWithDiff(c, outcome)
 	}
 	change := outcome.Change
 	hunks := map[string][]filewright.Hunk{}

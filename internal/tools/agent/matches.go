@@ -9,10 +9,7 @@ import (
 	"github.com/filewright/filewright/internal/tools/full"
 )
 
-// ShowsEnclosingSymbols is true, because a symbol's name is what the next read or edit needs.
-func (brief) ShowsEnclosingSymbols() bool { return true }
-
-// MatchRows names each path once, and each enclosing symbol once, with its lines:
+// groupedMatchRows names each path once, and each enclosing symbol once, with its lines:
 //
 //	kiln.py
 //	[Kiln.heat 7-12]
@@ -20,7 +17,7 @@ func (brief) ShowsEnclosingSymbols() bool { return true }
 //	12:        return self.t
 //	[top level]
 //	21:print(kiln.t)
-func (brief) MatchRows(files []filewright.FileMatches, withContext bool) []full.MatchRow {
+func groupedMatchRows(files []filewright.FileMatches, withContext bool) []full.MatchRow {
 	var rows []full.MatchRow
 	heading := func(text string) { rows = append(rows, full.MatchRow{Text: text, Kind: full.RowHeading}) }
 	for _, file := range files {

@@ -7,7 +7,7 @@ import "github.com/filewright/filewright/internal/tools"
 func Profile() tools.Profile {
 	return tools.Profile{
 		Name:             "full",
-		Tools:            Tools(Detailed{}),
+		Tools:            Tools(detailed),
 		Limit:            tools.Size{Bytes: tools.DefaultMaxOutput, Lines: tools.AnyLines},
 		GuardsOverwrites: true,
 	}

@@ -87,7 +87,7 @@ func (t toolbox) runGrep(c *tools.Call, args grepArgs) (tools.Reply, error) {
 		Query: args.query(c), OnlyMatching: args.OnlyMatching, FilesOnly: args.Output == "files" || args.Output == "count",
 		Offset: args.Offset, MaxResults: pageSize(c, cmp.Or(args.MaxResults, 100)),
 	}
-	req.IncludeIgnored, req.Symbols = args.IncludeIgnored, t.style.ShowsEnclosingSymbols() && !req.FilesOnly
+	req.IncludeIgnored, req.Symbols = args.IncludeIgnored, t.style.EnclosingSymbols && !req.FilesOnly
 	if args.Before == nil && args.After == nil {
 		req.Context = args.Context
 	} else {

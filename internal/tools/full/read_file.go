@@ -54,7 +54,7 @@ func (t toolbox) runReadFile(c *tools.Call, args readFileArgs) (tools.Reply, err
 	room.Bytes = max(room.Bytes, c.Limit.Bytes/4)
 	req := filewright.ReadRequest{
 		Path: args.Path, Offset: args.Offset, Limit: args.Limit, Tail: args.Tail, Encoding: args.Encoding, MaxBytes: room.Bytes - cutMarkRoom,
-		Cells: t.style.ShowsCells(), Outline: args.Outline, Symbol: args.Symbol, Line: args.Line,
+		Cells: t.style.Cells, Outline: args.Outline, Symbol: args.Symbol, Line: args.Line,
 	}
 	if req.Outline {
 		req.MaxBytes = max(req.MaxBytes-outlineNotesRoom, 1)
@@ -62,7 +62,7 @@ func (t toolbox) runReadFile(c *tools.Call, args readFileArgs) (tools.Reply, err
 			req.Limit = min(req.Limit, max(room.Lines, 1))
 		}
 	}
-	page, err := c.Workspace.Read(c.Context, req)
+	page, rest, err := t.readPage(c, req, room)
 	if err != nil {
 		return t.listIfFolder(c, args.Path, args.Offset, err)
 	}
@@ -82,6 +82,9 @@ func (t toolbox) runReadFile(c *tools.Call, args readFileArgs) (tools.Reply, err
 	payload, shown := fitLines(page.Lines, room, req.Tail > 0)
 	noteExtent(c, page, shown, req)
 	noteStorage(c, page)
+	if rest != nil {
+		payload += outlineOfRest(c, rest, room.Minus(tools.SizeOf(payload+"\n")))
+	}
 	return tools.Reply{Text: payload}, nil
 }
 

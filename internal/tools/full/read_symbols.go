@@ -14,12 +14,12 @@ const outlineNotesRoom = 160
 
 // outlineReply shows an outline that the library has already cut to size, and whose notes are taken.
 func outlineReply(page *filewright.Page, room tools.Size) tools.Reply {
-	payload, _ := tools.FitRows(OutlineRows(page), room)
+	payload, _ := tools.FitRows(outlineRows(page), room)
 	return tools.Reply{Text: payload}
 }
 
-// OutlineRows returns a row for each symbol of a page: its lines, a tab, two spaces for each level, and its signature.
-func OutlineRows(page *filewright.Page) []string {
+// outlineRows returns a row for each symbol of a page: its lines, a tab, two spaces for each level, and its signature.
+func outlineRows(page *filewright.Page) []string {
 	top := 0
 	if page.Symbol != nil {
 		top = page.Symbol.Depth

@@ -34,7 +34,7 @@ func (t toolbox) noteChange(c *tools.Call, change *filewright.Change, dryRun boo
 		c.Note("hash: %s", change.Hash)
 	case len(written) == 1:
 		c.Note("hash: %s", written[0].Hash)
-	case len(written) <= t.style.HashedFiles():
+	case len(written) <= t.style.HashedFiles:
 		for _, file := range written {
 			c.Note("hash: %s %s", file.Hash, text.QuoteName(file.Path))
 		}

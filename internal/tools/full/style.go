@@ -8,19 +8,26 @@ import (
 	"github.com/filewright/filewright/internal/tools"
 )
 
-// Style shows the results that profiles show differently. The tools' arguments and effects are the same in all.
-type Style interface {
+// Style is how a profile shows results. The tools' arguments and effects are the same in all.
+type Style struct {
 	// Change returns the payload for a change that has files. The notes of the change are already taken.
-	Change(c *tools.Call, outcome Outcome) string
-	// HashedFiles is the most files of one change whose hashes are noted.
-	HashedFiles() int
-	// ShowsCells reports whether a notebook is read as its cells, and not as JSON.
-	ShowsCells() bool
-	// ShowsEnclosingSymbols reports whether MatchRows needs the symbol around each line.
-	ShowsEnclosingSymbols() bool
+	Change func(c *tools.Call, outcome Outcome) string
+	// HashedFiles is the most files of one change whose hashes are noted. Beyond it they cost more than they help.
+	HashedFiles int
+
 	// MatchRows lays out the lines that grep found. withContext says that lines around the matches were asked for.
-	MatchRows(files []filewright.FileMatches, withContext bool) []MatchRow
+	MatchRows func(files []filewright.FileMatches, withContext bool) []MatchRow
+	// EnclosingSymbols has grep find the symbol around each line, for MatchRows.
+	EnclosingSymbols bool
+
+	// Cells reads a notebook as its cells, and not as JSON.
+	Cells bool
+	// OutlineOfRest follows the first page of a file that does not fit with the outline of the rest.
+	OutlineOfRest bool
 }
+
+// detailed is the style of the default profile. Each change comes with its diff, and each match with its path.
+var detailed = Style{Change: ChangeWithDiff, HashedFiles: 10, MatchRows: matchRowsWithPaths}
 
 // Outcome is what a tool changed, or in a dry run would change, with what the tool has to say about it.
 type Outcome struct {
@@ -56,11 +63,8 @@ const (
 	RowHeading
 )
 
-// Detailed is the style of the default profile. Each change comes with its diff, and each match with its path.
-type Detailed struct{}
-
-// Change returns the outcome's sentence, or its rows and then as much of the diff as fits.
-func (Detailed) Change(c *tools.Call, outcome Outcome) string {
+// ChangeWithDiff returns the outcome's sentence, or its rows and then as much of the diff as fits.
+func ChangeWithDiff(c *tools.Call, outcome Outcome) string {
 	if outcome.Sentence != "" {
 		return outcome.Sentence
 	}
@@ -75,17 +79,8 @@ func (Detailed) Change(c *tools.Call, outcome Outcome) string {
 	return summary + c.Diff(outcome.Change, room.Minus(tools.SizeOf(summary)), tools.SizeOf)
 }
 
-// HashedFiles is the number above which hashes cost more than they help.
-func (Detailed) HashedFiles() int { return 10 }
-
-// ShowsCells is false: a notebook is read as the file that it is.
-func (Detailed) ShowsCells() bool { return false }
-
-// ShowsEnclosingSymbols is false: each row stands alone.
-func (Detailed) ShowsEnclosingSymbols() bool { return false }
-
-// MatchRows returns path:line:text rows, with path-line-text for context and -- between groups, as grep does.
-func (Detailed) MatchRows(files []filewright.FileMatches, withContext bool) []MatchRow {
+// matchRowsWithPaths returns path:line:text rows, with path-line-text for context and -- between groups, as grep does.
+func matchRowsWithPaths(files []filewright.FileMatches, withContext bool) []MatchRow {
 	var rows []MatchRow
 	for _, file := range files {
 		name := text.QuoteName(file.Path)

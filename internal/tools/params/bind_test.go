@@ -2,6 +2,7 @@ package params
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -45,7 +46,8 @@ func TestCheckFindsEachDisagreement(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	wrongInside := append(sampleParams[:6:6], Objects("edits", "", Natural("path", "")))
+	wrongInside := slices.Clone(sampleParams)
+	wrongInside[6] = Objects("edits", "", Natural("path", ""))
 	if wrongInside.Check(reflect.TypeFor[sample]()) == nil {
 		t.Error("the objects of a list are not checked")
 	}

@@ -155,3 +155,34 @@ func TestAgentGrepNamesEachPathAndSymbolOnce(t *testing.T) {
 		}
 	}
 }
+
+func goFunctions(count int) string {
+	source := "package p\n"
+	for i := range count {
+		source += fmt.Sprintf("\nfunc f%d() {\n%s}\n", i, strings.Repeat("\tprintln(\"a line of the body\")\n", 7))
+	}
+	return source
+}
+
+func TestAgentReadOutlinesWhatDoesNotFit(t *testing.T) {
+	d := newAgentDesk(t, fixture.Tree{"long.go": goFunctions(400), "fits.go": goFunctions(90), "long.txt": goFunctions(400), "vast.go": goFunctions(2000)})
+	reply := d.call("read_file", object{"path": "long.go"})
+	page, outline, _ := strings.Cut(reply.Text, "\n\nOutline of the rest:\n")
+	next := continuation.FindStringSubmatch(reply.Note())
+	if next == nil || next[1] != fmt.Sprint(strings.Count(page, "\n")+2) || !strings.HasSuffix(outline, "3993-4001\tfunc f399()") {
+		t.Fatalf("got %.300s\n%s", outline, reply.Note())
+	}
+	for i := range 400 {
+		if !strings.Contains(reply.Text, fmt.Sprintf("\tfunc f%d()", i)) {
+			t.Fatalf("f%d is neither on the page nor in the outline", i)
+		}
+	}
+	if note := d.call("read_file", object{"path": "vast.go"}).Note(); !strings.Contains(note, "It stops at line") {
+		t.Errorf("the note on a cut outline is %q", note)
+	}
+	for _, args := range []object{{"path": "fits.go"}, {"path": "long.txt"}, {"path": "long.go", "offset": 2}, {"path": "long.go", "limit": 900}} {
+		if got := d.call("read_file", args).Text; strings.Contains(got, "Outline") || len(got) < 20_000 {
+			t.Errorf("%v gives %d bytes, which end in %q", args, len(got), got[len(got)-50:])
+		}
+	}
+}

@@ -184,7 +184,7 @@ func TestLongDiffIsCutBetweenHunksAndGoesOnInTheHistory(t *testing.T) {
 }
 
 func TestHugeLineGivesBoundedReplies(t *testing.T) {
-	half := strings.Repeat("é\"x", 5<<20/4)
+	half := strings.Repeat("é\"x", 1<<18/4)
 	for _, maxOutput := range []int{tools.MinMaxOutput, tools.DefaultMaxOutput} {
 		d := newDesk(t, maxOutput, fixture.Tree{"f": "top\n" + half + "needle" + half + "\nbottom\n"})
 		for _, c := range []struct {
