@@ -3,6 +3,7 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/filewright/filewright/internal/tools"
@@ -23,18 +24,30 @@ var brief = full.Style{
 // unlisted are the tools whose job edit_file, read_file, find_files and write_file do too.
 var unlisted = []string{"multiedit", "workspace_read_text", "find_files_by_extension", "create_directory"}
 
-// descriptions replace those that speak of the default profile's replies.
+// descriptions replace those that speak of the default profile's replies, or that can be shorter.
 var descriptions = map[string]string{
-	"grep": "Search file contents. Returns each path, then line:text rows under their enclosing symbols.",
+	"grep":             "Search file contents. Returns line:text rows under each path and [enclosing symbol].",
+	"history":          "List changes, or show the diff of one by id.",
+	"replace_in_files": "Replace all that grep finds, as one change. To rename, set word and in: code.",
+	"write_file":       "Create (with folders), overwrite or append to a file, keeping its encoding and endings. For a part use edit_file.",
+}
+
+// selfExplaining are the arguments that go without a description here, to keep the list under 10,000 bytes.
+// Their names say enough, or the reply that calls for one explains it.
+var selfExplaining = map[string][]string{
+	"edit_file":     {"encoding", "expectedHash"},
+	"grep":          {"path", "output"},
+	"history":       {"id", "path", "offset"},
+	"read_file":     {"encoding", "line"},
+	"rename_symbol": {"line"},
+	"write_file":    {"encoding"},
 }
 
 // Profile returns the profile of --profile agent.
 func Profile() tools.Profile {
 	profile := tools.Profile{Name: "agent", Limit: limit, LimitsWhole: true, GuardsOverwrites: true}
 	for _, tool := range full.Tools(brief) {
-		if description, ok := descriptions[tool.Name]; ok {
-			tool.Description = description
-		}
+		shortenDescriptions(tool)
 		if slices.Contains(unlisted, tool.Name) {
 			profile.Extras = append(profile.Extras, tool)
 		} else {
@@ -44,3 +57,11 @@ func Profile() tools.Profile {
 	return profile
 }
 
+func shortenDescriptions(tool *tools.Tool) {
+	tool.Description = cmp.Or(descriptions[tool.Name], tool.Description)
+	for i, p := range tool.Params {
+		if slices.Contains(selfExplaining[tool.Name], p.Name) {
+			tool.Params[i].Doc = ""
+		}
+	}
+}

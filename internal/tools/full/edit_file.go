@@ -36,31 +36,31 @@ type editArgs struct {
 func (t toolbox) editFile() *tools.Tool {
 	return &tools.Tool{
 		Name: "edit_file",
-		Description: "Each edit names one place (oldText; oldText+through; or symbol) and what to do (newText; or before/after/indent). " +
-			"Do not retype code: use through or symbol for long places, and before/after to insert. " +
-			"A text must fit one place; slips in whitespace are forgiven. Edits run in order, all or nothing.",
+		Description: "Each edit names one place (oldText; oldText+through; or symbol) and what to do (newText; or any of before, after, indent). " +
+			"Never retype code: name a long place by through or symbol, and insert or wrap with before/after. " +
+			"Text must fit one place; whitespace slips are forgiven. Edits run in order, all or nothing.",
 		Effect: tools.Alters,
 		Params: params.List{
 			params.String("path", "").Must(),
 			params.Objects("edits", "",
 				params.String("oldText", ""),
-				params.String("through", "Last text of a span that starts at oldText"),
-				params.String("symbol", "e.g. Class.method"),
+				params.String("through", "Last text of a span from oldText, included"),
+				params.String("symbol", "e.g. Class.method, with its comments"),
 				params.String("newText", "Empty deletes"),
-				params.String("before", "Lines to add above"),
-				params.String("after", "Lines to add below"),
-				params.Integer("indent", "Levels to shift by"),
+				params.String("before", "Lines to add above; indent them yourself, unless by a symbol"),
+				params.String("after", "Likewise, below"),
+				params.Integer("indent", "Levels to shift the place by"),
 				params.Bool("replaceAll", "Change every exact copy"),
 				params.Natural("line", "Picks among several places"),
 				params.Natural("throughLine", ""),
 				params.String("path", "Another file"),
-				params.Bool("fuzzy", "true: also forgive similar context lines. false: exact only"),
+				params.Bool("fuzzy", "true: forgive similar lines. false: exact"),
 			).Must(),
 			dryRunParam(),
 			params.String("expectedHash", "Refuse unless the file has this hash"),
 			params.String("encoding", "If not detected, e.g. windows-1252"),
 		},
-		Returns: "A unified diff of the real bytes, or `No changes made.`",
+		Returns: "A unified diff of the real bytes, or `No changes made.` See [places](places.md) and [matching](matching.md).",
 		Run:     tools.Bind(t.runEditFile),
 	}
 }

@@ -23,7 +23,7 @@ type moveTextArgs struct {
 func (t toolbox) moveText() *tools.Tool {
 	return &tools.Tool{
 		Name:        "move_text",
-		Description: "Move or copy a symbol, or the lines from oldText through `through`, without retyping. Goes to the file's end by default.",
+		Description: "Move or copy a symbol, or the lines from oldText to through, without retyping. It lands after afterSymbol or afterText, else at the end.",
 		Effect:      tools.Alters,
 		Params: params.List{
 			params.String("path", "").Must(),
@@ -32,7 +32,7 @@ func (t toolbox) moveText() *tools.Tool {
 			params.String("through", ""),
 			params.Natural("line", ""),
 			params.Natural("throughLine", ""),
-			params.String("destination", "Another file; made if missing"),
+			params.String("destination", "Default: same file. Made if missing"),
 			params.String("afterSymbol", ""),
 			params.String("afterText", ""),
 			params.Bool("copy", ""),

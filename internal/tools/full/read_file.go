@@ -31,15 +31,15 @@ type readFileArgs struct {
 func (t toolbox) readFile() *tools.Tool {
 	return &tools.Tool{
 		Name:        "read_file",
-		Description: "Read a text file as numbered lines, or an image. The number and tab are not part of the file.",
+		Description: "Read numbered lines (the number and tab are not in the file) or an image. For long code, get the outline, then read one symbol.",
 		Params: params.List{
 			params.String("path", "").Must(),
 			params.Natural("offset", "First line, from 1"),
 			params.Positive("limit", "Lines; default 2000"),
 			params.Positive("tail", "Read the last N lines"),
 			params.String("encoding", "If not detected"),
-			params.Bool("outline", "List the symbols and their lines; start here in a long file"),
-			params.String("symbol", "Read only this, e.g. Class.method"),
+			params.Bool("outline", "List symbols with their lines"),
+			params.String("symbol", "e.g. Class.method, a heading, cell 4"),
 			params.Natural("line", "Picks among symbols of one name"),
 		},
 		Returns: "`<number><tab><line>` rows, or image content. A line over 4,000 bytes is cut and marked, unless it is the only one asked for. " +

@@ -117,11 +117,31 @@ func (r Reader) readFields(sent fields, where string) (Object, error) {
 		return Object{}, err
 	}
 	for _, p := range r.Params {
-		if _, has := object.Get(p.Name); p.Required && !has {
+		if _, has := object.Get(p.Name); has || !p.Required {
+			continue
+		}
+		borrowed := object.borrow(p.Name)
+		if !borrowed {
 			return Object{}, invalid("%s%s is missing. %s", where, p.Name, strings.TrimSpace("Send it as "+p.expected()+". "+p.hint))
 		}
 	}
 	return object, nil
+}
+
+// borrow gives a missing param the value that it has in the first object of a list, if every object there has its
+// own. So edits that each name their file need no path beside them.
+func (o Object) borrow(name string) (done bool) {
+	lacks := func(item Object) bool {
+		_, has := item.Get(name)
+		return !has
+	}
+	for _, list := range o.values {
+		if len(list.Objects) > 0 && !slices.ContainsFunc(list.Objects, lacks) {
+			o.values[name] = list.Objects[0].values[name]
+			return true
+		}
+	}
+	return false
 }
 
 // dropUnknown removes the fields that a lenient tool does not read.

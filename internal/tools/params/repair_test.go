@@ -63,6 +63,8 @@ var repairCases = []struct {
 	{"edit_file", `{"path":"f","old":"a","new":5}`, `must be a string, not 5`},
 	{"edit_file", `{"path":"f","old":"a","new":"b","dryRun":"maybe"}`, `must be true or false`},
 	{"edit_file", `{"path":"f","old":"a","new":"b","dryRun":"false` + strings.Repeat(" ", 50) + `or true"}`, `must be true or false`},
+	{"edit_file", `{"edits":[{"file":"f","symbol":"a"},{"path":"g"}]}`, `{"path":"f","edits":[{"symbol":"a","path":"f"},{"path":"g"}]}`},
+	{"edit_file", `{"edits":[{"path":"f"},{}]}`, `path is missing`},
 	{"edit_file", `[]`, `the arguments must be a JSON object`},
 	{"edit_file", ``, `path is missing`},
 	{"read_file", `{"path":"f","limit":2.0,"offset":"1e2"}`, `{"path":"f","offset":100,"limit":2}`},
