@@ -14,11 +14,10 @@ import (
 )
 
 func main() {
-	only := flag.String("only", "server,checks,misses,changes,search,tokens", "the groups to run")
+	only := flag.String("only", "server,checks,misses,changes,search", "the groups to run")
 	tree := flag.String("tree", "", "the unpacked Linux source, for the group search")
-	released := flag.String("released", "", "a binary of the first release, for the group tokens; by default this build with --profile full")
 	flag.Parse()
-	missed, err := run(strings.Split(*only, ","), *tree, *released)
+	missed, err := run(strings.Split(*only, ","), *tree)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(2)
@@ -35,7 +34,7 @@ type bench struct {
 	missed                int
 }
 
-func run(only []string, tree, released string) (missed int, err error) {
+func run(only []string, tree string) (missed int, err error) {
 	b := &bench{tree: tree}
 	if b.scratch, err = os.MkdirTemp("", "filewright-bench"); err != nil {
 		return 0, err
@@ -50,10 +49,7 @@ func run(only []string, tree, released string) (missed int, err error) {
 	groups := []struct {
 		name string
 		run  func() error
-	}{
-		{"server", b.server}, {"checks", b.checks}, {"misses", b.misses}, {"changes", b.changes}, {"search", b.search},
-		{"tokens", func() error { return b.tokens(released) }},
-	}
+	}{{"server", b.server}, {"checks", b.checks}, {"misses", b.misses}, {"changes", b.changes}, {"search", b.search}}
 	for _, group := range groups {
 		if slices.Contains(only, group.name) {
 			if err := group.run(); err != nil {

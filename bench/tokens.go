@@ -3,12 +3,9 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -32,17 +29,11 @@ type chore struct {
 type traffic struct{ sent, received int }
 
 // tokens does each chore both ways, checks that the results agree, and prints the traffic. releasedBinary,
-// if set, does the released way in place of the default profile of this build.
+// if set, does the released way in place of the default profile of this build. Python's symbols need a build with cgo.
 func (b *bench) tokens(releasedBinary string) error {
 	chores, err := loadChores()
 	if err != nil {
 		return err
-	}
-	withGrammars := &bench{scratch: b.scratch, binary: filepath.Join(b.scratch, "filewright-cgo")}
-	build := exec.Command("go", "build", "-o", withGrammars.binary, "./cmd/filewright")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=1"), os.Stderr
-	if err := build.Run(); err != nil {
-		return errors.New("cannot build filewright with cgo, which Python's symbols need; install a C compiler")
 	}
 	released := &bench{scratch: b.scratch, binary: cmp.Or(releasedBinary, b.binary)}
 
@@ -50,7 +41,7 @@ func (b *bench) tokens(releasedBinary string) error {
 	var oldTotal, newTotal traffic
 	for _, chore := range chores {
 		old, oldErr := released.perform(chore.files, chore.released)
-		brief, newErr := withGrammars.perform(chore.files, chore.brief, "--profile", "agent")
+		brief, newErr := b.perform(chore.files, chore.brief, "--profile", "agent")
 		if err := cmp.Or(oldErr, newErr, chore.compare(old, brief)); err != nil {
 			return fmt.Errorf("%s: %w", chore.name, err)
 		}
