@@ -13,6 +13,7 @@ import (
 	"github.com/filewright/filewright/internal/clients"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/lang"
 	"github.com/filewright/filewright/internal/lsp"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/workspace"
@@ -174,8 +175,21 @@ func (d *doctor) programs(roots []string) {
 	defer checker.Close()
 	defer servers.Close()
 	d.found("Syntax check ("+s.syntax+")", checker.Programs())
+	d.coverage(checker.Coverage())
 	d.found("Formatters ("+either(s.options.Autoformat, "on", "off; see --autoformat")+")", check.NewFormatter(checker, s.programs.Formatters).Programs())
 	d.found("Language servers ("+either(s.options.LSP, "on", "off; see --lsp")+")", servers.Programs())
+}
+
+// coverage lists the languages whose syntax this build checks.
+func (d *doctor) coverage(coverage check.Coverage) {
+	row := func(label string, languages []lang.Name) {
+		if len(languages) > 0 {
+			d.row(label, "", strings.Trim(fmt.Sprint(languages), "[]"))
+		}
+	}
+	row("parsed", coverage.Parsed)
+	row("warnings, by grammar", coverage.ByGrammar)
+	row("warnings, brackets only", coverage.ByBrackets)
 }
 
 func (d *doctor) found(title string, programs []child.Program) {

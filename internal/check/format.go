@@ -4,17 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/format"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
 	"github.com/filewright/filewright/internal/child"
-	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/text"
 )
 
@@ -33,20 +29,6 @@ type FormatterConfig struct {
 	// In the arguments, "{file}" becomes the absolute path of the file.
 	Command    []string `toml:"command"`
 	Extensions []string `toml:"extensions"`
-}
-
-// knownFormatters are in order of preference. gofmt has no command because it is built in.
-func knownFormatters() []FormatterConfig {
-	list := strings.Fields
-	return []FormatterConfig{
-		{"gofmt", nil, list(".go")},
-		{"prettier", list("prettier --stdin-filepath={file}"), list(".js .jsx .mjs .cjs .ts .tsx .mts .cts .json .jsonc .css .scss .less .html .vue .md .yaml .yml .graphql")},
-		{"ruff", list("ruff format --no-cache --force-exclude --stdin-filename={file} -"), list(".py .pyi")},
-		{"black", list("black --quiet --stdin-filename={file} -"), list(".py .pyi")},
-		{"rustfmt", list("rustfmt --emit=stdout"), list(".rs")},
-		{"clang-format", list("clang-format --assume-filename={file}"), list(".c .h .cc .cpp .cxx .hh .hpp .hxx")},
-		{"shfmt", list("shfmt --filename={file}"), list(".sh .bash")},
-	}
 }
 
 // Formatter formats changes. It is safe for concurrent use.
@@ -119,7 +101,8 @@ func (f *Formatter) format(ctx context.Context, change Change, run formatFunc) (
 	if err != nil || formatted == view.Text {
 		return change.After, "", err
 	}
-	if lang, known := f.checker.languageOf(change); known && !lang.isCode && strings.Count(formatted, "{{") < strings.Count(view.Text, "{{") {
+	how, known := f.checker.methodFor(change)
+	if isData := known && !how.isCode; isData && strings.Count(formatted, "{{") < strings.Count(view.Text, "{{") {
 		return "", "", errors.New("it would break up the {{ }} of a template")
 	}
 	if !sameWords(view.Text, formatted) || f.breaksSyntax(ctx, change.Path, view.Text, formatted) {
@@ -158,88 +141,4 @@ func wasFormatted(ctx context.Context, run formatFunc, before string) bool {
 
 func (f *Formatter) breaksSyntax(ctx context.Context, path, src, formatted string) bool {
 	return len(f.checker.Syntax(ctx, Change{Path: path, Before: src, After: formatted}).Problems) > 0
-}
-
-// choose returns the formatter for a file, or nil. A custom one is chosen even if it is missing, so
-// that the user hears of it.
-func (f *Formatter) choose(path string) (name string, run formatFunc) {
-	dir := child.RootOf(f.roots, path)
-	for _, config := range f.custom {
-		if child.Handles(config.Extensions, path) {
-			return config.Name, f.program(config.Command, path, dir)
-		}
-	}
-	for _, config := range knownFormatters() {
-		if !child.Handles(config.Extensions, path) {
-			continue
-		}
-		if config.Command == nil {
-			return config.Name, gofmt
-		}
-		if _, err := child.Find(f.roots, config.Command[0]); err != nil {
-			continue
-		}
-		if config.Name == "ruff" && f.prefersBlack(path) {
-			continue
-		}
-		// These two look in the working directory, not beside the file.
-		switch config.Name {
-		case "prettier":
-			dir = f.nearest(path, dir, ".prettierignore")
-		case "rustfmt":
-			dir = f.nearest(path, dir, "rustfmt.toml", ".rustfmt.toml")
-			config.Command = append(config.Command, "--edition="+f.rustEdition(path))
-		}
-		return config.Name, f.program(config.Command, path, dir)
-	}
-	return "", nil
-}
-
-// prefersBlack reports whether black is at hand, and the project has settings for it and none for ruff.
-func (f *Formatter) prefersBlack(path string) bool {
-	projects := findUp(f.roots, path, "pyproject.toml")
-	if _, err := child.Find(f.roots, "black"); err != nil || projects == nil || findUp(f.roots, path, "ruff.toml") != nil || findUp(f.roots, path, ".ruff.toml") != nil {
-		return false
-	}
-	data, _ := disk.ReadSmall(projects[0], maxFormatBytes) // one that cannot be read has no settings
-	return strings.Contains(string(data), "[tool.black]") && !strings.Contains(string(data), "[tool.ruff.format]")
-}
-
-// nearest returns the deepest folder, from path's up to dir, that has a file with one of the names.
-func (f *Formatter) nearest(path, dir string, names ...string) string {
-	for _, name := range names {
-		if found := findUp(f.roots, path, name); found != nil && len(filepath.Dir(found[0])) > len(dir) {
-			dir = filepath.Dir(found[0])
-		}
-	}
-	return dir
-}
-
-var cargoEdition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*edition\s*=\s*["'](\d{4})["']`) })
-
-// rustEdition does what "cargo fmt" does: on its own, rustfmt assumes the edition of 2015.
-func (f *Formatter) rustEdition(path string) string {
-	for _, manifest := range findUp(f.roots, path, "Cargo.toml") {
-		data, _ := disk.ReadSmall(manifest, maxFormatBytes) // one that cannot be read names no edition
-		if match := cargoEdition().FindSubmatch(data); match != nil {
-			return string(match[1])
-		}
-	}
-	return "2021"
-}
-
-func (f *Formatter) program(command []string, path, dir string) formatFunc {
-	args := slices.Clone(command)
-	for i := 1; i < len(args); i++ {
-		args[i] = strings.ReplaceAll(args[i], filePlaceholder, path)
-	}
-	return func(ctx context.Context, src string) (string, error) {
-		out, err := child.Run(ctx, child.Command{Roots: f.roots, Args: args, Dir: dir}, src, 4*len(src)+1<<20)
-		return text.ToLF(out), err
-	}
-}
-
-func gofmt(_ context.Context, src string) (string, error) {
-	out, err := format.Source([]byte(src))
-	return string(out), err
 }

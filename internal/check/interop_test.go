@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/filewright/filewright/internal/fixture"
 )
 
 func TestPython(t *testing.T) {
@@ -85,14 +87,11 @@ func testFormatter(t *testing.T, program string, files map[string]string, tests 
 	}
 	f := newFormatter(t, root, nil)
 	f.timeout = time.Minute
-	for _, known := range knownFormatters() {
-		if known.Name == program && program == "black" {
-			f.custom = []FormatterConfig{known} // or ruff would be chosen
-		}
-	}
 	for _, test := range tests {
 		result, note := f.Format(t.Context(), changeOf(root, test.name, test.before, test.after))
-		if result != test.want || result != test.after && !strings.Contains(note, "with "+program) {
+		// A file is left alone without a word, unless it cannot be formatted.
+		cannotBe := test.name == "broken.js" || test.name == "narrow.py"
+		if result != test.want || !cannotBe && strings.Contains(note, "with "+program) != (result != test.after) || !cannotBe && strings.HasPrefix(note, "Not") {
 			t.Errorf("%s: got %q, note %q", test.name, result, note)
 		}
 	}
@@ -117,8 +116,43 @@ func pythonFormats() []realFormat {
 	}
 }
 
-func TestRuff(t *testing.T)  { testFormatter(t, "ruff", nil, pythonFormats()...) }
-func TestBlack(t *testing.T) { testFormatter(t, "black", nil, pythonFormats()...) }
+func TestRuff(t *testing.T) {
+	testFormatter(t, "ruff", map[string]string{"ruff.toml": `extend-exclude = ["gen"]`}, append(pythonFormats(), realFormat{"gen/a.py", "", "a=1\n", "a=1\n"})...)
+}
+
+func TestBlack(t *testing.T) {
+	testFormatter(t, "black", map[string]string{"pyproject.toml": "[tool.black]\n"}, pythonFormats()...)
+}
+
+// The oracle is black itself, run on the project's folder.
+func TestBlackLeavesWhatItsSettingsExclude(t *testing.T) {
+	names := []string{"a.py", "gen/a.py", "src/gen/a.py", "src/a_pb2.py", "build/a.py", "my dir/a.py"}
+	for _, settings := range []string{
+		`exclude = '^/gen/'`,
+		"extend-exclude = '''\n(\n  /gen/$  # a folder\n  | _pb2\\.py\n)\n'''\nforce-exclude = 'my dir'",
+		`extend_exclude = '(?xi) ^/SRC/ '` + "\ninclude = '^/(src|gen)/.*py$'",
+	} {
+		// The folder above the project has a name that black excludes.
+		root := t.TempDir()
+		project := filepath.Join(root, "dist", "project")
+		files := fixture.Tree{"pyproject.toml": "[tool.black]\n" + settings + "\n"}
+		for _, name := range names {
+			files[name] = "a=1\n"
+		}
+		files.Write(t, project)
+		f := newFormatter(t, root, nil)
+		f.timeout = time.Minute
+		oracle := exec.CommandContext(t.Context(), "black", "--quiet", "--workers=1", ".")
+		oracle.Dir, oracle.Env = project, append(os.Environ(), "BLACK_CACHE_DIR="+t.TempDir())
+		fixture.Must(t, oracle.Run())
+		want := fixture.Read(t, project)
+		for _, name := range names {
+			if got, note := f.Format(t.Context(), changeOf(project, name, "", "a=1\n")); got != want[name] || strings.HasPrefix(note, "Not") {
+				t.Errorf("%s with %s: got %q, note %q, want %q", name, settings, got, note, want[name])
+			}
+		}
+	}
+}
 
 func TestAProjectWithSettingsForBlackGetsBlack(t *testing.T) {
 	root := t.TempDir()
@@ -133,18 +167,37 @@ func TestAProjectWithSettingsForBlackGetsBlack(t *testing.T) {
 }
 
 func TestRustfmt(t *testing.T) {
-	testFormatter(t, "rustfmt", map[string]string{"old/Cargo.toml": "edition = \"2015\"\n", "old/rustfmt.toml": "hard_tabs = true\n"},
+	const (
+		crate = "[package]\nname = \"a\"\n"
+		// "async" is a name only in 2015, and the style of 2024 sorts imports in a new way.
+		async, asyncFormatted         = "fn f(){let async=1;}\n", "fn f() {\n    let async = 1;\n}\n"
+		imports, sortedOld, sortedNew = "use a::{b9,B};\n", "use a::{b9, B};\n", "use a::{B, b9};\n"
+	)
+	testFormatter(t, "rustfmt", map[string]string{
+		"old/Cargo.toml": crate + "edition = \"2015\"\n", "old/rustfmt.toml": "hard_tabs = true\n",
+		"loose/.rustfmt.toml": "edition = \"2024\"\n",
+		"both/Cargo.toml":     crate + "edition = \"2021\"\n", "both/rustfmt.toml": "edition = \"2024\"\n",
+		"space/Cargo.toml":          "[workspace.package]\nedition = \"2024\"\n",
+		"space/inherits/Cargo.toml": crate + "edition.workspace = true\n",
+		"space/silent/Cargo.toml":   crate + "[package.metadata]\nedition = \"2021\"\n",
+	},
 		realFormat{"a.rs", "", "mod absent;\nasync fn f( ){}\n", "mod absent;\nasync fn f() {}\n"},
-		realFormat{"old/src/a.rs", "", "fn f(){let async=1;}\n", "fn f() {\n\tlet async = 1;\n}\n"})
+		realFormat{"old/src/a.rs", "", async, "fn f() {\n\tlet async = 1;\n}\n"},
+		realFormat{"loose/src/a.rs", "", imports, sortedNew},
+		realFormat{"both/src/a.rs", "", imports, sortedOld},
+		realFormat{"space/inherits/src/a.rs", "", imports, sortedNew},
+		realFormat{"space/silent/src/a.rs", "", async, asyncFormatted})
 }
 
 func TestClangFormat(t *testing.T) {
-	testFormatter(t, "clang-format", map[string]string{".clang-format": "SpaceBeforeParens: Always\n"},
+	testFormatter(t, "clang-format", map[string]string{".clang-format": "SpaceBeforeParens: Always\n", ".clang-format-ignore": "vendor/*\n", "vendor/a.c": "int a;\n"},
+		realFormat{"vendor/a.c", "int a;\n", "int  a;\n", "int  a;\n"},
 		realFormat{"a.c", "", "int  f(int a);\r\n", "int f (int a);\r\n"},
 		realFormat{"a.cc", "", "namespace a {\nint b;\nint c;\n}\n", "namespace a {\nint b;\nint c;\n} // namespace a\n"})
 }
 
 func TestShfmt(t *testing.T) {
-	testFormatter(t, "shfmt", map[string]string{".editorconfig": "[*]\nindent_style = space\nindent_size = 2\n"},
+	testFormatter(t, "shfmt", map[string]string{".editorconfig": "[*]\nindent_style = space\nindent_size = 2\n[vendor/**]\nignore = true\n"},
+		realFormat{"vendor/a.sh", "", "a;b\n", "a;b\n"},
 		realFormat{"a.sh", "", "if a;then\nb\nfi\n", "if a; then\n  b\nfi\n"})
 }

@@ -76,7 +76,8 @@ func parseXML(ctx context.Context, src string) ([]flaw, error) {
 	for outline := new(xmlOutline); err == nil; {
 		var token xml.Token
 		offset := int(decoder.InputOffset())
-		if token, err = decoder.Token(); err != nil {
+		token, err = decoder.Token()
+		if err != nil {
 			break
 		}
 		if complaint := outline.take(token); complaint != "" {

@@ -5,28 +5,48 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/filewright/filewright/internal/lang"
 )
 
-// jsonParser checks a JSON file by the dialect that its name or its earlier text shows.
-func jsonParser(change Change, name string) parseFunc {
+// jsonParser checks a JSON file by the dialect that its name or its text shows.
+func jsonParser(change Change, language lang.Name) parseFunc {
+	name := strings.ToLower(filepath.Base(change.Path))
 	return func(ctx context.Context, src string) ([]flaw, error) {
 		flaws, err := parseJSON(src)
-		if len(flaws) == 0 {
+		switch {
+		case len(flaws) == 0:
 			return nil, err
-		}
-		isNew := strings.TrimSpace(change.Before) == ""
-		if namesJSONC(change.Path, name) || !namesStrictJSON(name) && (isJSONC(change.Before) || isNew && hasComments(src)) {
+		case language == lang.JSONC, namesJSONC(change.Path, name), !namesStrictJSON(name) && showsJSONC(change.Before, src):
 			return parseJSON(blankCommas(blankComments(src)))
-		}
-		// Logs and exports are often named .json though they hold a value a line.
-		first, rest, _ := strings.Cut(strings.TrimSpace(src), "\n")
-		if rest != "" && json.Valid([]byte(first)) && !strings.Contains(strings.TrimSpace(change.Before), "\n ") && !namesStrictJSON(name) {
+		case !namesStrictJSON(name) && showsJSONLines(change.Before, src):
 			return parseJSONLines(ctx, src)
 		}
 		return flaws, nil
 	}
+}
+
+// typeScriptSettings matches the key or the schema by which a tsconfig.json is known under any name,
+// such as the "base.json" that the packages of a repository share.
+var typeScriptSettings = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"compilerOptions"\s*:|schemastore\.org/[jt]sconfig`)
+})
+
+// showsJSONC reports whether a file's text shows that its readers accept comments and trailing commas.
+func showsJSONC(before, src string) bool {
+	isNewWithComments := strings.TrimSpace(before) == "" && hasComments(src)
+	return isJSONC(before) || isNewWithComments || typeScriptSettings().MatchString(src)
+}
+
+// showsJSONLines reports whether a file holds a value a line, as logs and exports named .json often do.
+func showsJSONLines(before, src string) bool {
+	first, rest, _ := strings.Cut(strings.TrimSpace(src), "\n")
+	wasIndented := strings.Contains(strings.TrimSpace(before), "\n ")
+	return rest != "" && json.Valid([]byte(first)) && !wasIndented
 }
 
 func namesStrictJSON(name string) bool {
@@ -41,9 +61,9 @@ func namesJSONC(path, name string) bool {
 		"renovate", "wrangler", "babel.config", "angular.", "keybindings.", "opencode.",
 		".eslintrc", ".babelrc", ".jshintrc", ".mocharc", ".oxlintrc", ".oxfmtrc", ".markdownlint", ".cspell", ".devcontainer", ".renovaterc", ".luarc",
 	}
-	if strings.HasSuffix(name, ".jsonc") || strings.Contains(name, ".code-") || strings.Contains(name, "tsconfig") ||
-		strings.HasSuffix(name, "-color-theme.json") ||
-		slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+	hasKnownStart := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	isForVSCode := strings.Contains(name, ".code-") || strings.HasSuffix(name, "-color-theme.json")
+	if isForVSCode || hasKnownStart || strings.Contains(name, "tsconfig") {
 		return true
 	}
 	switch filepath.Base(filepath.Dir(path)) {
@@ -88,7 +108,8 @@ func parseJSONLines(_ context.Context, src string) ([]flaw, error) {
 		for _, f := range flaws {
 			all = append(all, flaw{offset + f.offset, f.message})
 		}
-		if offset += len(line); len(all) >= maxProblems {
+		offset += len(line)
+		if len(all) >= maxProblems {
 			break
 		}
 	}

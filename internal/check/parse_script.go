@@ -13,6 +13,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/filewright/filewright/internal/child"
+	"github.com/filewright/filewright/internal/lang"
 )
 
 // maxScriptNesting bounds the tokens of a script that can each take esbuild one level deeper. It has
@@ -23,13 +24,13 @@ const maxScriptNesting = 50_000
 // maxScriptFlaws bounds the errors that are located, each by a pass over the text.
 const maxScriptFlaws = 20
 
-// scriptParser checks JavaScript or TypeScript. kind is the file's usual extension.
-func scriptParser(roots []string, path, kind string) parseFunc {
+// scriptParser checks JavaScript or TypeScript.
+func scriptParser(roots []string, path string, language lang.Name) parseFunc {
 	options := api.TransformOptions{Loader: api.LoaderJSX, JSX: api.JSXPreserve, LogLevel: api.LogLevelSilent, MinifyWhitespace: true}
-	switch kind {
-	case ".ts", ".mts", ".cts":
+	switch language {
+	case lang.TypeScript:
 		options.Loader = api.LoaderTS
-	case ".tsx":
+	case lang.TSX:
 		options.Loader = api.LoaderTSX
 	}
 	declarations := options.Loader == api.LoaderTS && strings.Contains(filepath.Base(path), ".d.")

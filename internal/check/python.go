@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/filewright/filewright/internal/child"
+	"github.com/filewright/filewright/internal/lang"
 )
 
 //go:embed python_worker.py
@@ -69,7 +70,7 @@ func findPython(roots []string) (string, error) {
 // Programs returns the outside programs that the checker would use.
 func (c *Checker) Programs() []child.Program {
 	path, err := findPython(c.roots)
-	return []child.Program{{Name: "python3", Path: path, Err: err, Extensions: []string{".py", ".pyi", ".pyw"}}}
+	return []child.Program{{Name: "python3", Path: path, Err: err, Extensions: lang.Extensions(lang.Python)}}
 }
 
 func (w *pythonWorker) parse(ctx context.Context, src string) ([]flaw, error) {

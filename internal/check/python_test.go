@@ -94,14 +94,6 @@ func TestIdlePythonWorkerEnds(t *testing.T) {
 	}
 }
 
-func TestWithoutPythonNothingIsSaid(t *testing.T) {
-	_, check := withFakePython(t)
-	t.Setenv("PATH", t.TempDir())
-	if report := check("("); places(report) != "" {
-		t.Error(report)
-	}
-}
-
 func TestNewerPythonSyntaxIsNoError(t *testing.T) {
 	_, check := withFakePython(t)
 	for src, newer := range map[string]bool{

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 	"unicode/utf8"
@@ -50,21 +51,28 @@ type Report struct {
 	// WasBroken says that the file had other errors before, so the change should not be refused.
 	// It is set only along with Problems.
 	WasBroken bool
+	// Uncertain says that the language has no exact parser here, so the change should not be refused either.
+	Uncertain bool
 	// Note says why the check was skipped.
 	Note string
 }
 
 // Checker checks syntax. It is safe for concurrent use, and starts nothing until it is needed.
 type Checker struct {
-	roots   []string
-	timeout time.Duration
-	python  pythonWorker
-	overdue atomic.Int32
+	roots     []string
+	timeout   time.Duration
+	python    pythonWorker
+	hasPython func() bool
+	overdue   atomic.Int32
 }
 
 // NewChecker returns a checker that takes no program from the given roots.
 func NewChecker(roots []string) *Checker {
-	return &Checker{roots: roots, timeout: syntaxTimeout, python: newPythonWorker(roots)}
+	hasPython := sync.OnceValue(func() bool {
+		_, err := findPython(roots)
+		return err == nil
+	})
+	return &Checker{roots: roots, timeout: syntaxTimeout, python: newPythonWorker(roots), hasPython: hasPython}
 }
 
 // Close ends the Python worker, if one is running.
@@ -83,13 +91,20 @@ var errTooDeep = errors.New("the file is nested too deeply")
 
 // Syntax reports the errors that a change introduces. Files of unknown kinds have none.
 func (c *Checker) Syntax(ctx context.Context, change Change) Report {
-	lang, known := c.languageOf(change)
-	if !known || change.Before == change.After {
+	language := languageOf(change)
+	how, isExact := c.methodIn(language, change)
+	if !isExact && !language.Is(looselyChecked...) || change.Before == change.After {
 		return Report{}
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	report, err := c.introduced(ctx, lang, change)
+	var report Report
+	var err error
+	if isExact {
+		report, err = c.introduced(ctx, how, change)
+	} else {
+		report, err = likelyAdded(ctx, language, change)
+	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return Report{Note: "Syntax was not checked: the time limit passed."}
@@ -99,21 +114,21 @@ func (c *Checker) Syntax(ctx context.Context, change Change) Report {
 	return report
 }
 
-func (c *Checker) introduced(ctx context.Context, lang language, change Change) (Report, error) {
-	if c.soundExcerpt(ctx, lang, change) {
+func (c *Checker) introduced(ctx context.Context, how method, change Change) (Report, error) {
+	if c.soundExcerpt(ctx, how, change) {
 		return Report{}, nil
 	}
 	after := parseable(change.After)
-	flaws, err := c.parse(ctx, lang, after)
+	flaws, err := c.parse(ctx, how, after)
 	if len(flaws) == 0 {
 		return Report{}, err
 	}
 	before := parseable(change.Before)
-	template := lang.isTemplate(after, flaws[0].offset)
-	if template && (lang.isCode || !marksAreText(before, after, flaws[0].offset)) {
+	template := how.isTemplate(after, flaws[0].offset)
+	if template && (how.isCode || !marksAreText(before, after, flaws[0].offset)) {
 		return Report{}, nil
 	}
-	old, err := c.parse(ctx, lang, before)
+	old, err := c.parse(ctx, how, before)
 	if err != nil || template && len(old) > 0 {
 		return Report{}, err
 	}
@@ -129,13 +144,13 @@ func (c *Checker) introduced(ctx context.Context, lang language, change Change) 
 }
 
 // parse runs a parser under the limits. A parser that panics or overruns costs only the check.
-func (c *Checker) parse(ctx context.Context, lang language, src string) ([]flaw, error) {
+func (c *Checker) parse(ctx context.Context, how method, src string) ([]flaw, error) {
 	switch {
 	case len(src) > maxSyntaxBytes:
 		return nil, fmt.Errorf("the file is larger than %s", text.Size(maxSyntaxBytes))
 	case strings.TrimSpace(src) == "":
 		return nil, nil
-	case lang.mayRunOn && c.overdue.Load() >= maxOverdue:
+	case how.mayRunOn && c.overdue.Load() >= maxOverdue:
 		return nil, errors.New("earlier checks are still running")
 	}
 	var flaws []flaw
@@ -148,7 +163,7 @@ func (c *Checker) parse(ctx context.Context, lang language, src string) ([]flaw,
 				flaws, err = nil, errors.New("the parser failed")
 			}
 		}()
-		flaws, err = lang.parse(ctx, src)
+		flaws, err = how.parse(ctx, src)
 	}()
 	select {
 	case <-done:
@@ -263,7 +278,8 @@ func lineStart(src string, line int) int {
 func offsetOf(src string, line, column int) int {
 	start := lineStart(src, line)
 	for i, r := range src[start:] {
-		if column--; column <= 0 || r == '\n' {
+		column--
+		if column <= 0 || r == '\n' {
 			return start + i
 		}
 	}

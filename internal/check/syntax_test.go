@@ -3,9 +3,9 @@ package check
 import (
 	"context"
 	"fmt"
-	"go/build"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -92,6 +92,11 @@ func TestValidFilesRaiseNoAlarm(t *testing.T) {
 		"cr.go":                 "package a\rfunc f() {}\r",
 		"template.go":           "package {{.Name}}\n",
 		"python2.py":            "#!/usr/bin/python2\nprint 'a'\n",
+		"maven.yml":             "a: @project.version@\nb: @x@-SNAPSHOT\nc: [${d}, ${e:-${f}}]\n@more@\n",
+		"filled.json":           "{\"a\": ${a}, \"b\": [@B@, $PORT], \"c\": ${x}.${y} ${more}}",
+		"filled.toml":           "a = ${a_rather_long_placeholder_name}\nb = @B@\n[@table@]\n",
+		"filled.xml":            "<a ${attributes}/>",
+		"base.json":             "{\n// shared\n\"compilerOptions\": {},\n}",
 		"notes.txt":             "{(",
 	} {
 		if report := c.Syntax(t.Context(), changeOf(root, name, "", src)); places(report) != "" {
@@ -123,6 +128,11 @@ func TestIntroducedErrors(t *testing.T) {
 		{"mark-in-scalar.yml", "a: |\n  {{ x }}\nb:\n  c: 1\n  d: 2\n", "a: |\n  {{ x }}\nb:\n  c: 1\n d: 2\n", "5:2"},
 		{"helm-that-parsed.yaml", "a: {{ .x }}\n", "a: {{ .x }}-db\n", ""},
 		{"helm-that-quotes.yaml", "a: \"x\"\n", "a: \"{{ include \"x\" . }}\"\n", ""},
+		{"below-placeholder.yml", "a: @v@\nb:\n  c: 1\n", "a: @v@\nb:\n  c: 1\n d: ${x}\n", "4:2"},
+		{"beside-placeholder.json", "", `{"a": ${a} "b": 1}`, "1:12"},
+		{"lone-at.yml", "", "a: @b\n", "1:4"},
+		{"shared.json", `{"compilerOptions": {}}`, "{// c\n\"compilerOptions\": {},}", ""},
+		{"shared.json", `{"compilerOptions": {}}`, "{// c\n\"compilerOptions\": {} 1}", "2:23"},
 		{".mcp.json", "[1]", "[1,]", "1:4"},
 		{"two-roots.xml", "", "<a/>\n<b/>", "2:1"},
 		{"text-after.xml", "", "<a/>\n b", "2:2"},
@@ -204,13 +214,13 @@ func TestLimits(t *testing.T) {
 	}
 	release := make(chan struct{})
 	defer close(release)
-	stuck := language{mayRunOn: true, parse: func(context.Context, string) ([]flaw, error) { <-release; return nil, nil }}
+	stuck := method{mayRunOn: true, parse: func(context.Context, string) ([]flaw, error) { <-release; return nil, nil }}
 	c.timeout = 0
 	if got := places(c.Syntax(t.Context(), changeOf(root, "a.json", "", "x"))); !strings.Contains(got, "time limit") {
 		t.Error(got)
 	}
 	c, _ = newChecker(t)
-	if _, err := c.parse(t.Context(), language{parse: func(context.Context, string) ([]flaw, error) { panic("bug") }}, "x"); err == nil {
+	if _, err := c.parse(t.Context(), method{parse: func(context.Context, string) ([]flaw, error) { panic("bug") }}, "x"); err == nil {
 		t.Error("a panic should skip the check")
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
@@ -278,7 +288,7 @@ func noAlarms(t *testing.T, tree string) int {
 		}
 		data, err := os.ReadFile(path)
 		change := Change{Path: path, After: strings.TrimPrefix(string(data), "\uFEFF"), Created: true}
-		if _, known := c.languageOf(change); known {
+		if _, known := c.methodFor(change); known {
 			checked++
 			if report := c.Syntax(t.Context(), change); len(report.Problems) > 0 {
 				t.Errorf("%s: %+v", path, report.Problems[0])
@@ -297,7 +307,11 @@ func noAlarms(t *testing.T, tree string) int {
 }
 
 func TestGoSourceTreeRaisesNoAlarm(t *testing.T) {
-	if checked := noAlarms(t, filepath.Join(build.Default.GOROOT, "src")); checked < 3000 {
+	goroot, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if checked := noAlarms(t, filepath.Join(strings.TrimSpace(string(goroot)), "src")); checked < 3000 {
 		t.Errorf("only %d files were checked", checked)
 	}
 }

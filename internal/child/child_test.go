@@ -72,7 +72,8 @@ func grandchild(t *testing.T) (address string, started, ended func()) {
 	var conn net.Conn
 	started = func() {
 		_ = listener.(*net.TCPListener).SetDeadline(time.Now().Add(30 * time.Second))
-		if conn, err = listener.Accept(); err != nil {
+		conn, err = listener.Accept()
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

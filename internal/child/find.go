@@ -123,7 +123,8 @@ func (s rootSet) follow(path string, links *int) bool {
 			}
 			target = filepath.Join(parent, target)
 		}
-		if *links--; *links < 0 || s.follow(filepath.Join(target, rest), links) {
+		*links--
+		if *links < 0 || s.follow(filepath.Join(target, rest), links) {
 			return true
 		}
 	}

@@ -32,7 +32,8 @@ func startGroup(cmd *exec.Cmd) (stop func(), err error) {
 	err = cmd.Process.WithHandle(func(process uintptr) {
 		assignErr = windows.AssignProcessToJobObject(job, windows.Handle(process))
 	})
-	if err = errors.Join(err, assignErr); err == nil {
+	err = errors.Join(err, assignErr)
+	if err == nil {
 		err = resume(uint32(cmd.Process.Pid))
 	}
 	if err != nil {

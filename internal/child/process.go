@@ -60,7 +60,8 @@ func Start(c Command) (*Process, error) {
 		return nil, err
 	}
 	cmd := exec.Command(path, c.Args[1:]...)
-	if cmd.Dir = c.Dir; c.Dir == "" {
+	cmd.Dir = c.Dir
+	if c.Dir == "" {
 		cmd.Dir = filepath.Dir(path)
 	}
 	cmd.Env = environment(cmd.Environ(), c.Roots)
@@ -68,7 +69,8 @@ func Start(c Command) (*Process, error) {
 	// With pipes of our own, Wait returns when the program ends, not when its descendants do.
 	var read, write [3]*os.File
 	for i := range read {
-		if read[i], write[i], err = os.Pipe(); err != nil {
+		read[i], write[i], err = os.Pipe()
+		if err != nil {
 			closeAll(append(read[:i], write[:i]...)...)
 			return nil, err
 		}

@@ -94,7 +94,7 @@ func (d *draft) eachWritten(result *txn.Result, limit time.Duration, visit func(
 
 type syntaxReport struct {
 	problems []Problem
-	breaking []Problem // those in files that were sound before
+	breaking []Problem // those that are certain, in files that were sound before
 	notes    []wording.Phrase
 }
 
@@ -107,7 +107,7 @@ func (c *checks) syntax(ctx context.Context, d *draft, result *txn.Result) (repo
 		for _, p := range found.Problems {
 			problem := Problem{Path: n.Path.Name(), Line: p.Line, Column: p.Column, Source: "syntax", Message: p.Message, Text: p.Text}
 			report.problems = append(report.problems, problem)
-			if !found.WasBroken {
+			if !found.WasBroken && !found.Uncertain {
 				report.breaking = append(report.breaking, problem)
 			}
 		}
