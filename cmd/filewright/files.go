@@ -37,6 +37,7 @@ func dryRunFlag(command *cobra.Command, dryRun *bool) {
 
 func (a *app) patchCommand() *cobra.Command {
 	var dryRun, overwrite bool
+	var encoding string
 	command := &cobra.Command{
 		Use: "patch [FILE]", Short: "Apply a unified diff, a V4A patch or SEARCH/REPLACE blocks, all or nothing", Args: cobra.MaximumNArgs(1),
 		Example: "  filewright patch fix.diff --dry-run\n  git diff -M main topic | filewright patch",
@@ -45,10 +46,11 @@ func (a *app) patchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return sh.run("apply_patch", toolArguments{"patch": string(patch), "dryRun": dryRun, "overwrite": overwrite}, sh.stdout.diff)
+			return sh.run("apply_patch", toolArguments{"patch": string(patch), "dryRun": dryRun, "overwrite": overwrite, "encoding": encoding}, sh.stdout.diff)
 		}),
 	}
 	command.Flags().BoolVar(&overwrite, "overwrite", false, "let an added or moved file replace one that exists")
+	encodingFlag(command, &encoding)
 	dryRunFlag(command, &dryRun)
 	return command
 }

@@ -39,7 +39,7 @@ func (e *Engine) Patch(ctx context.Context, req PatchRequest) (*Change, error) {
 		}
 	}
 	op.plan = func(d *draft) error {
-		p := &patcher{draft: d, ctx: ctx, paths: paths, request: req, patch: parsed, firstMatch: e.config.FirstMatch}
+		p := &patcher{draft: d, ctx: ctx, paths: paths, request: req, patch: parsed, engine: e}
 		return p.applyAll()
 	}
 	return e.apply(ctx, op)
@@ -48,11 +48,11 @@ func (e *Engine) Patch(ctx context.Context, req PatchRequest) (*Change, error) {
 // patcher plans the sections of a patch, each on the result of those before.
 type patcher struct {
 	*draft
-	ctx        context.Context
-	paths      *workspace.Workspace
-	request    PatchRequest
-	patch      patch.Patch
-	firstMatch bool
+	ctx     context.Context
+	paths   *workspace.Workspace
+	request PatchRequest
+	patch   patch.Patch
+	engine  *Engine
 	// last puts files in the place of folders, which later sections may yet empty.
 	last []func() error
 	// vacated are the entries whose folders go if they are empty in the end.

@@ -68,6 +68,11 @@ func (p *patcher) writeContent(section patch.Section, path workspace.Path, raw s
 	if err != nil {
 		return err
 	}
+	if section.Op == patch.Add && !section.MadeByGit() {
+		if err := p.engine.checkForReply(p.paths, path, "", found.after); err != nil {
+			return err
+		}
+	}
 	return p.save(file, found)
 }
 
@@ -78,7 +83,7 @@ func (p *patcher) place(section patch.Section, file *textFile) (revision, error)
 	if file.Encoding.IsUTF8() {
 		content = file.raw
 	}
-	result, failures := section.Apply(p.ctx, content, match.Options{Name: file.path.String(), FirstOfSeveral: p.firstMatch})
+	result, failures := section.Apply(p.ctx, content, match.Options{Name: file.path.String(), FirstOfSeveral: p.engine.config.FirstMatch})
 	if err := checkEncodingIsKnownEnough(section, file, result, failures); err != nil {
 		return revision{}, err
 	}

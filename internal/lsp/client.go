@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -28,8 +29,11 @@ type client struct {
 	stream  *stream
 	conn    *jsonrpc2.Conn
 	folders []workspaceFolder
-	// ready is closed when the handshake has ended. save and refusal are set before that.
+	// listedFiles is the profile's.
+	listedFiles string
+	// ready is closed when the handshake has ended. The three fields below are set before that.
 	ready   chan struct{}
+	renames bool
 	save    *saveOptions
 	refusal error
 	// messages counts what has been received, and requests what has been sent by call.
@@ -46,8 +50,12 @@ type client struct {
 	versioned bool
 	// working holds the tokens of the progress reports that have not ended.
 	working map[string]bool
-	// pull is set if the server answers requests for diagnostics.
-	pull *diagnosticOptions
+	// providers are the kinds of diagnostics that the server gives on request, by the id of their registration.
+	providers map[string]diagnosticOptions
+	// watchers are the files whose changes the server wants to hear of, likewise.
+	watchers map[string][]watcher
+	// listed is set once the server has logged a message with listedFiles in it.
+	listed bool
 }
 
 // push is the latest textDocument/publishDiagnostics for a file.
@@ -72,6 +80,10 @@ func startClient(server profile, roots []string, root string) (*client, error) {
 		news:    make(chan struct{}, 1),
 		pushed:  map[string]push{},
 		working: map[string]bool{},
+
+		listedFiles: server.listedFiles,
+		providers:   map[string]diagnosticOptions{},
+		watchers:    map[string][]watcher{},
 	}
 	c.conn = jsonrpc2.NewConn(context.Background(), c.stream, jsonrpc2.HandlerWithError(c.handle).SuppressErrClosed(),
 		jsonrpc2.SetLogger(log.New(io.Discard, "", 0)),
@@ -107,11 +119,14 @@ func (c *client) initialize(options string) {
 	}
 	var syncs struct{ Save json.RawMessage }
 	_ = json.Unmarshal(result.Capabilities.TextDocumentSync, &syncs) // a number asks for no saves
-	if save := string(syncs.Save); save != "" && save != "false" && save != "null" {
+	if isOffered(syncs.Save) {
 		c.save = &saveOptions{}
 		_ = json.Unmarshal(syncs.Save, c.save) // "true" has no options
 	}
-	c.update(func() { c.pull = result.Capabilities.DiagnosticProvider })
+	c.renames = isOffered(result.Capabilities.RenameProvider)
+	if provider := result.Capabilities.DiagnosticProvider; provider != nil {
+		c.update(func() { c.providers[provider.ID] = *provider })
+	}
 	c.notify("initialized", struct{}{})
 }
 
@@ -140,10 +155,10 @@ func (c *client) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.R
 		Value         struct{ Kind string }
 		Quiescent     bool
 		Items         []struct{}
-		Registrations []struct {
-			Method          string
-			RegisterOptions diagnosticOptions
-		}
+		Message       string
+		Registrations []registration
+		// The protocol misspells this name, and keeps it so.
+		Unregistrations []registration `json:"unregisterations"`
 	}
 	if request.Params != nil {
 		_ = json.Unmarshal(*request.Params, &params) // fields of another shape are left empty
@@ -158,10 +173,12 @@ func (c *client) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.R
 	case "experimental/serverStatus":
 		c.setWorking(request.Method, !params.Quiescent)
 	case "client/registerCapability":
-		for _, registration := range params.Registrations {
-			if registration.Method == "textDocument/diagnostic" {
-				c.update(func() { c.pull = &registration.RegisterOptions })
-			}
+		c.update(func() { c.register(params.Registrations) })
+	case "client/unregisterCapability":
+		c.update(func() { c.unregister(params.Unregistrations) })
+	case "window/logMessage":
+		if c.listedFiles != "" && strings.Contains(params.Message, c.listedFiles) {
+			c.update(func() { c.listed = true })
 		}
 	case "workspace/diagnostic/refresh":
 		c.refreshes.Add(1)
@@ -171,7 +188,7 @@ func (c *client) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.R
 		return c.folders, nil
 	case "workspace/applyEdit":
 		return json.RawMessage(`{"applied": false, "failureReason": "this client applies no edits"}`), nil
-	case "window/workDoneProgress/create", "window/showMessageRequest", "client/unregisterCapability":
+	case "window/workDoneProgress/create", "window/showMessageRequest":
 	default:
 		if !request.Notif {
 			return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "not supported"}
@@ -192,7 +209,8 @@ func (c *client) takePush(params publishParams) {
 
 func (c *client) setWorking(token string, working bool) {
 	c.update(func() {
-		if delete(c.working, token); working {
+		delete(c.working, token)
+		if working {
 			c.working[token] = true
 		}
 	})
@@ -207,12 +225,6 @@ func (c *client) update(change func()) {
 	case c.news <- struct{}{}:
 	default:
 	}
-}
-
-func (c *client) pullOptions() *diagnosticOptions {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.pull
 }
 
 func (c *client) ended() bool {

@@ -47,10 +47,12 @@ func (c comparison) newErrors(old, found map[string][]diagnostic, server string)
 		if len(current) == 0 || !isOpen && !c.tainted && slices.Equal(current, old[path]) {
 			continue
 		}
-		if readable := isOpen; !readable {
-			if after, readable = c.project.read(path); !readable {
+		if !isOpen {
+			onDisk, readable := c.project.read(path)
+			if !readable {
 				continue
 			}
+			after = onDisk
 		}
 		before, wasOpen := c.before[origin]
 		if !wasOpen {
@@ -132,7 +134,8 @@ func without(errors []located, counts map[string]int, key func(located) string) 
 func column(line string, units int) int {
 	at := 1
 	for _, r := range line {
-		if units -= utf16.RuneLen(r); units < 0 {
+		units -= utf16.RuneLen(r)
+		if units < 0 {
 			break
 		}
 		at++

@@ -78,8 +78,19 @@ func (s *fakeServer) handle(ctx context.Context, conn *jsonrpc2.Conn, request *j
 		if s.mode == "pull" {
 			return json.RawMessage(`{"capabilities": {"diagnosticProvider": {"identifier": "id"}, "textDocumentSync": 1}}`), nil
 		}
+		if s.mode == "registers" {
+			return json.RawMessage(`{"capabilities": {"diagnosticProvider": {"identifier": "id"}, "renameProvider": {}}}`), nil
+		}
 		return json.RawMessage(`{"capabilities": {"textDocumentSync": {"change": 1, "save": true}}}`), nil
+	case "textDocument/rename":
+		// The test leaves the answer in a file, with ROOT for the root's URI.
+		answer, _ := os.ReadFile("answer")
+		dir, _ := os.Getwd()
+		return json.RawMessage(strings.ReplaceAll(string(answer), "ROOT", uriOf(dir))), nil
 	case "initialized":
+		if s.mode == "registers" {
+			s.register(ctx, conn)
+		}
 		go s.makeRequests(ctx, conn)
 	case "textDocument/didChange":
 		doc.Text = &params.Changes[0].Text
@@ -96,7 +107,11 @@ func (s *fakeServer) handle(ctx context.Context, conn *jsonrpc2.Conn, request *j
 	case "textDocument/didClose":
 		delete(s.open, doc.URI)
 	case "textDocument/diagnostic":
-		if s.refused = !s.refused; s.refused || params.Identifier != "id" {
+		if s.mode == "registers" && params.Identifier != "id" {
+			return s.wordAsError(s.open[doc.URI], params.Identifier), nil
+		}
+		s.refused = !s.refused
+		if s.refused || params.Identifier != "id" {
 			return nil, &jsonrpc2.Error{Code: codeServerCancelled}
 		}
 		return map[string]any{"kind": "full", "items": s.errors(s.open[doc.URI])}, nil
@@ -112,6 +127,34 @@ func (s *fakeServer) handle(ctx context.Context, conn *jsonrpc2.Conn, request *j
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound}
 	}
 	return nil, nil
+}
+
+// register adds providers and watchers, and takes one of each back.
+func (s *fakeServer) register(ctx context.Context, conn *jsonrpc2.Conn) {
+	dir, _ := os.Getwd()
+	_, _ = conn.DispatchCall(ctx, "client/registerCapability", json.RawMessage(`{"registrations": [
+		{"id": "1", "method": "textDocument/diagnostic", "registerOptions": {"identifier": "first", "documentSelector": [{"pattern": "**/*.fake"}]}},
+		{"id": "2", "method": "textDocument/diagnostic", "registerOptions": {"identifier": "second", "documentSelector": null}},
+		{"id": "3", "method": "textDocument/diagnostic", "registerOptions": {"identifier": "foreign", "documentSelector": [{"language": "go"}]}},
+		{"id": "4", "method": "textDocument/diagnostic", "registerOptions": {"identifier": "withdrawn"}},
+		{"id": "5", "method": "workspace/didChangeWatchedFiles", "registerOptions": {"watchers": [
+			{"globPattern": "**/*.{cfg,ini}"}, {"globPattern": "**/*.lock", "kind": 4},
+			{"globPattern": {"baseUri": "`+uriOf(dir)+`/sub", "pattern": "*.txt"}},
+			{"globPattern": {"baseUri": {"uri": "`+uriOf(dir)+`", "name": "w"}, "pattern": "top.*"}}]}},
+		{"id": "6", "method": "workspace/didChangeWatchedFiles", "registerOptions": {"watchers": [{"globPattern": "**"}]}}]}`))
+	_, _ = conn.DispatchCall(ctx, "client/unregisterCapability", json.RawMessage(`{"unregisterations": [
+		{"id": "4", "method": "textDocument/diagnostic"}, {"id": "6", "method": "workspace/didChangeWatchedFiles"}]}`))
+}
+
+// wordAsError reports each line that is just the given word.
+func (s *fakeServer) wordAsError(doc textDocument, word string) map[string]any {
+	items := []map[string]any{}
+	for number, line := range strings.Split(*doc.Text, "\n") {
+		if line == word {
+			items = append(items, map[string]any{"message": word, "range": map[string]any{"start": position{Line: number}}})
+		}
+	}
+	return map[string]any{"kind": "full", "items": items}
 }
 
 func (s *fakeServer) makeRequests(ctx context.Context, conn *jsonrpc2.Conn) {

@@ -35,7 +35,8 @@ func (w workspace) write(name, content string) Change {
 	path := filepath.Join(w.root, name)
 	before, err := os.ReadFile(path)
 	change := Change{Path: path, Before: string(before), After: content, Created: err != nil}
-	if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
+	err = os.MkdirAll(filepath.Dir(path), 0o755)
+	if err == nil {
 		err = os.WriteFile(path, []byte(content), 0o644)
 	}
 	if err != nil {

@@ -3,8 +3,13 @@
 package lsp
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/filewright/filewright/internal/fixture"
 )
 
 func (w workspace) expectNamed(name, want string, changes ...Change) {
@@ -71,7 +76,41 @@ func TestFirstChangeReportsTheCallerItBroke(t *testing.T) {
 	w.expectNamed("greet", "b.go:2:9 b.py:1:15", w.replace("a.go", "greet", "hello"), w.replace("a.py", "greet", "hello"))
 }
 
-func TestTypeScriptLanguageServer(t *testing.T) {
+func TestTypeScriptLanguageServer(t *testing.T) { testTypeScript(t, wrappedTypeScript) }
+
+func TestTypeScript7(t *testing.T) {
+	fixture.UseTypeScript7(t)
+	w := testTypeScript(t, nativeTypeScript)
+	// Only its watchers tell that this file matters.
+	w.write("base.json", `{"compilerOptions": {"strict": false}}`)
+	w.write("tsconfig.json", `{"extends": "./base.json"}`)
+	w.expect("", w.write("loose.ts", "export function f(a) {}\n"))
+	w.write("base.json", `{"compilerOptions": {"strict": true, "noImplicitAny": true}}`)
+	w.expect("strict.ts:1:19", w.write("strict.ts", "export function g(b) {}\n"))
+}
+
+// This is how "npm install --global typescript typescript-language-server" leaves things since version 7.
+func TestALanguageServerWithoutTSServerIsNotCalledFound(t *testing.T) {
+	program, err := exec.LookPath(wrappedTypeScript)
+	fixture.Must(t, err)
+	script, err := os.ReadFile(program)
+	fixture.Must(t, err)
+	home := fixture.Dir(t, fixture.Tree{
+		"node_modules/typescript/lib/tsc.js": "", "node_modules/server/lib/cli.mjs": string(script),
+		"bin/" + wrappedTypeScript: "-> ../node_modules/server/lib/cli.mjs",
+	})
+	fixture.Must(t, os.Chmod(filepath.Join(home, "bin", wrappedTypeScript), 0o755))
+	t.Setenv("PATH", filepath.Join(home, "bin"))
+	w := newWorkspace(t, map[string]string{"a.ts": ""})
+	for _, found := range w.pool.Programs() {
+		if found.Path != "" || found.Name == wrappedTypeScript && !strings.Contains(found.Err.Error(), "tsc --lsp") {
+			t.Errorf("%+v", found)
+		}
+	}
+	w.expectNote("TypeScript 7", w.write("a.ts", "a\n"))
+}
+
+func testTypeScript(t *testing.T, server string) workspace {
 	w := newWorkspace(t, map[string]string{
 		"tsconfig.json": "{}",
 		"lib.ts":        "export function greet() { return '😀' + 'b' }\n",
@@ -80,7 +119,11 @@ func TestTypeScriptLanguageServer(t *testing.T) {
 	w.expectNamed("missing", "lib.ts:1:40", w.replace("lib.ts", "'b'", "missing"))
 	w.expect("", w.replace("lib.ts", "missing", "'b'"))
 	w.expect("", w.replace("lib.ts", "'b'", "'c'"))
-	w.expectNamed("greet", "main.ts:1:10", w.replace("lib.ts", "greet", "hello"))
+	report := w.expect("main.ts:1:10", w.replace("lib.ts", "greet", "hello"))
+	if len(report.Diagnostics) == 1 && report.Diagnostics[0].Server != server {
+		t.Errorf("got %+v from another server than %s", report.Diagnostics, server)
+	}
+	return w
 }
 
 func TestClangd(t *testing.T) {

@@ -1,7 +1,11 @@
-// Package lsp asks language servers which errors a change has caused.
+// Package lsp asks language servers which errors a change has caused, and which edits rename a symbol.
+// It writes no file.
 //
 // A change is already on disk when it is diagnosed. To learn what was wrong before, the server is
-// first shown the old texts as unsaved documents, and then the new ones.
+// first shown the old texts as unsaved documents, and then the new ones (session.go).
+//
+// For a rename, the server is shown each file that it edits, so that its positions count in a text that
+// is known to the byte (rename.go).
 package lsp
 
 import (
@@ -9,7 +13,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -65,9 +71,10 @@ type Report struct {
 type Pool struct {
 	roots    []string
 	profiles []profile // the configured ones first
-	custom   int
 	visible  func(path string) bool
 	deadline time.Duration
+	// tscVersions has the major version of each tsc that has been asked, by its path.
+	tscVersions sync.Map
 
 	// open ends at Close.
 	open  context.Context
@@ -96,22 +103,13 @@ type slot struct {
 // links resolved. visible says whether the caller may read the file at an absolute, resolved path:
 // other files are neither opened nor reported.
 func NewPool(roots []string, custom []ServerConfig, visible func(path string) bool) *Pool {
-	p := &Pool{roots: roots, custom: len(custom), visible: visible, deadline: deadline, slots: map[slotKey]*slot{}}
+	p := &Pool{roots: roots, visible: visible, deadline: deadline, slots: map[slotKey]*slot{}}
 	for _, config := range custom {
 		p.profiles = append(p.profiles, profileOf(config))
 	}
 	p.profiles = append(p.profiles, knownServers()...)
 	p.open, p.close = context.WithCancel(context.Background())
 	return p
-}
-
-// Programs returns the custom and known servers, in order of preference.
-func (p *Pool) Programs() []child.Program {
-	var programs []child.Program
-	for _, server := range p.profiles {
-		programs = append(programs, child.Locate(p.roots, server.Name, server.Command, server.Extensions))
-	}
-	return programs
 }
 
 // Close ends the calls in progress and stops every server.
@@ -173,22 +171,22 @@ func (p *Pool) Diagnose(ctx context.Context, changes []Change) Report {
 // assign groups the changes by server, and counts those that are over a limit.
 func (p *Pool) assign(changes []Change) (slots []*slot, batches map[*slot][]Change, skipped int) {
 	batches = map[*slot][]Change{}
-	installed := map[int]bool{}
+	// Looking for programs takes time, and a change has many files of one kind.
+	type fileKind struct{ root, extension string }
+	chosen := map[fileKind]*slot{}
 	for _, change := range changes {
-		i := slices.IndexFunc(p.profiles, func(server profile) bool { return child.Handles(server.Extensions, change.Path) })
-		root := child.RootOf(p.roots, change.Path)
+		kind := fileKind{child.RootOf(p.roots, change.Path), extensions(change.Path)}
 		unchanged := change.Before == change.After && change.Created == change.Deleted
-		if i < 0 || root == "" || unchanged || !p.visible(change.Path) {
+		if kind.root == "" || unchanged || !p.visible(change.Path) {
 			continue
 		}
-		if _, sought := installed[i]; !sought {
-			// A custom server is tried even if it is missing, so that the user hears of it.
-			installed[i] = i < p.custom || child.Locate(p.roots, "", p.profiles[i].Command, nil).Err == nil
+		if _, sought := chosen[kind]; !sought {
+			chosen[kind] = p.slotFor(change.Path)
 		}
-		if !installed[i] {
+		s := chosen[kind]
+		if s == nil {
 			continue
 		}
-		s := p.slot(slotKey{i, root})
 		if len(batches[s]) == maxChanges || max(len(change.Before), len(change.After)) > maxFileBytes {
 			skipped++
 			continue
@@ -199,6 +197,12 @@ func (p *Pool) assign(changes []Change) (slots []*slot, batches map[*slot][]Chan
 		batches[s] = append(batches[s], change)
 	}
 	return slots, batches, skipped
+}
+
+// extensions returns all that follows the first dot in a file's name, since a server may take ".blade.php".
+func extensions(path string) string {
+	_, all, _ := strings.Cut(filepath.Base(path), ".")
+	return all
 }
 
 func (p *Pool) slot(key slotKey) *slot {
@@ -212,7 +216,11 @@ func (p *Pool) slot(key slotKey) *slot {
 
 // ask has one server diagnose its share of the changes, and turns any failure into a note.
 func (p *Pool) ask(ctx context.Context, s *slot, changes []Change) Report {
-	report, err := p.takeTurn(ctx, s, changes)
+	var report Report
+	err := p.takeTurn(ctx, s, p.deadline, func(ctx context.Context, server *session) (err error) {
+		report, err = server.diagnose(ctx, changes)
+		return err
+	})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
 		report.Notes = append(report.Notes, fmt.Sprintf("%s did not finish before the deadline, so errors may be missing.", s.profile.Name))
@@ -222,23 +230,23 @@ func (p *Pool) ask(ctx context.Context, s *slot, changes []Change) Report {
 	return report
 }
 
-func (p *Pool) takeTurn(ctx context.Context, s *slot, changes []Change) (Report, error) {
+// takeTurn runs work on a slot's server, which it starts if need be, and keeps count of its failures.
+func (p *Pool) takeTurn(ctx context.Context, s *slot, limit time.Duration, work func(context.Context, *session) error) error {
 	began := time.Now()
 	select {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
-	case <-time.After(p.deadline):
-		return Report{}, context.DeadlineExceeded
+	case <-time.After(limit):
+		return context.DeadlineExceeded
 	case <-ctx.Done():
-		return Report{}, ctx.Err()
+		return ctx.Err()
 	}
 	if s.session != nil && s.session.client.ended() {
 		s.fail()
 	}
-	limit := p.deadline
 	if s.session == nil {
 		if err := p.start(s); err != nil {
-			return Report{}, err
+			return err
 		}
 		limit *= coldFactor
 	}
@@ -247,7 +255,7 @@ func (p *Pool) takeTurn(ctx context.Context, s *slot, changes []Change) (Report,
 
 	server := s.session.client
 	heard, hadTime := server.messages.Load(), time.Since(began) < limit/2
-	report, err := s.session.diagnose(timed, changes)
+	err := work(timed, s.session)
 	switch {
 	case err != nil && server.ended():
 		err = server.failure()
@@ -255,11 +263,12 @@ func (p *Pool) takeTurn(ctx context.Context, s *slot, changes []Change) (Report,
 	case err == nil || server.messages.Load() > heard:
 		s.silentCalls = 0
 	case ctx.Err() == nil && hadTime:
-		if s.silentCalls++; s.silentCalls == maxSilentCalls {
+		s.silentCalls++
+		if s.silentCalls == maxSilentCalls {
 			s.fail()
 		}
 	}
-	return report, err
+	return err
 }
 
 func (p *Pool) start(s *slot) error {
@@ -269,6 +278,9 @@ func (p *Pool) start(s *slot) error {
 	s.failures = slices.DeleteFunc(s.failures, func(at time.Time) bool { return time.Since(at) > failureWindow })
 	if len(s.failures) >= maxFailures {
 		return fmt.Errorf("it failed %d times, and will be tried again in a few minutes", len(s.failures))
+	}
+	if err := p.checkUsable(s.profile, s.root); err != nil {
+		return err
 	}
 	server, err := startClient(s.profile, p.roots, s.root)
 	if err == nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -197,7 +198,7 @@ func TestMissingServers(t *testing.T) {
 	t.Setenv("PATH", w.root)
 	w.expect("", w.write("a.go", "package"), w.write("a.txt", "1"))
 	w.expectNote("mine: absent is not on PATH", w.write("a.x", "1"))
-	if programs := w.pool.Programs(); len(programs) != 6 || programs[1].Name != "gopls" || programs[1].Err == nil {
+	if programs := w.pool.Programs(); len(programs) != 7 || programs[1].Name != "gopls" || programs[1].Err == nil {
 		t.Errorf("%+v", programs)
 	}
 }
@@ -210,4 +211,35 @@ func FuzzReadFrame(f *testing.F) {
 			t.Errorf("body %q", body)
 		}
 	})
+}
+
+func TestEveryProviderOfDiagnosticsIsAsked(t *testing.T) {
+	w := fakeWorkspace(t, "registers", map[string]string{"a.fake": "1"})
+	w.expect("a.fake:1:1 a.fake:2:1 a.fake:5:1", w.write("a.fake", "first\nsecond\nforeign\nwithdrawn\nuse:x\n"))
+}
+
+func TestServerHearsOfTheFilesThatItWatches(t *testing.T) {
+	files := map[string]string{"a.fake": "1"}
+	for _, name := range []string{"changed.cfg", "still.cfg", "gone.lock", "changed.lock", "sub/near.txt", "far.txt", "top.x"} {
+		files[name] = "1"
+	}
+	w := fakeWorkspace(t, "registers", files)
+	longAgo := time.Now().Add(-time.Hour)
+	fixture.Must(t, os.Chtimes(filepath.Join(w.root, "still.cfg"), longAgo, longAgo))
+	w.expect("", w.write("a.fake", "2"))
+	for _, name := range []string{"changed.cfg", "changed.lock", "sub/near.txt", "far.txt", "top.x", "sub/new.ini"} {
+		w.write(name, "longer")
+	}
+	w.remove("gone.lock")
+	w.expect("", w.write("a.fake", "3"))
+	var heard []string
+	for line := range strings.Lines(w.log()) {
+		if event, found := strings.CutPrefix(strings.TrimSpace(line), "event "); found && !strings.HasPrefix(event, "a.fake") {
+			heard = append(heard, event)
+		}
+	}
+	slices.Sort(heard)
+	if got, want := strings.Join(heard, ", "), "changed.cfg 2, gone.lock 3, near.txt 2, new.ini 1, top.x 2"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

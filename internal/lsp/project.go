@@ -5,7 +5,6 @@ import (
 	"context"
 	"iter"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,8 +16,6 @@ import (
 )
 
 const (
-	// maxScanEntries bounds the walk of a root, which is breadth first.
-	maxScanEntries = 100_000
 	// maxSearchedBytes and maxDependants bound the search for the files that use a changed one.
 	maxSearchedBytes = 32 << 20
 	maxDependants    = 20
@@ -29,70 +26,16 @@ type project struct {
 	root    string
 	roots   []string
 	visible func(path string) bool
-	// stamps is from the latest complete scan.
-	stamps map[string]stamp
-}
-
-type stamp struct {
-	size     int64
-	modified time.Time
-}
-
-// scan returns the server's files that were created, changed or deleted since the scan before.
-// Servers leave watching to the client, and otherwise go on believing what they once read.
-func (p *project) scan(ctx context.Context, server profile) map[string]int {
-	stamps, entries := make(map[string]stamp, len(p.stamps)), 0
-	for queue := []string{p.root}; len(queue) > 0 && entries < maxScanEntries; queue = queue[1:] {
-		if ctx.Err() != nil {
-			return nil
-		}
-		list, _ := os.ReadDir(queue[0]) // what cannot be read counts as absent
-		entries += len(list)
-		for _, entry := range list {
-			name := entry.Name()
-			if entry.IsDir() && !isForeign(name) {
-				queue = append(queue, filepath.Join(queue[0], name))
-			} else if !entry.Type().IsRegular() || !child.Handles(server.Extensions, name) && !slices.Contains(server.manifests, name) {
-				continue
-			} else if info, err := entry.Info(); err == nil {
-				stamps[filepath.Join(queue[0], name)] = stamp{info.Size(), info.ModTime()}
-			}
-		}
-	}
-	earlier := p.stamps
-	if p.stamps = stamps; earlier == nil {
-		return nil
-	}
-	return fileEvents(earlier, stamps)
-}
-
-// isForeign reports whether a folder of this name holds tools' or other people's files.
-func isForeign(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains([]string{"node_modules", "target", "venv", "site-packages", "__pycache__"}, name)
-}
-
-func fileEvents(earlier, now map[string]stamp) map[string]int {
-	events := map[string]int{}
-	for path, current := range now {
-		if old, existed := earlier[path]; !existed {
-			events[path] = fileCreated
-		} else if old.size != current.size || !old.modified.Equal(current.modified) {
-			events[path] = fileChanged
-		}
-	}
-	for path := range earlier {
-		if _, exists := now[path]; !exists {
-			events[path] = fileDeleted
-		}
-	}
-	return events
+	// stamps has every file of the latest complete scan, which began at scanned.
+	stamps  map[string]stamp
+	scanned time.Time
 }
 
 // dependants returns the texts of the nearest files that may use the changed ones, for a server that
 // checks only open files. Such a file names a changed module, or a word that the change took away.
 func (p *project) dependants(ctx context.Context, server profile, changes []Change) (texts map[string]string, complete bool) {
 	modules, lost := map[string]bool{}, map[string]bool{}
-	candidates := maps.Clone(p.stamps)
+	candidates := p.sources(server)
 	for _, change := range changes {
 		delete(candidates, change.Path)
 		if !change.Created {
@@ -113,9 +56,6 @@ func (p *project) dependants(ctx context.Context, server profile, changes []Chan
 	for _, path := range nearestFirst(candidates, changes[0].Path) {
 		if searched > maxSearchedBytes || ctx.Err() != nil {
 			break
-		}
-		if !child.Handles(server.Extensions, path) {
-			continue
 		}
 		text, _ := p.read(path)
 		searched += len(text)

@@ -10,7 +10,8 @@ import (
 
 // The parts of LSP 3.17 that are used here.
 
-// clientCapabilities offer no edits, commands or dialogs. Positions stay in UTF-16, which every server has.
+// clientCapabilities offer no commands or dialogs, and no edits but the answer to a rename.
+// Positions stay in UTF-16, which every server has.
 const clientCapabilities = `{
 	"general": {"positionEncodings": ["utf-16"]},
 	"window": {"workDoneProgress": true},
@@ -19,9 +20,12 @@ const clientCapabilities = `{
 		"configuration": true,
 		"workspaceFolders": true,
 		"diagnostics": {"refreshSupport": true},
-		"didChangeWatchedFiles": {"dynamicRegistration": true}
+		"workspaceEdit": {"documentChanges": true, "resourceOperations": ["rename"], "failureHandling": "transactional"},
+		"didChangeWatchedFiles": {"dynamicRegistration": true, "relativePatternSupport": true}
 	},
 	"textDocument": {
+		"documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+		"rename": {},
 		"synchronization": {"didSave": true},
 		"publishDiagnostics": {"versionSupport": true},
 		"diagnostic": {"dynamicRegistration": true, "relatedDocumentSupport": true}
@@ -58,6 +62,8 @@ type workspaceFolder struct {
 type initializeResult struct {
 	Capabilities struct {
 		DiagnosticProvider *diagnosticOptions
+		// RenameProvider is a boolean or an object.
+		RenameProvider json.RawMessage
 		// TextDocumentSync is a number, or an object whose "save" is a boolean or saveOptions.
 		TextDocumentSync json.RawMessage
 	}
@@ -65,7 +71,11 @@ type initializeResult struct {
 
 type saveOptions struct{ IncludeText bool }
 
-type diagnosticOptions struct{ Identifier string }
+// isOffered reports whether a capability that is a boolean or an object is there.
+func isOffered(capability json.RawMessage) bool {
+	value := string(capability)
+	return value != "" && value != "false" && value != "null"
+}
 
 type textDocument struct {
 	URI        string  `json:"uri"`
@@ -93,7 +103,10 @@ type fileEvent struct {
 }
 
 // position counts from 0, and Character in UTF-16 code units.
-type position struct{ Line, Character int }
+type position struct {
+	Line      int `json:"line"`
+	Character int `json:"character"`
+}
 
 type diagnostic struct {
 	Range    struct{ Start position }

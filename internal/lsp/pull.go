@@ -21,19 +21,25 @@ func (s *session) pullAll(ctx context.Context, found map[string][]diagnostic) er
 		pull = s.pullFromTSServer
 	}
 	for _, path := range slices.Sorted(maps.Keys(s.open)) {
-		err := pull(ctx, path, found)
-		for ; shouldRetry(err); err = pull(ctx, path, found) {
-			select {
-			case <-time.After(retryDelay):
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		}
-		if err != nil {
+		if err := retrying(ctx, func() error { return pull(ctx, path, found) }); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// retrying makes a request again for as long as a busy server asks for that.
+func retrying(ctx context.Context, request func() error) error {
+	for {
+		if err := request(); !shouldRetry(err) {
+			return err
+		}
+		select {
+		case <-time.After(retryDelay):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }
 
 func shouldRetry(err error) bool {
@@ -49,19 +55,38 @@ func shouldRetry(err error) bool {
 		refusal.Code == codeServerCancelled && data.RetriggerRequest
 }
 
+// pullDocument asks each of the server's providers in turn. One may have the syntax errors, and another the types'.
 func (s *session) pullDocument(ctx context.Context, path string, found map[string][]diagnostic) error {
-	var report documentReport
-	params := documentParams{Document: textDocument{URI: uriOf(path)}, Identifier: s.client.pullOptions().Identifier}
-	if err := s.client.call(ctx, "textDocument/diagnostic", params, &report); err != nil {
-		return err
-	}
-	found[path] = errorsOnly(report.Items)
-	for uri, related := range report.RelatedDocuments {
-		if _, isOpen := s.open[pathOf(uri)]; !isOpen {
-			found[pathOf(uri)] = errorsOnly(related.Items)
+	pulled := map[string][]diagnostic{path: nil}
+	for _, provider := range s.client.diagnosticProviders() {
+		if !provider.covers(s.project.root, path) {
+			continue
+		}
+		var report documentReport
+		params := documentParams{Document: textDocument{URI: uriOf(path)}, Identifier: provider.Identifier}
+		if err := s.client.call(ctx, "textDocument/diagnostic", params, &report); err != nil {
+			return err
+		}
+		pulled[path] = union(pulled[path], errorsOnly(report.Items))
+		for uri, related := range report.RelatedDocuments {
+			other := pathOf(uri)
+			if _, isOpen := s.open[other]; !isOpen {
+				pulled[other] = union(pulled[other], errorsOnly(related.Items))
+			}
 		}
 	}
+	maps.Copy(found, pulled)
 	return nil
+}
+
+// union returns the errors of both lists, and once those that both have.
+func union(known, more []diagnostic) []diagnostic {
+	for _, d := range more {
+		if !slices.Contains(known, d) {
+			known = append(known, d)
+		}
+	}
+	return known
 }
 
 // pullFromTSServer passes tsserver's own requests through typescript-language-server.

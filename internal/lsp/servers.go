@@ -1,9 +1,10 @@
 package lsp
 
 import (
-	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/filewright/filewright/internal/lang"
 )
 
 // ServerConfig names a language server that speaks on standard input and output.
@@ -18,6 +19,8 @@ type ServerConfig struct {
 // diagnostics are complete", so each needs its own way to tell.
 type profile struct {
 	ServerConfig
+	// custom is set for a server from the config.
+	custom bool
 	// options are the initializationOptions, as JSON.
 	options string
 	// manifests are the names of other files whose changes the server must hear of.
@@ -31,36 +34,50 @@ type profile struct {
 	// viaTSServer is set if diagnostics are pulled with a command. That server's pushes have no
 	// version, come late, and do not come at all for a file that stays clean.
 	viaTSServer bool
+	// listedFiles is a part of the log message which says that the server knows the project's files.
+	// Until then, it may rename within one file and call that a success.
+	listedFiles string
+	// aliasesImports is set if a rename that starts at an imported name gives "import {old as new}",
+	// and leaves the declaration alone.
+	aliasesImports bool
 }
 
 // defaultQuiet is the profile's quiet for a server from the config.
 const defaultQuiet = 200 * time.Millisecond
 
+// knownServers are in order of preference.
 func knownServers() []profile {
 	list := strings.Fields
+	scripts := lang.Extensions(lang.TypeScript, lang.TSX, lang.JavaScript)
 	return []profile{{
-		ServerConfig: ServerConfig{"gopls", list("gopls"), list(".go")},
+		ServerConfig: ServerConfig{"gopls", list("gopls"), lang.Extensions(lang.Go)},
 		// With these, each change is checked at once and in full, between two progress reports.
 		options:      `{"diagnosticsDelay": "0s", "verboseWorkDoneProgress": true}`,
 		manifests:    list("go.mod go.sum go.work"),
 		wholeProject: true,
 	}, {
-		ServerConfig: ServerConfig{"pyright", list("pyright-langserver --stdio"), list(".py .pyi")},
+		ServerConfig: ServerConfig{"pyright", list("pyright-langserver --stdio"), lang.Extensions(lang.Python)},
+		listedFiles:  " source file", // "Found 12 source files" or "No source files found."
 		manifests:    list("pyproject.toml pyrightconfig.json"),
 	}, {
-		ServerConfig: ServerConfig{"typescript-language-server", list("typescript-language-server --stdio"), list(".ts .tsx .mts .cts .js .jsx .mjs .cjs")},
-		// Type acquisition would download packages.
-		options:     `{"disableAutomaticTypingAcquisition": true, "tsserver": {"useSyntaxServer": "never"}}`,
-		viaTSServer: true,
+		ServerConfig:   ServerConfig{nativeTypeScript, list("tsc --lsp --stdio"), scripts},
+		manifests:      list("tsconfig.json jsconfig.json package.json"),
+		aliasesImports: true,
 	}, {
-		ServerConfig: ServerConfig{"rust-analyzer", list("rust-analyzer"), list(".rs")},
+		ServerConfig: ServerConfig{wrappedTypeScript, list("typescript-language-server --stdio"), scripts},
+		// Type acquisition would download packages.
+		options:        `{"disableAutomaticTypingAcquisition": true, "tsserver": {"useSyntaxServer": "never"}}`,
+		viaTSServer:    true,
+		aliasesImports: true,
+	}, {
+		ServerConfig: ServerConfig{"rust-analyzer", list("rust-analyzer"), lang.Extensions(lang.Rust)},
 		manifests:    list("Cargo.toml"),
 		quiet:        500 * time.Millisecond,
 		wholeProject: true,
 		checksDisk:   true,
 	}, {
 		// The index would be written into the workspace.
-		ServerConfig: ServerConfig{"clangd", list("clangd --background-index=false --use-dirty-headers --log=error"), list(".c .h .cc .cpp .cxx .hh .hpp .hxx")},
+		ServerConfig: ServerConfig{"clangd", list("clangd --background-index=false --use-dirty-headers --log=error"), lang.Extensions(lang.C, lang.CPP)},
 		manifests:    list("compile_commands.json compile_flags.txt"),
 	}}
 }
@@ -69,26 +86,9 @@ func knownServers() []profile {
 func profileOf(config ServerConfig) profile {
 	for _, known := range knownServers() {
 		if known.Name == config.Name {
-			known.ServerConfig = config
+			known.ServerConfig, known.custom = config, true
 			return known
 		}
 	}
-	return profile{ServerConfig: config, quiet: defaultQuiet}
-}
-
-// languageID returns the protocol's name for a file's language, which is mostly its extension.
-func languageID(path string) string {
-	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
-	for id, extensions := range map[string]string{
-		"python": "py pyi", "rust": "rs", "c": "h", "cpp": "cc cxx hh hpp hxx", "csharp": "cs", "fsharp": "fs",
-		"typescript": "ts mts cts", "typescriptreact": "tsx", "javascript": "js mjs cjs", "javascriptreact": "jsx",
-		"ruby": "rb", "kotlin": "kt kts", "haskell": "hs", "elixir": "ex exs", "erlang": "erl", "ocaml": "ml mli",
-		"perl": "pl pm", "clojure": "clj", "shellscript": "sh bash", "powershell": "ps1", "markdown": "md",
-		"yaml": "yml", "latex": "tex", "terraform": "tf", "objective-c": "m", "objective-cpp": "mm",
-	} {
-		if strings.Contains(" "+extensions+" ", " "+extension+" ") {
-			return id
-		}
-	}
-	return extension
+	return profile{ServerConfig: config, custom: true, quiet: defaultQuiet}
 }

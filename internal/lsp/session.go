@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/filewright/filewright/internal/lang"
 )
 
 // session is what one server has been told. Only the files of the latest call are open, and each
@@ -39,11 +41,12 @@ func newSession(server *client, profile profile, project *project) *session {
 // If time runs out on the second part, it returns the error along with what is known.
 func (s *session) diagnose(ctx context.Context, changes []Change) (Report, error) {
 	var report Report
-	events := s.project.scan(ctx, s.profile)
+	events := s.project.scan(ctx, s.profile, s.client.fileWatchers())
 	dependants := map[string]string{}
 	if !s.profile.wholeProject {
 		var complete bool
-		if dependants, complete = s.project.dependants(ctx, s.profile, changes); !complete {
+		dependants, complete = s.project.dependants(ctx, s.profile, changes)
+		if !complete {
 			report.Notes = []string{fmt.Sprintf("%s checked only the nearest files that may use the changed ones.", s.profile.Name)}
 		}
 	}
@@ -62,19 +65,8 @@ func (s *session) diagnose(ctx context.Context, changes []Change) (Report, error
 		}
 		ours = append(ours, event)
 	}
-	var theirs []fileEvent
-	for path, kind := range events {
-		theirs = append(theirs, fileEvent{uriOf(path), kind})
-	}
-
-	select {
-	case <-s.client.ready:
-	case <-ctx.Done():
-		return Report{}, ctx.Err()
-	}
-	if !s.profile.wholeProject {
-		// Work that outlasts a call, such as indexing, must not hold up every later one.
-		s.client.update(func() { clear(s.client.working) })
+	if err := s.begin(ctx); err != nil {
+		return Report{}, err
 	}
 	for _, change := range changes {
 		// Opened anew, a deleted file counts as unsaved, and the server does not look for it on disk.
@@ -82,7 +74,7 @@ func (s *session) diagnose(ctx context.Context, changes []Change) (Report, error
 			s.close(change.Path)
 		}
 	}
-	s.show(before, theirs)
+	s.show(before, asFileEvents(events))
 	old, baselineErr := s.collect(ctx)
 	s.show(after, ours)
 	s.saved(changes)
@@ -101,6 +93,27 @@ func (s *session) diagnose(ctx context.Context, changes []Change) (Report, error
 	}
 	s.warm = s.warm || err == nil
 	return report, err
+}
+
+// begin starts a call: it waits for the handshake to end.
+func (s *session) begin(ctx context.Context) error {
+	select {
+	case <-s.client.ready:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if !s.profile.wholeProject {
+		// Work that outlasts a call, such as indexing, must not hold up every later one.
+		s.client.update(func() { clear(s.client.working) })
+	}
+	return nil
+}
+
+func asFileEvents(kinds map[string]int) (events []fileEvent) {
+	for path, kind := range kinds {
+		events = append(events, fileEvent{uriOf(path), kind})
+	}
+	return events
 }
 
 // show makes texts the open documents, and tells of the files that changed on disk.
@@ -149,7 +162,7 @@ func (s *session) send(path, text string) {
 		s.client.notify("textDocument/didChange", params)
 		return
 	}
-	params.Document.LanguageID, params.Document.Text = languageID(path), &text
+	params.Document.LanguageID, params.Document.Text = lang.LSPID(path), &text
 	s.client.notify("textDocument/didOpen", params)
 }
 
@@ -171,7 +184,9 @@ func (s *session) saved(changes []Change) {
 	}
 }
 
-func (s *session) pulls() bool { return s.profile.viaTSServer || s.client.pullOptions() != nil }
+func (s *session) pulls() bool {
+	return s.profile.viaTSServer || len(s.client.diagnosticProviders()) > 0
+}
 
 // collect waits until the server has dealt with all it was told, and returns the errors by path.
 func (s *session) collect(ctx context.Context) (map[string][]diagnostic, error) {
@@ -179,7 +194,8 @@ func (s *session) collect(ctx context.Context) (map[string][]diagnostic, error) 
 	found := map[string][]diagnostic{}
 	if err == nil && s.pulls() {
 		refreshes := s.client.refreshes.Load()
-		if err = s.pullAll(ctx, found); err == nil && s.client.refreshes.Load() > refreshes {
+		err = s.pullAll(ctx, found)
+		if err == nil && s.client.refreshes.Load() > refreshes {
 			err = s.pullAll(ctx, found)
 		}
 	}
@@ -193,11 +209,7 @@ func (s *session) collect(ctx context.Context) (map[string][]diagnostic, error) 
 		if isOpen && !s.profile.checksDisk && !s.client.isCurrent(latest, doc) {
 			continue
 		}
-		for _, d := range latest.errors {
-			if !slices.Contains(found[path], d) {
-				found[path] = append(found[path], d)
-			}
-		}
+		found[path] = union(found[path], latest.errors)
 	}
 	return found, err
 }

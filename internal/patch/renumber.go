@@ -48,7 +48,7 @@ func renumber(sections []Section, countsInFirstText func(first hunk, earlier gro
 			continue
 		}
 		isCertain := countsInFirstText(s.hunks[0], earlier)
-		if !isCertain && s.blobHash != "" {
+		if !isCertain && s.MadeByGit() {
 			earlier = nil // git made this diff from the file as the earlier sections leave it
 		}
 		all := earlier

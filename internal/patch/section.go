@@ -79,6 +79,9 @@ type Section struct {
 // HasHunks reports whether the section names any lines. If not, its file need not be text, or be read.
 func (s Section) HasHunks() bool { return len(s.hunks) > 0 || len(s.series) > 0 }
 
+// MadeByGit reports whether the section has the hashes that git writes, so that no one typed its lines.
+func (s Section) MadeByGit() bool { return s.blobHash != "" }
+
 // Sought returns all the text that the section looks for in its file: anchors, context and removed lines.
 func (s Section) Sought() string {
 	var sought strings.Builder

@@ -67,7 +67,7 @@ func (p *unifiedParser) readHunk(s *Section, header hunkHeader) (hunk, error) {
 	header.locate(&h)
 	h.fromDiff = header.hasRanges
 	switch {
-	case s.Op == Add && s.blobHash == "": // git's own output has no slips
+	case s.Op == Add && !s.MadeByGit():
 		err = p.checkLastAddedLine(end-1, h.New)
 	case s.Op == Update, s.Op == Copy: // a deletion is checked against the whole file
 		err = p.checkRemovals(header, h, body)

@@ -80,14 +80,15 @@ const (
 
 // The tools.
 const (
-	ReadFile   Tool = "read_file"
-	EditFile   Tool = "edit_file"
-	WriteFile  Tool = "write_file"
-	MoveFile   Tool = "move_file"
-	DeleteFile Tool = "delete_file"
-	Grep       Tool = "grep"
-	History    Tool = "history"
-	Undo       Tool = "undo"
+	ReadFile       Tool = "read_file"
+	EditFile       Tool = "edit_file"
+	WriteFile      Tool = "write_file"
+	MoveFile       Tool = "move_file"
+	DeleteFile     Tool = "delete_file"
+	Grep           Tool = "grep"
+	ReplaceInFiles Tool = "replace_in_files"
+	History        Tool = "history"
+	Undo           Tool = "undo"
 )
 
 // The flags.
@@ -95,6 +96,7 @@ const (
 	Deny             Flag = "--deny"
 	HistorySize      Flag = "--history-size"
 	InPlace          Flag = "--in-place"
+	LSP              Flag = "--lsp"
 	MaxFileSize      Flag = "--max-file-size"
 	NoFollowSymlinks Flag = "--no-follow-symlinks"
 	NoHistory        Flag = "--no-history"

@@ -12,6 +12,7 @@ type applyPatchArgs struct {
 	Patch     string `arg:"patch"`
 	DryRun    bool   `arg:"dryRun"`
 	Overwrite bool   `arg:"overwrite"`
+	Encoding  string `arg:"encoding"`
 }
 
 func (t toolbox) applyPatch() *tools.Tool {
@@ -24,6 +25,7 @@ func (t toolbox) applyPatch() *tools.Tool {
 			params.String("patch", "").Must(),
 			params.Bool("dryRun", ""),
 			params.Bool("overwrite", "Let an added or moved file replace one"),
+			params.String("encoding", ""),
 		},
 		Returns: "One `A`, `M`, `D` or `R` line a file, and then the diff.",
 		Run:     tools.Bind(t.runApplyPatch),
@@ -31,11 +33,15 @@ func (t toolbox) applyPatch() *tools.Tool {
 }
 
 func (t toolbox) runApplyPatch(c *tools.Call, args applyPatchArgs) (tools.Reply, error) {
-	change, err := c.Workspace.Patch(c.Context, filewright.PatchRequest{Patch: args.Patch, DryRun: args.DryRun, Overwrite: args.Overwrite})
+	change, err := c.Workspace.Patch(c.Context, filewright.PatchRequest(args))
 	if err != nil {
 		return tools.Reply{}, err
 	}
-	// The folders that came or went with the files go without saying.
+	return t.report(c, Outcome{Change: change, DryRun: args.DryRun, Rows: statusRowsOfFiles(change)}), nil
+}
+
+// statusRowsOfFiles returns a row for each file of a change. The folders that came or went with them go without saying.
+func statusRowsOfFiles(change *filewright.Change) []string {
 	files := slices.DeleteFunc(slices.Clone(change.Files), func(file filewright.FileChange) bool { return file.Type == filewright.TypeDir })
-	return t.report(c, Outcome{Change: change, DryRun: args.DryRun, Rows: tools.StatusRows(&filewright.Change{Files: files})}), nil
+	return tools.StatusRows(&filewright.Change{Files: files})
 }

@@ -29,6 +29,7 @@ func Tools(style Style) []*tools.Tool {
 		t.applyPatch(),
 		t.writeFile(),
 		t.replaceInFiles(),
+		t.renameSymbol(),
 		t.moveFile(),
 		t.copyFile(),
 		t.deleteFile(),
