@@ -72,69 +72,6 @@ func (r *globReader) namesOddEntry(spellings []string) bool {
 	return slices.ContainsFunc(r.oddEntries(), func(e walk.Entry) bool { return g.matches(r.start, e) })
 }
 
-// items returns the globs that one string may stand for: itself, and those of the list that it may be.
-func (r *globReader) items(list string) []string {
-	items := splitList(list)
-	if items == nil {
-		return []string{list}
-	}
-	whole, _ := cutNegation(list)
-	whole, _, err := r.anchor(whole)
-	if err != nil {
-		return items
-	}
-	if r.namesOddEntry(r.spellings(strings.TrimSuffix(whole, "/"))) {
-		return []string{list}
-	}
-	if _, err := r.compile(whole); err != nil {
-		return items // it is too long for one glob, say
-	}
-	return append([]string{list}, items...)
-}
-
-// splitList returns the globs of "*.ts,*.tsx" or "*.ini *.txt", and nil for what is no list.
-// Spaces are common in names, so they separate only what looks like whole globs: "*team notes*" is one.
-func splitList(list string) []string {
-	var items []string
-	for _, piece := range splitOutsideBrackets(list, ',') {
-		if words := splitOutsideBrackets(piece, ' '); !slices.ContainsFunc(words, mayBePartOfName) {
-			items = append(items, words...)
-		} else {
-			items = append(items, strings.TrimSpace(piece))
-		}
-	}
-	if len(items) == 0 || len(items) == 1 && items[0] == list {
-		return nil
-	}
-	return items
-}
-
-// mayBePartOfName is false for *.go, src/, src/** and !vendor.
-func mayBePartOfName(word string) bool {
-	last := word[strings.LastIndexByte(word, '/')+1:]
-	namesContents := last != word && strings.Trim(last, "*") == ""
-	return !namesContents && !strings.Contains(last, ".") && word[0] != '!'
-}
-
-// splitOutsideBrackets leaves out empty pieces.
-func splitOutsideBrackets(list string, separator byte) []string {
-	var pieces []string
-	depth, start := 0, 0
-	for i := 0; i < len(list); i++ {
-		switch c := list[i]; {
-		case c == '\\':
-			i++
-		case c == '{' || c == '[' || c == '(':
-			depth++
-		case c == '}' || c == ']' || c == ')':
-			depth--
-		case c == separator && depth <= 0:
-			pieces, start = append(pieces, list[start:i]), i+1
-		}
-	}
-	return slices.DeleteFunc(append(pieces, list[start:]), func(piece string) bool { return piece == "" })
-}
-
 // compile reads one glob. One that ends in a slash matches folders.
 func (r *globReader) compile(pattern string) (pathGlob, error) {
 	source, fromRoot, err := r.anchor(pattern)

@@ -12,10 +12,12 @@ import (
 	"testing"
 )
 
-// ripgrep returns the sorted rows that rg prints in a tree.
+// ripgrep returns the sorted rows that rg prints in a tree. It makes that a repository, since only
+// when ripgrep requires git does it stop a parent's rules at a nested one.
 func (tr *tree) ripgrep(args ...string) []string {
 	tr.t.Helper()
-	always := []string{"--no-config", "--hidden", "--no-require-git", "--no-ignore-global", "--no-context-separator", "-n", "-H"}
+	tr.write(".git/", "")
+	always := []string{"--no-config", "--hidden", "--no-ignore-global", "--no-context-separator", "-n", "-H"}
 	command := exec.Command("rg", slices.Concat(always, args, []string{"-g", "!.git"})...)
 	command.Dir = tr.dir
 	output, err := command.Output()
