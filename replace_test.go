@@ -2,6 +2,7 @@ package filewright_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/filewright/filewright"
@@ -66,4 +67,43 @@ func TestReplaceDoesNotRunAcrossLoneCRs(t *testing.T) {
 	_, err := w.Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: "TODO.*"}, Replacement: "done"})
 	fixture.Must(t, err)
 	fixture.Expect(t, dir, fixture.Tree{"f": "# done\rkeep\r"})
+}
+
+func TestReplaceNeverWritesByAGuess(t *testing.T) {
+	const name, net = "\x95\x5c\x8e\xa6\x96\xbc", "\x83l\x83b\x83g" // 表示名 and ネット in Shift-JIS
+	before := fixture.Tree{"old.c": "s = \"" + net + "\"; int g; // " + name + "\n", "new.c": "int g; // 表示名\n"}
+	dir := fixture.Dir(t, before)
+	w := open(t, dir, filewright.Options{})
+	rename := filewright.ReplaceRequest{Query: filewright.Query{Pattern: "g", Word: true}, Replacement: "gain"}
+	_, err := w.Replace(t.Context(), rename)
+	expectCode(t, err, filewright.CodeEncoding, "old.c", "shift_jis")
+	fixture.Expect(t, dir, before)
+
+	translate := filewright.ReplaceRequest{Query: filewright.Query{Pattern: "表示名"}, Replacement: "ネット", DryRun: true}
+	change, err := w.Replace(t.Context(), translate)
+	fixture.Must(t, err)
+	if notes := strings.Join(change.Notes, " "); len(change.Files) != 1 || !strings.Contains(notes, "old.c (it matches as shift_jis)") {
+		t.Errorf("got %d files and %q", len(change.Files), notes)
+	}
+
+	rename.Encoding, translate.Encoding, translate.DryRun = "shift_jis", "shift_jis", false
+	for _, req := range []filewright.ReplaceRequest{rename, translate} {
+		_, err = w.Replace(t.Context(), req)
+		fixture.Must(t, err)
+	}
+	fixture.Expect(t, dir, fixture.Tree{"old.c": "s = \"" + net + "\"; int gain; // " + net + "\n", "new.c": "int gain; // ネット\n"})
+}
+
+func TestReplaceInANotebookChangesOnlyItsSources(t *testing.T) {
+	notebook := func(source string) fixture.Tree {
+		return fixture.Tree{"n.ipynb": `{"cells": [{"cell_type": "code", "outputs": [{"data": {"image/png": "iVBO+df/QUJD"}}], "source": [` + source + `]}], "metadata": {}, "nbformat": 4}`}
+	}
+	dir := fixture.Dir(t, notebook(`"df = 2 # df"`))
+	req := filewright.ReplaceRequest{Query: filewright.Query{Pattern: "df", Word: true, In: filewright.InCode}, Replacement: `t["a"]`}
+	change, err := open(t, dir, filewright.Options{}).Replace(t.Context(), req)
+	fixture.Must(t, err)
+	fixture.Expect(t, dir, notebook(`"t[\"a\"] = 2 # df"`))
+	if !slices.Contains(change.Notes, "Other matches, left out: 1 in comments.") {
+		t.Errorf("got %q", change.Notes)
+	}
 }

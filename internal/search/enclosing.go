@@ -39,8 +39,8 @@ func newOutliner(ctx context.Context) *outliner {
 // no more than its lines do.
 func (o *outliner) accepts(name string, size int64) bool {
 	language := lang.Of(name, "")
-	isWorthIt := language.Program || language.Is(lang.Markdown)
-	if !isWorthIt || !symbols.Covers(language.Name) || size > o.room {
+	isData := language.Is(lang.JSON, lang.JSONC, lang.YAML, lang.TOML, lang.Notebook)
+	if isData || !symbols.Covers(language.Name) || size > o.room {
 		return false
 	}
 	o.room -= size

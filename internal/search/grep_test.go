@@ -178,3 +178,64 @@ func TestProgressAndCancellation(t *testing.T) {
 		t.Errorf("got %v after %d files", err, seen.Load())
 	}
 }
+
+func TestSidesAndOnlyMatching(t *testing.T) {
+	tr := newTree(t, map[string]string{"f": "1\n2\ra1 a2\r\n4\nb a3\n6\n"})
+	for _, c := range []struct {
+		query GrepQuery
+		want  string
+	}{
+		{GrepQuery{Pattern: Pattern{Text: "a1"}, Before: 2}, "f-1-1 f-2-2 f:3:a1 a2"},
+		{GrepQuery{Pattern: Pattern{Text: "a1"}, Context: 1, After: 2}, "f-2-2 f:3:a1 a2 f-4-4 f-5-b a3"},
+		{GrepQuery{Pattern: Pattern{Text: `a\d`}, OnlyMatching: true, Context: 1}, "f:3:a1 f:3:a2 f:5:a3"},
+		{GrepQuery{Pattern: Pattern{Text: `a\d`}, OnlyMatching: true, Offset: 1}, "f:5:a3"},
+		{GrepQuery{Pattern: Pattern{Text: `a2\n4\nb|3`, Multiline: true}, OnlyMatching: true}, "f:3:a2 f:4:4 f:5:b f:5:3"},
+		{GrepQuery{Pattern: Pattern{Text: `2?`}, OnlyMatching: true, MaxResults: 2}, "f:1: f:2:2"},
+		{GrepQuery{Pattern: Pattern{Text: `\r`}}, "f:2:2 f:3:a1 a2"},
+	} {
+		equal(t, fmt.Sprintf("%+v", c.query), strings.Join(rows(tr.grep(c.query)), " "), c.want)
+	}
+}
+
+// The files are several blocks long, and some cut falls between the halves of a CRLF.
+func TestLineEndingsAcrossBlocks(t *testing.T) {
+	const lines = 150_000
+	tr := newTree(t, map[string]string{"cr": strings.Repeat("a\r", lines) + "hit", "mixed": "b" + strings.Repeat("\r\n", lines) + "hit"})
+	equal(t, "rows", rows(tr.grep(GrepQuery{Pattern: Pattern{Text: "hit"}})), []string{"cr:150001:hit", "mixed:150001:hit"})
+}
+
+func TestWhatIsText(t *testing.T) {
+	tr := newTree(t, map[string]string{
+		"boot.log": "start\n\x00\x00\nhit\n", "terms.pdf": "%PDF-1.4\nhit\n", "wide": asUTF16("port = 80\r\nhit\r\n", false)[2:], "blob": "hit\x00\x01\x02\x00\x03",
+	})
+	hit := Pattern{Text: "hit"}
+	matches := tr.grep(GrepQuery{Pattern: hit})
+	equal(t, "in a folder", fmt.Sprint(rows(matches), matches.Skipped.Binary), "[wide:2:hit] 3")
+	matches = tr.grep(GrepQuery{Pattern: hit, Starts: tr.starts("boot.log", "terms.pdf", "blob")})
+	equal(t, "named", fmt.Sprint(rows(matches), matches.Skipped.Binary), "[boot.log:3:hit] 2")
+}
+
+func TestUnknownEncodings(t *testing.T) {
+	const katakanaEndingInG = "s = \"\x83l\x83b\x83g\";\n"
+	tr := newTree(t, map[string]string{"fr": "cr\xe8me br\xfbl\xe9e, \xfcber\n", "ja": katakanaEndingInG, "new": "crème ネット\n"})
+	for _, c := range []struct {
+		query       GrepQuery
+		rows, notes string
+	}{
+		{GrepQuery{Pattern: Pattern{Text: "crème"}}, "[fr:1:crème brûlée, über new:1:crème ネット]", "a guess: fr (as windows-1252). Pass encoding if that reads wrong. Not UTF-8, so a match may be missed: ja."},
+		{GrepQuery{Pattern: Pattern{Text: "ネット"}, Encoding: "shift_jis", Globs: []string{"!fr"}}, `[ja:1:s = "ネット"; new:1:crème ネット]`, "[]"},
+		{GrepQuery{Pattern: Pattern{Text: "crиme"}}, "[]", "fr (it matches as windows-1251), ja."},
+		{GrepQuery{Pattern: Pattern{Text: "g|ber", Word: true}}, "[]", "ja (it matches as"},
+		{GrepQuery{Pattern: Pattern{Text: "absent"}}, "[]", "[]"},
+	} {
+		matches := tr.grep(c.query)
+		if notes := fmt.Sprint(matches.Notes()); fmt.Sprint(rows(matches)) != c.rows || !strings.Contains(notes, c.notes) {
+			t.Errorf("%+v: got %s and %s", c.query, rows(matches), notes)
+		}
+	}
+	tr.write("marked", asUTF16("x", false))
+	_, err := Grep(t.Context(), GrepQuery{Starts: tr.starts("marked"), Pattern: Pattern{Text: "x"}, Encoding: "gbk"})
+	refused(t, err, fault.Encoding, "marked starts with the byte order mark")
+	_, err = Grep(t.Context(), GrepQuery{Starts: tr.starts("."), Pattern: Pattern{Text: "x"}, Encoding: "klingon"})
+	refused(t, err, fault.InvalidArgument, "not a supported encoding")
+}

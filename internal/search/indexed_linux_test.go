@@ -183,6 +183,32 @@ func TestIndexAndDecodedFiles(t *testing.T) {
 	tr.expect("cafés", "legacy:1", "wide:1")
 }
 
+func TestIndexAndTextThatIsNotPlain(t *testing.T) {
+	tr := newIndexedTree(t, map[string]string{
+		"guessed": "les caf\xe9s", "decomposed": "les cafe\u0301s", "cr": "x\rcafés\ry", "no-bom": asUTF16("les cafés\n", false)[2:],
+		"n.ipynb": strings.Replace(sampleNotebook, "u00e9", "u00e9s", 1), "doc.pdf": "%PDF-1.4 cafés",
+	}, 0)
+	tr.expect("cafés", "cr:1", "decomposed:1", "guessed:1", "n.ipynb:1", "no-bom:1")
+	tr.expect("^les caf.s$", "decomposed:1", "guessed:1", "no-bom:1")
+}
+
+func TestIndexAndCheckouts(t *testing.T) {
+	all := newTree(t, map[string]string{".git/HEAD": "", "app/a.log": "text", "app/work/f": "text"})
+	tr := indexedTree{openTree(t, all.abs("app")), NewIndex(0)}
+	t.Cleanup(tr.index.Close)
+	tr.index.minFiles = 0
+	tr.settle()
+	tr.expect("text", "a.log:1", "work/f:1")
+	all.write(".git/info/exclude", "*.log\n")
+	tr.expect("text", "work/f:1")
+	tr.write("work/.git", "gitdir: ../../.git/worktrees/work\n")
+	tr.expect("text")
+	equal(t, "named", tr.agree(GrepQuery{Starts: tr.starts("work"), Pattern: Pattern{Text: "text"}}).TotalFiles, 1)
+	tr.write("work/.git", "gitdir: ../../.git/modules/work\n")
+	tr.write("work/b.log", "text")
+	tr.expect("text", "work/b.log:1", "work/f:1")
+}
+
 func TestSmallTreeGetsNoIndex(t *testing.T) {
 	index := NewIndex(0)
 	defer index.Close()

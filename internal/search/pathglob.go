@@ -149,6 +149,9 @@ func (r *globReader) spellings(source string) []string {
 			return longer
 		}
 		choices := slices.Compact([]string{escape(element, `\[]{}`), escape(element, "[]"), element})
+		if strings.Contains(element, "!(") {
+			choices = []string{element} // !([ab]) would let a through, as it is not the text [ab]
+		}
 		for _, literal := range choices[:len(choices)-1] {
 			if r.namesOddEntry(anchoredIf(len(elements) > 1, extend(literal))) {
 				choices = []string{literal}

@@ -34,11 +34,11 @@ func TestPolicy(t *testing.T) {
 		Frozen:    []string{filepath.Join(dir, "config.toml")},
 	})
 	for want, names := range map[string]string{
-		"vrcat": "main.go .env.example .env.local.sample .env.template .envrc id_rsa.pub keys/list.txt .gitignore .github/ci.yml " +
+		"vrcat": "main.go .env.example .env.local.sample .env.template .env.dist .env.local.dist .env.d.ts .envrc id_rsa.pub keys/list.txt .gitignore .github/ci.yml " +
 			"certs/test.pem .git/hooks/pre-commit .env/bin/python sub/top-only data/rawer state2",
-		"vct": ".env .ENV sub/.env.production",
+		"vct": ".env .ENV sub/.env.production .env.ts .env.dist.local",
 		"vt":  "id_rsa ID_ED25519 a/b.pem tls.KEY x.p12 x.pfx .netrc .git-credentials .pgpass .ssh/config .aws/deep/x .gnupg/.env .\u017fsh/config",
-		"vr":  ".git .git/config .GIT/HEAD sub/.git/index .g\u200cit/config config.toml vendor/lib.go",
+		"vr":  ".git .git/config .GIT/HEAD sub/.git/index .svn/wc.db a/.hg/hgrc .jj/repo/x .g\u200cit/config config.toml vendor/lib.go",
 		"":    "a.csv sub/B.CSV old.csv/inside data/raw data/raw/x top-only gen/a/b.pb.go by-path/x state state/v1/journal",
 	} {
 		for name := range strings.FieldsSeq(names) {

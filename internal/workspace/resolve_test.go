@@ -29,7 +29,7 @@ func outcome(p Path, err error) string {
 
 func TestResolveSpellings(t *testing.T) {
 	top := fixture.Dir(t, fixture.Tree{
-		"root/a.txt": "", "root/sub/b c#1.txt": "", "root/cafe\u0301.txt": "", "root/at 9\u202fAM.png": "", "root/~/x": "",
+		"root/a.txt": "", "root/sub/b c#1.txt": "", "root/cafe\u0301.txt": "", "root/at 9\u202fAM.png": "", "root/~/x": "", "root/$REAL/": "",
 		"root/two\u00a0ways": "", "root/two\u202fways": "", "root-twin/c.txt": "",
 	})
 	t.Setenv("HOME", top)
@@ -45,6 +45,8 @@ func TestResolveSpellings(t *testing.T) {
 		"..": "outside_workspace", "../root-twin/c.txt": "outside_workspace", "new/../../x": "outside_workspace", "~": "outside_workspace",
 		root + "-twin": "outside_workspace", "": "invalid_argument", "a\x00b": "invalid_argument", strings.Repeat("a/", 3000): "invalid_argument",
 		".filewright-tmp": "protected",
+		"$HOME/x":         "invalid_argument", "${HOME}/x": "invalid_argument", "$(pwd)/x": "invalid_argument", "%APPDATA%/x": "invalid_argument", "$TMPDIR": "invalid_argument",
+		"~root/x": "invalid_argument", "./$HOME/x": "./$HOME/x", "$REAL/new": "./$REAL/new", "$slug/route.tsx": "$slug/route.tsx", "~draft.txt": "~draft.txt", "sub/$HOME": "sub/$HOME",
 	}
 	if runtime.GOOS == "darwin" {
 		delete(cases, "caf\u00e9.txt") // the file system takes either form itself
