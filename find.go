@@ -15,7 +15,7 @@ type Scope struct {
 	Path string
 	// Paths are more folders or files to search, beside Path.
 	Paths []string
-	// IncludeIgnored disregards .gitignore, .ignore and .git/info/exclude.
+	// IncludeIgnored disregards .gitignore, .ignore and git's info/exclude.
 	IncludeIgnored bool
 	// Progress, if set, is told a few times a second how many files a long search has looked at.
 	Progress func(files int)

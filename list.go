@@ -45,7 +45,7 @@ type Entry struct {
 	Collapsed bool
 }
 
-// List describes a folder. It leaves out .git, and what is denied or ignored.
+// List describes a folder. It leaves out stores such as .git, and what is denied or ignored. It does not open a linked worktree.
 func (w *Workspace) List(ctx context.Context, req ListRequest) (*Listing, error) {
 	listing, err := w.engine.List(ctx, req.Path, search.ListQuery{Depth: req.Depth, Offset: req.Offset, MaxEntries: req.MaxEntries, IncludeIgnored: req.IncludeIgnored})
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/filewright/filewright/internal/fault"
-	"github.com/filewright/filewright/internal/notebook"
 	"github.com/filewright/filewright/internal/search"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/wording"
@@ -114,30 +113,17 @@ func (r *replacement) planFile(ctx context.Context, d *draft, match search.FileM
 	} else if err != nil {
 		return 0, err
 	}
-	edits, err := r.replacer.Edits(ctx, match.Path.Rel, file.Text)
+	edits, count, err := r.replacer.Edits(ctx, match.Path.Rel, file.Text)
 	if err == nil && !file.Encoding.Known() {
 		err = r.checkAgainstGuess(ctx, file, edits)
 	}
 	if err == nil && len(edits) > 0 {
-		err = d.saveReplacements(file, edits)
+		err = d.save(file, file.revise(edits...))
 	}
 	if fault.Is(err, fault.Encoding) {
 		return 0, fault.From(err).Try("leave that file out with a ! %s", wording.Glob)
 	}
-	return len(edits), err
-}
-
-// saveReplacements takes edits as a search.Replacer gives them.
-func (d *draft) saveReplacements(file *textFile, edits []text.Edit) (err error) {
-	if notebook.HasExtension(file.path.Rel) {
-		if parsed, ok := notebook.Parse(file.Text); ok {
-			edits, err = parsed.Lift(edits)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return d.save(file, file.revise(edits...))
+	return count, err
 }
 
 // checkAgainstGuess is for a file of unknown encoding, whose edits were found in its bytes. They
@@ -146,7 +132,7 @@ func (d *draft) saveReplacements(file *textFile, edits []text.Edit) (err error) 
 func (r *replacement) checkAgainstGuess(ctx context.Context, file *textFile, edits []text.Edit) error {
 	guess := text.Likely(file.raw)
 	read := guess.Decode(file.Text)
-	editsAsRead, err := r.replacer.Edits(ctx, file.path.Rel, read)
+	editsAsRead, _, err := r.replacer.Edits(ctx, file.path.Rel, read)
 	switch {
 	case err != nil:
 		return err

@@ -146,7 +146,7 @@ func TestReplacerMatchesWhatGrepDoes(t *testing.T) {
 	for _, p := range []Pattern{{Text: "a$"}, {Text: "^$"}, {Text: `\s$`}, {Text: "b", Word: true}, {Text: `\r`}, {Text: `b\n`, Multiline: true}} {
 		replacer, err := NewReplacer(GrepQuery{Pattern: p}, "")
 		must(t, err)
-		edits, err := replacer.Edits(t.Context(), "f", content)
+		edits, _, err := replacer.Edits(t.Context(), "f", content)
 		must(t, err)
 		var edited, shown []int
 		for _, edit := range edits {

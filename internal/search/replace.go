@@ -44,17 +44,22 @@ func (r *Replacer) EncodingOf(file FileMatches, raw string) string {
 	return ""
 }
 
-// Edits returns one edit for each match in the decoded text of the named file, even if it changes nothing.
-// For a notebook they are edits of its [notebook.Notebook.Text].
-func (r *Replacer) Edits(ctx context.Context, name, content string) ([]text.Edit, error) {
+// Edits returns the edits of the named file's decoded text, and the number of matches that they
+// replace. A match counts even if its replacement changes nothing.
+func (r *Replacer) Edits(ctx context.Context, name, content string) (edits []text.Edit, matches int, err error) {
 	setting := wordSetting(r.pattern, name)
-	if r.query.In == "" && !notebook.HasExtension(name) {
-		return r.replacer.Edits(ctx, content, setting)
+	var cells *notebook.Notebook
+	if r.query.In != "" || notebook.HasExtension(name) {
+		seen := newSource(name, []byte(content), r.query.In)
+		if r.query.In != "" && seen.part == nil {
+			return nil, 0, nil
+		}
+		content, setting.Fence, cells = string(seen.text), seen.fence(), seen.notebook
 	}
-	seen := newSource(name, []byte(content), r.query.In)
-	if r.query.In != "" && seen.part == nil {
-		return nil, nil
+	edits, err = r.replacer.Edits(ctx, content, setting)
+	matches = len(edits)
+	if err == nil && cells != nil {
+		edits, err = cells.Lift(edits)
 	}
-	setting.Fence = seen.fence()
-	return r.replacer.Edits(ctx, string(seen.text), setting)
+	return edits, matches, err
 }

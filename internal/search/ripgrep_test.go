@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,9 +76,9 @@ func TestSameLinesAsRipgrep(t *testing.T) {
 			if g.IntN(3) == 0 {
 				q.Globs = []string{"!" + g.glob()}
 			}
-			// An including glob makes ripgrep search ignored files too.
-			if q.IncludeIgnored && g.IntN(3) == 0 {
-				q.Globs = append(q.Globs, g.glob())
+			// An including glob makes ripgrep search ignored files too, and never stands for a folder's contents.
+			if glob := g.glob(); q.IncludeIgnored && g.IntN(3) == 0 && strings.Contains(path.Base(glob), "*") {
+				q.Globs = append(q.Globs, glob)
 			}
 			// Its ? is one byte, where ours is one character.
 			for i, glob := range q.Globs {

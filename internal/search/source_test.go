@@ -33,7 +33,7 @@ func TestParts(t *testing.T) {
 		q := GrepQuery{Pattern: Pattern{Text: c.pattern, Multiline: strings.Contains(c.pattern, `\n`)}, In: c.in}
 		replacer, err := NewReplacer(q, "<$0>")
 		must(t, err)
-		edits, err := replacer.Edits(t.Context(), c.name, c.content)
+		edits, _, err := replacer.Edits(t.Context(), c.name, c.content)
 		must(t, err)
 		equal(t, c.content, text.Apply(c.content, edits), c.want)
 		matches := tr.grep(q)
