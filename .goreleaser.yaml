@@ -7,13 +7,32 @@ before:
     - packaging/prepare
 
 builds:
-  - main: ./cmd/filewright
-    env: [CGO_ENABLED=0]
-    goos: [linux, darwin, windows]
+  # With the grammars, which are C. Zig compiles that for each system. For Linux it links musl in,
+  # so that the binary is static and runs on any distribution.
+  - id: with-grammars
+    main: ./cmd/filewright
+    goos: [linux, windows]
     goarch: [amd64, arm64]
+    env:
+      - CGO_ENABLED=1
+      - CGO_CFLAGS=-O2
+      - >-
+        CC=zig cc -target {{ if eq .Arch "amd64" }}x86_64{{ else }}aarch64{{ end }}-{{ .Os }}-{{ if eq .Os "linux" }}musl{{ else }}gnu{{ end }}
     flags: [-trimpath]
+    # Host names and users are looked up by Go's own code, as without cgo.
+    tags: [netgo, osusergo]
     # With the v, as `go install` reports it.
-    ldflags: ["-s -w -X main.version=v{{ .Version }}"]
+    ldflags: &ldflags ["-s -w -X main.version=v{{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+  # Linking C for macOS takes Apple's SDK.
+  - id: without-grammars
+    main: ./cmd/filewright
+    goos: [darwin]
+    goarch: [amd64, arm64]
+    env: [CGO_ENABLED=0]
+    flags: [-trimpath]
+    ldflags: *ldflags
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 snapshot:
