@@ -14,7 +14,7 @@ import (
 )
 
 func main() {
-	only := flag.String("only", "server,checks,misses,changes,search", "the groups to run")
+	only := flag.String("only", "server,outlines,checks,misses,changes,search", "the groups to run")
 	tree := flag.String("tree", "", "the unpacked Linux source, for the group search")
 	flag.Parse()
 	missed, err := run(strings.Split(*only, ","), *tree)
@@ -42,14 +42,14 @@ func run(only []string, tree string) (missed int, err error) {
 	defer os.RemoveAll(b.scratch)
 	b.binary = filepath.Join(b.scratch, "filewright")
 	build := exec.Command("go", "build", "-o", b.binary, "./cmd/filewright")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	build.Stderr = os.Stderr
 	if err := build.Run(); err != nil {
 		return 0, errors.New("cannot build filewright; run this from the top of the repository")
 	}
 	groups := []struct {
 		name string
 		run  func() error
-	}{{"server", b.server}, {"checks", b.checks}, {"misses", b.misses}, {"changes", b.changes}, {"search", b.search}}
+	}{{"server", b.server}, {"outlines", b.outlines}, {"checks", b.checks}, {"misses", b.misses}, {"changes", b.changes}, {"search", b.search}}
 	for _, group := range groups {
 		if slices.Contains(only, group.name) {
 			if err := group.run(); err != nil {
