@@ -21,7 +21,7 @@ import (
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 
 	"github.com/filewright/filewright/internal/fixture"
-	_ "github.com/filewright/filewright/internal/symbols/grammar" // gives the bare parse the same quick allocator
+	_ "github.com/filewright/filewright/internal/symbols/grammar" // spares the bare parse the bindings' slow allocator
 )
 
 const outlineLines = 4000

@@ -205,7 +205,7 @@ func explain(err error, file string) error {
 	case errors.Is(err, context.DeadlineExceeded):
 		return withoutSymbols(fault.TooLarge, "the symbols of %s were not found within %v.", file, MaxTime)
 	case errors.Is(err, extract.ErrTooDeep):
-		return withoutSymbols(fault.TooLarge, "%s is nested too deeply to find its symbols.", file)
+		return withoutSymbols(fault.TooLarge, "%s is nested too deeply, or is too tangled, to find its symbols.", file)
 	case errors.Is(err, errTooMany):
 		return withoutSymbols(fault.TooLarge, "%s has more than %d symbols.", file, MaxSymbols)
 	}

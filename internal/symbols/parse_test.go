@@ -50,6 +50,8 @@ func TestLimits(t *testing.T) {
 		{"a.go", "package p\nvar a = " + strings.Repeat("(", 2e5), "too deeply"},
 		{"a.js", strings.Repeat("function a() {", 200) + strings.Repeat("}", 200), "too deeply"},
 		{"a.rs", "const A: u8 = " + strings.Repeat("(", 1e4) + "1" + strings.Repeat(")", 1e4) + ";", "too deeply"},
+		// Unguarded, this takes minutes and 11 GB in one step that cannot be interrupted.
+		{"a.java", strings.Repeat("a<", 30_000), "too tangled"},
 		// Unguarded, each of these trips an assertion in C, which ends the process.
 		{"a.py", staircase("if 'a':", 600), "too deeply"},
 		{"a.rb", "a = <<" + strings.Repeat("A", 300) + "\nb\n", "too deeply"},

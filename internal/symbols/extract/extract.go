@@ -15,7 +15,7 @@ import (
 // Func finds the declarations of one language.
 type Func func(ctx context.Context, source string) (*File, error)
 
-// ErrTooDeep is the error for a text that is nested more deeply than its parser allows.
+// ErrTooDeep is the error for a text that is nested more deeply, or is more tangled, than its parser allows.
 var ErrTooDeep = errors.New("nested too deeply")
 
 // MaxDepth is how many declarations may enclose another.

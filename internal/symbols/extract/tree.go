@@ -13,7 +13,7 @@ type node = grammar.Node
 // fromTree parses source and shows visit each named node, parents first.
 func fromTree(ctx context.Context, name grammar.Name, source string, visit func(*File, node)) (*File, error) {
 	tree, err := grammar.Parse(ctx, name, source)
-	if errors.Is(err, grammar.ErrTooDeep) {
+	if errors.Is(err, grammar.ErrTooComplex) {
 		return nil, ErrTooDeep
 	}
 	if err != nil {

@@ -1,11 +1,13 @@
 //go:build cgo
 
+#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
+#include "arena.h"
 #include "parse.h"
 #include "sitter.h"
 
@@ -14,14 +16,63 @@ typedef struct {
 	const char *text;
 	uint32_t length;
 	uint32_t *stop;
-	ts_save_state save_state; // the grammar's own
-	bool state_too_large;
+	fw_arena arena;
+	// Where give_up returns to, and why it did.
+	jmp_buf way_out;
+	int status;
+	// The grammar as it was given, and the copy of it that is used.
+	const ts_grammar *grammar;
+	ts_grammar guarded;
+	// The grammar's scanner, which has memory outside the arena.
+	void *scanner;
+	fw_record *records;
 } job;
 
-// A scanner's functions take no argument of ours. A parse stays on the thread on which it began.
+// Allocators and scanners take no argument of ours. A parse stays on the thread on which it began.
 static _Thread_local job *current;
 
-void fw_use_malloc(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
+// Leaves tree-sitter from wherever it is. That is safe since it holds no lock, no Go code is on the stack
+// in between, and its memory is in the arena.
+static _Noreturn void give_up(int status) {
+	current->status = status;
+	longjmp(current->way_out, 1);
+}
+
+static bool is_stopped(void) { return __atomic_load_n(current->stop, __ATOMIC_RELAXED); }
+
+// Tree-sitter asks whether to stop only between steps, and has no limit on memory. On a text that is
+// ambiguous all the way down, such as Java's "a<a<a<...", a single step can take minutes and gigabytes.
+// Such a step allocates all the time, so this is where the limits are kept.
+static void *checked(void *block) {
+	if (block == NULL) {
+		give_up(FW_TOO_COMPLEX);
+	}
+	if (is_stopped()) {
+		give_up(FW_STOPPED);
+	}
+	return block;
+}
+
+// Outside our parses these are the C library's, for a program that uses tree-sitter itself.
+static void *allocate(size_t size) { return current ? checked(fw_arena_take(&current->arena, size)) : malloc(size); }
+
+static void *allocate_zeroed(size_t count, size_t size) {
+	return current ? memset(allocate(count * size), 0, count * size) : calloc(count, size);
+}
+
+static void *reallocate(void *block, size_t size) {
+	return current ? checked(fw_arena_resize(&current->arena, block, size)) : realloc(block, size);
+}
+
+static void release(void *block) {
+	if (current) {
+		fw_arena_give_back(&current->arena, block);
+	} else {
+		free(block);
+	}
+}
+
+void fw_set_allocator(void) { ts_set_allocator(allocate, allocate_zeroed, reallocate, release); }
 
 static const char *read_text(void *payload, uint32_t offset, ts_point at, uint32_t *length) {
 	(void)at;
@@ -31,8 +82,8 @@ static const char *read_text(void *payload, uint32_t offset, ts_point at, uint32
 }
 
 static bool should_stop(ts_progress *progress) {
-	job *j = progress->payload;
-	return j->state_too_large || __atomic_load_n(j->stop, __ATOMIC_RELAXED);
+	(void)progress;
+	return is_stopped();
 }
 
 // After each token, a grammar's scanner saves what is open: Python's levels of indentation, Ruby's
@@ -41,24 +92,35 @@ static bool should_stop(ts_progress *progress) {
 // one byte cannot measure ends the parse. That allows 126 levels in Python, whose own limit is 100.
 static unsigned save_small_state(void *scanner, char *buffer) {
 	char roomy[2048];
-	unsigned length = current->save_state(scanner, roomy);
+	unsigned length = current->grammar->save_state(scanner, roomy);
 	if (length > UINT8_MAX) {
-		current->state_too_large = true;
-		return 0;
+		give_up(FW_TOO_COMPLEX);
 	}
 	memcpy(buffer, roomy, length);
 	return length;
 }
 
-// Returns the grammar to parse with: a copy in *room that calls save_small_state, if its format is known.
-static const ts_grammar *guarded(const ts_grammar *grammar, ts_grammar *room, job *j) {
-	if (grammar->version != 14 && grammar->version != 15) {
-		return grammar;
+static void *create_scanner(void) {
+	current->scanner = current->grammar->create_scanner();
+	return current->scanner;
+}
+
+static void destroy_scanner(void *scanner) {
+	current->grammar->destroy_scanner(scanner);
+	current->scanner = NULL;
+}
+
+// Returns the grammar to parse with: a copy that calls the three functions above, if its format is known.
+static const ts_grammar *guard(job *j) {
+	uint32_t version = j->grammar->version;
+	if ((version != 14 && version != 15) || j->grammar->create_scanner == NULL) {
+		return j->grammar;
 	}
-	memcpy(room, grammar, grammar->version == 14 ? offsetof(ts_grammar, since_15) : sizeof *room);
-	j->save_state = room->save_state;
-	room->save_state = save_small_state;
-	return room;
+	memcpy(&j->guarded, j->grammar, version == 14 ? offsetof(ts_grammar, since_15) : sizeof j->guarded);
+	j->guarded.create_scanner = create_scanner;
+	j->guarded.destroy_scanner = destroy_scanner;
+	j->guarded.save_state = save_small_state;
+	return &j->guarded;
 }
 
 static fw_record record_at(const ts_cursor *cursor, uint32_t parent, uint32_t limit) {
@@ -75,64 +137,76 @@ static fw_record record_at(const ts_cursor *cursor, uint32_t parent, uint32_t li
 	};
 }
 
-// Copies the tree at the cursor into an array, without recursion. No offset exceeds limit.
-static fw_result flatten(ts_cursor *cursor, uint32_t limit, uint32_t max_depth) {
+// Copies the tree at the cursor into j->records, without recursion, and returns the number of its nodes.
+static uint32_t flatten(job *j, ts_cursor *cursor, uint32_t max_depth) {
 	uint32_t room = ts_node_descendant_count(ts_tree_cursor_current_node(cursor));
-	fw_result result = {.records = malloc(room * sizeof(fw_record))};
-	uint32_t parent = 0, depth = 0;
-	while (result.records != NULL && result.count < room) {
-		uint32_t index = result.count++;
-		result.records[index] = record_at(cursor, parent, limit);
+	fw_record *records = malloc(room * sizeof *records);
+	j->records = records;
+	uint32_t count = 0, parent = 0, depth = 0;
+	while (records != NULL && count < room && depth <= max_depth) {
+		uint32_t index = count++;
+		records[index] = record_at(cursor, parent, j->length - 1);
 		if (ts_tree_cursor_goto_first_child(cursor)) {
 			parent = index;
 			depth++;
-			if (depth > max_depth) {
-				result.status = FW_TOO_DEEP;
-				return result;
-			}
 			continue;
 		}
 		// This node is complete, and so is each ancestor whose last descendant it is.
-		result.records[index].after = result.count;
+		records[index].after = count;
 		while (!ts_tree_cursor_goto_next_sibling(cursor)) {
 			if (!ts_tree_cursor_goto_parent(cursor)) {
-				return result;
+				return count;
 			}
-			result.records[parent].after = result.count;
-			parent = result.records[parent].parent;
+			records[parent].after = count;
+			parent = records[parent].parent;
 			depth--;
 		}
 	}
-	result.status = FW_NO_MEMORY;
-	return result;
+	give_up(FW_TOO_COMPLEX);
 }
 
-fw_result fw_parse(const void *grammar, const char *text, uint32_t length, uint32_t max_depth, uint32_t *stop) {
-	job j = {.text = text, .length = length, .stop = stop};
-	ts_grammar room = {0};
+// Returns the number of records, or 0 with the reason in j->status.
+static __attribute__((noinline)) uint32_t run(job *j, uint32_t max_depth) {
+	if (setjmp(j->way_out) != 0) {
+		return 0;
+	}
 	void *parser = ts_parser_new();
-	if (!ts_parser_set_language(parser, guarded(grammar, &room, &j))) {
-		ts_parser_delete(parser);
-		return (fw_result){.status = FW_WRONG_VERSION};
+	if (!ts_parser_set_language(parser, guard(j))) {
+		give_up(FW_WRONG_VERSION);
 	}
-	current = &j;
-	void *tree = ts_parser_parse_with_options(parser, NULL, (ts_input){.payload = &j, .read = read_text},
-		(ts_options){.payload = &j, .should_stop = should_stop});
-	ts_parser_delete(parser);
-	current = NULL;
-
-	fw_result result = {.status = j.state_too_large ? FW_TOO_DEEP : FW_STOPPED};
-	if (tree != NULL && !j.state_too_large) {
-		ts_cursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
-		result = flatten(&cursor, length - 1, max_depth);
+	void *tree = ts_parser_parse_with_options(parser, NULL, (ts_input){.payload = j, .read = read_text},
+		(ts_options){.should_stop = should_stop});
+	if (tree == NULL) {
+		give_up(FW_STOPPED);
+	}
+	ts_cursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
+	uint32_t count = flatten(j, &cursor, max_depth);
+	// Closing the arena frees these, unless the program has since set an allocator of its own.
+	if (j->arena.used == 0) {
 		ts_tree_cursor_delete(&cursor);
+		ts_tree_delete(tree);
+		ts_parser_delete(parser);
 	}
-	ts_tree_delete(tree);
+	return count;
+}
+
+fw_result fw_parse(const void *grammar, const char *text, uint32_t length, fw_limits limits, uint32_t *stop) {
+	job j = {.text = text, .length = length, .stop = stop, .grammar = grammar, .arena = {.limit = limits.memory}};
+	current = &j;
+	uint32_t count = run(&j, limits.depth);
+	if (j.scanner != NULL) {
+		destroy_scanner(j.scanner);
+	}
+	current = NULL;
+	size_t used = j.arena.used;
+	fw_arena_close(&j.arena);
 #ifdef __GLIBC__
-	// A tree takes tens of times the size of its text, and glibc would keep that for each thread.
-	if (length > 64 << 10) {
+	// It would keep that much for each thread that has parsed.
+	if (used > 16 << 20) {
 		malloc_trim(0);
 	}
+#else
+	(void)used;
 #endif
-	return result;
+	return (fw_result){.status = j.status, .count = count, .records = j.records};
 }

@@ -10,7 +10,7 @@ typedef struct {
 
 enum { FW_NAMED = 1, FW_MISSING = 2, FW_ERROR = 4, FW_HOLDS_ERROR = 8 };
 
-enum { FW_OK, FW_STOPPED, FW_TOO_DEEP, FW_NO_MEMORY, FW_WRONG_VERSION };
+enum { FW_OK, FW_STOPPED, FW_TOO_COMPLEX, FW_WRONG_VERSION };
 
 typedef struct {
 	int status;
@@ -18,8 +18,11 @@ typedef struct {
 	fw_record *records; // for the caller to free, whatever the status
 } fw_result;
 
+// The levels of the tree, and the bytes that making it may take.
+typedef struct { uint32_t depth, memory; } fw_limits;
+
 // Parses text, whose last byte is a line break that the offsets of the result leave out.
 // It gives up when another thread sets *stop.
-fw_result fw_parse(const void *grammar, const char *text, uint32_t length, uint32_t max_depth, uint32_t *stop);
+fw_result fw_parse(const void *grammar, const char *text, uint32_t length, fw_limits limits, uint32_t *stop);
 
-void fw_use_malloc(void);
+void fw_set_allocator(void);

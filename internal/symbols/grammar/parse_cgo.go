@@ -8,7 +8,6 @@ import "C"
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -32,10 +31,15 @@ import (
 // Built reports whether this build has the grammars.
 const Built = true
 
-// The bindings send each of tree-sitter's allocations from C to Go and back to C's malloc, which about
-// doubles the time of a parse. This goes to malloc directly. It happens at start-up so that a program
-// which sets an allocator of its own still has the last word.
-func init() { C.fw_use_malloc() }
+// Our allocator bounds a parse, and is quicker than that of the bindings, which calls back into Go each time.
+// It is set at start-up, so that a program which sets one of its own still has the last word.
+func init() { C.fw_set_allocator() }
+
+// memoryFor returns the bytes that parsing a text may take. Dense code needs about half of that.
+func memoryFor(length int) int {
+	const least, perByte, most = 32 << 20, 256, 512 << 20
+	return least + min(length, (most-least)/perByte)*perByte
+}
 
 var grammars = map[Name]func() unsafe.Pointer{
 	PlainC: c.Language, CPP: cpp.Language, CSharp: csharp.Language, Java: java.Language,
@@ -53,17 +57,16 @@ func Parse(ctx context.Context, name Name, source string) (*Tree, error) {
 
 	// The text always gets a last line break: without one, Kotlin's scanner never returns from "val a\n@b".
 	input := source + "\n"
+	limits := C.fw_limits{depth: MaxDepth, memory: C.uint32_t(memoryFor(len(source)))}
 	result := C.fw_parse(language, (*C.char)(unsafe.Pointer(unsafe.StringData(input))), C.uint32_t(len(input)),
-		MaxDepth, (*C.uint32_t)(stop))
+		limits, (*C.uint32_t)(stop))
 	defer C.free(unsafe.Pointer(result.records))
 
 	switch result.status {
 	case C.FW_STOPPED:
 		return nil, ctx.Err()
-	case C.FW_TOO_DEEP:
-		return nil, ErrTooDeep
-	case C.FW_NO_MEMORY:
-		return nil, errors.New("out of memory")
+	case C.FW_TOO_COMPLEX:
+		return nil, ErrTooComplex
 	case C.FW_WRONG_VERSION:
 		return nil, fmt.Errorf("the grammar for %s does not fit this version of tree-sitter", name)
 	}

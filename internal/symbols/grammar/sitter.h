@@ -19,8 +19,6 @@ typedef struct {
 typedef struct { void *payload; uint32_t offset; bool has_error; } ts_progress;
 typedef struct { void *payload; bool (*should_stop)(ts_progress *); } ts_options;
 
-typedef unsigned (*ts_save_state)(void *scanner, char *buffer);
-
 // A grammar, in versions 14 and 15 of the format that generated parsers are compiled to.
 // Only the fields that parse.c uses are told apart.
 typedef struct {
@@ -28,8 +26,11 @@ typedef struct {
 	uint16_t longest_alias_sequence;
 	const void *tables[13], *lexers[2];
 	uint16_t keyword_token;
-	const void *scanner_tables[2], *scanner_functions[3];
-	ts_save_state save_state;
+	const void *scanner_tables[2];
+	void *(*create_scanner)(void);
+	void (*destroy_scanner)(void *scanner);
+	const void *scan;
+	unsigned (*save_state)(void *scanner, char *buffer);
 	const void *load_state, *primary_states;
 	struct {
 		const void *name, *reserved_words;

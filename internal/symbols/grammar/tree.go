@@ -37,7 +37,8 @@ const MaxDepth = 5000
 // The errors of Parse, besides that of its context.
 var (
 	ErrNotBuilt = errors.New("built without cgo")
-	ErrTooDeep  = errors.New("nested too deeply")
+	// ErrTooComplex is for a tree that is deeper than MaxDepth, or takes too much memory for the size of its text.
+	ErrTooComplex = errors.New("too complex")
 )
 
 // Tree is the syntax tree of a text.
