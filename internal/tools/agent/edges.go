@@ -17,6 +17,8 @@ const longestEdge = 120
 type changedLine struct {
 	// label is its new number, or "-" if it is gone.
 	label, text string
+	// shifted is set if only its indentation is new.
+	shifted bool
 }
 
 // edgeRows returns the line above a hunk's changes, the first and the last changed line, and the line below.
@@ -31,11 +33,12 @@ func edgeRows(hunk filewright.Hunk) []string {
 	if top.Above != "" {
 		rows = append(rows, edgeRow(strconv.Itoa(top.NewLine-1), top.Above))
 	}
+	edges := edgesAmong(changed)
 	for i, line := range changed {
 		switch {
-		case i == 0 || i == len(changed)-1:
+		case slices.Contains(edges, i):
 			rows = append(rows, edgeRow(line.label, line.text))
-		case i == 1:
+		case slices.Contains(edges, i-1):
 			rows = append(rows, "…")
 		}
 	}
@@ -45,15 +48,37 @@ func edgeRows(hunk filewright.Hunk) []string {
 	return rows
 }
 
+// edgesAmong returns the indexes of the first and the last line, and likewise among the shifted ones: the edges
+// of a wrapped block lie inside the lines that wrap it.
+func edgesAmong(lines []changedLine) []int {
+	edges := []int{0, len(lines) - 1}
+	var shifted []int
+	for i, line := range lines {
+		if line.shifted {
+			shifted = append(shifted, i)
+		}
+	}
+	if len(shifted) > 0 {
+		edges = append(edges, shifted[0], shifted[len(shifted)-1])
+	}
+	return edges
+}
+
 // linesOf returns the lines that a run added, or else those that it removed. Blank ones show nothing, and are left out.
 func linesOf(run filewright.Run) []changedLine {
+	removed := map[string]int{}
+	for line := range strings.Lines(run.Removed) {
+		removed[strings.TrimSpace(line)]++
+	}
 	var lines []changedLine
 	for line := range strings.Lines(run.Added) {
-		lines = append(lines, changedLine{strconv.Itoa(run.NewLine + len(lines)), line})
+		code := strings.TrimSpace(line)
+		lines = append(lines, changedLine{strconv.Itoa(run.NewLine + len(lines)), line, removed[code] > 0})
+		removed[code]--
 	}
 	if strings.TrimSpace(run.Added) == "" {
 		for line := range strings.Lines(run.Removed) {
-			lines = append(lines, changedLine{"-", line})
+			lines = append(lines, changedLine{label: "-", text: line})
 		}
 	}
 	return slices.DeleteFunc(lines, func(line changedLine) bool { return strings.TrimSpace(line.text) == "" })

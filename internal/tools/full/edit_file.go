@@ -60,7 +60,7 @@ func (t toolbox) editFile() *tools.Tool {
 			params.String("expectedHash", "Refuse unless the file has this hash"),
 			params.String("encoding", "If not detected, e.g. windows-1252"),
 		},
-		Returns: "A unified diff of the real bytes, or `No changes made.` See [places](places.md) and [matching](matching.md).",
+		Returns: "A unified diff of the real bytes, after a row for each file if there are several, or `No changes made.` See [places](places.md) and [matching](matching.md).",
 		Run:     tools.Bind(t.runEditFile),
 	}
 }
@@ -80,6 +80,9 @@ func (t toolbox) runEditFile(c *tools.Call, args editFileArgs) (tools.Reply, err
 	outcome.Change, err = c.Workspace.Edit(c.Context, req)
 	if err != nil {
 		return tools.Reply{}, err
+	}
+	if len(outcome.Change.Files) > 1 {
+		outcome.Rows = tools.StatusRows(outcome.Change)
 	}
 	return t.report(c, outcome), nil
 }

@@ -50,6 +50,9 @@ func (t toolbox) readFile() *tools.Tool {
 
 func (t toolbox) runReadFile(c *tools.Call, args readFileArgs) (tools.Reply, error) {
 	const cutMarkRoom = 48
+	if args.Symbol == "" && args.Offset == 0 {
+		args.Offset, args.Line = args.Line, 0 // with no symbols to pick among, it can only be where to start
+	}
 	room := c.Room().Minus(readNotesRoom)
 	room.Bytes = max(room.Bytes, c.Limit.Bytes/4)
 	req := filewright.ReadRequest{

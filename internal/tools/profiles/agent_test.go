@@ -93,10 +93,11 @@ def heat(kiln):
 `
 
 func TestAgentRepliesToChanges(t *testing.T) {
-	tree := fixture.Tree{"k.py": kiln, "build.txt": "x\n"}
+	tree := fixture.Tree{"k.py": kiln, "k.go": kilnInGo, "build.txt": "x\n"}
 	for i := range 10 {
 		tree[fmt.Sprintf("build/%d", i)] = "x\n"
 	}
+	d := newAgentDesk(t, tree)
 	for _, c := range []struct {
 		tool, args, want string
 	}{
@@ -106,16 +107,22 @@ func TestAgentRepliesToChanges(t *testing.T) {
 			"M k.py +3 -2 at lines 10-12\n9\t    def heat(self, to):\n10\t        a()\n…\n12\t        c()\n13\t        return self.t"},
 		{"edit_file", `{"path":"k.py","oldText":"import os","newText":"import io","dryRun":true}`,
 			"--- a/k.py\n+++ b/k.py\n@@ -1,4 +1,4 @@\n-import os\n+import io\n \n \n class Kiln:\n"},
+		{"edit_file", `{"path":"k.py","oldText":"while self.t","through":"return self.t","before":"        with lock:","indent":1}`,
+			"M k.py +4 -3 at lines 10-13\n9\t    def heat(self, to):\n10\t        with lock:\n11\t            while self.t < to:\n…\n13\t            return self.t\n14\t"},
+		{"move_text", `{"path":"k.go","symbol":"Heat","destination":"h.txt"}`,
+			"A h.txt +6 -0\n1\t// Heat is slow on purpose.\n…\n6\t}\n" +
+				"M k.go +0 -7 at line 5\n4\t\n-\t// Heat is slow on purpose.\n…\n-\t}\n5\tfunc (k *Kiln) Cool() {"},
+		{"write_file", `{"path":"new.txt","content":"a\nb\n"}`, "A new.txt +2 -0"},
 		{"replace_in_files", `{"pattern":"900","replacement":"950"}`, "M k.py +1 -1 at line 19"},
 		{"apply_patch", `{"patch":"*** Begin Patch\n*** Add File: new/a\n+x\n*** Delete File: build.txt\n*** End Patch"}`, "D build.txt +0 -1\nA new/a +1 -0"},
 		{"move_file", `{"source":"build","destination":"out"}`, "R build -> out/"},
 		{"delete_file", `{"path":"build","recursive":true}`, "D build/ (10 items)"},
 	} {
-		if got := newAgentDesk(t, tree).call(c.tool, parse(t, c.args)).Text; got != c.want {
+		if got := d.call(c.tool, parse(t, c.args)).Text; got != c.want {
 			t.Errorf("%s %s: got\n%s\nwant\n%s", c.tool, c.args, got, c.want)
 		}
+		d.try("undo", object{}) // after a dry run there is nothing to undo
 	}
-	d := newAgentDesk(t, tree)
 	d.call("delete_file", object{"path": "build", "recursive": true})
 	if reply := d.call("undo", object{}); !strings.HasSuffix(reply.Text, ".\nA build/ (10 items)") || len(reply.Notes) != 1 {
 		t.Errorf("the undo gives\n%s\n%s", reply.Text, reply.Note())

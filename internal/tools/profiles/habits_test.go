@@ -20,11 +20,13 @@ func parse(t *testing.T, arguments string) (args object) {
 }
 
 func TestAHabitDoesWhatOurOwnArgumentDoes(t *testing.T) {
+	habitual, plain := newDesk(t, tools.DefaultMaxOutput, habitTree), newDesk(t, tools.DefaultMaxOutput, habitTree)
 	for _, c := range []struct{ tool, habit, own string }{
 		{"read_file", `{"file_path":"a.py","start_line":2,"end_line":3,"wait_for_previous":true}`, `{"path":"a.py","offset":2,"limit":2}`},
 		{"read_file", `{"filePath":"a.py","endLine":1}`, `{"path":"a.py","limit":1}`},
 		{"read_file", `{"command":"view","path":"a.py","view_range":[3,-1]}`, `{"path":"a.py","offset":3}`},
 		{"read_file", `{"path":"a.py","view_range":"[2, 2]"}`, `{"path":"a.py","offset":2,"limit":1}`},
+		{"read_file", `{"path":"a.py","line":2}`, `{"path":"a.py","offset":2}`},
 		{"read_file", `{"path":"src"}`, ``},
 		{"grep", `{"pattern":"port","-n":true,"-C":1,"-i":true,"-w":true,"head_limit":0}`, `{"pattern":"port","context":1,"ignoreCase":true,"word":true}`},
 		{"grep", `{"pattern":"port","-c":true}`, `{"pattern":"port","output":"count"}`},
@@ -38,9 +40,9 @@ func TestAHabitDoesWhatOurOwnArgumentDoes(t *testing.T) {
 		{"edit_file", `{"file_path":"a.py","instruction":"why","old_string":"ort","new_string":"x","allow_multiple":true}`,
 			`{"path":"a.py","edits":[{"oldText":"ort","newText":"x","replaceAll":true}]}`},
 		{"edit_file", `{"command":"str_replace","path":"a.py","old_str":"80","new_str":"1","expected_replacements":1}`, `{"path":"a.py","oldText":"80","newText":"1"}`},
+		{"edit_file", `{"edits":[{"file_path":"a.py","old_string":"80","new_string":"1"}]}`, `{"path":"a.py","oldText":"80","newText":"1"}`},
 		{"write_file", `{"path":"a.py","content":"x","append":true}`, `{"path":"a.py","content":"x","ifExists":"append"}`},
 	} {
-		habitual, plain := newDesk(t, tools.DefaultMaxOutput, habitTree), newDesk(t, tools.DefaultMaxOutput, habitTree)
 		tool, own := c.tool, c.own
 		if own == "" { // a read of a folder
 			tool, own = "list_directory", c.habit
@@ -49,6 +51,8 @@ func TestAHabitDoesWhatOurOwnArgumentDoes(t *testing.T) {
 			t.Errorf("%s %s: got\n%s\nwant\n%s", c.tool, c.habit, got.Text, want.Text)
 		}
 		fixture.Expect(t, habitual.dir, fixture.Read(t, plain.dir))
+		habitTree.Write(t, habitual.dir)
+		habitTree.Write(t, plain.dir)
 	}
 }
 
