@@ -50,3 +50,13 @@ func TestAgentProfileLeavesOutFourTools(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestRenameSymbolIsOfferedOnlyWithLanguageServers(t *testing.T) {
+	for _, withLSP := range []bool{false, true} {
+		set, err := tools.Choose(agentProfile, tools.Choice{LSP: withLSP})
+		fixture.Must(t, err)
+		if _, err := set.Find("rename_symbol"); (err == nil) != withLSP || err != nil && !strings.Contains(err.Error(), "--lsp") {
+			t.Errorf("with --lsp=%t: %v", withLSP, err)
+		}
+	}
+}
