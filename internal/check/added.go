@@ -120,7 +120,7 @@ func (c comparison) errorsIn(ctx context.Context, src string) ([]symbols.SyntaxE
 // isAdded reports whether an error of the new text is likely to be real, and the change's doing.
 func (c comparison) isAdded(e symbols.SyntaxError, changed spans, old, now []symbols.SyntaxError) bool {
 	isOnChange := changed.touch(e.Start, e.End)
-	// A quarter of sound C files have errors, from macros such as "API(int) f(void)" and "foreach (a, b) {".
+	// Many sound C files have errors, from macros such as "API(int) f(void)" and "foreach (a, b) {".
 	// What they seldom have is a statement that lacks its semicolon at the end of its line.
 	if c.language.Is(lang.C, lang.CPP) {
 		return e.Missing == ";" && isOnChange && len(now) > len(old) && endsPlainStatement(c.after, e.Start)
@@ -138,20 +138,23 @@ func (c comparison) isAdded(e symbols.SyntaxError, changed spans, old, now []sym
 // wordsOf returns the text that the parser could not read, or the token that it missed.
 func wordsOf(src string, e symbols.SyntaxError) string { return src[e.Start:e.End] + e.Missing }
 
-// endsPlainStatement reports whether offset is at the end of an indented line that a macro does not explain:
-// "    n = f(a)" or "    return n", but not "    FOREACH(a, b)" or "    Q_OBJECT".
+// endsPlainStatement reports whether offset is at the end of a line that no macro explains: "n = f(a)",
+// "return n" or "free(p)", but not "FOREACH(a, b)" or "Q_OBJECT".
 func endsPlainStatement(src string, offset int) bool {
 	start, line := lineAround(src, offset)
-	code := strings.TrimSpace(line[:min(offset-start, len(line))])
-	rest := strings.TrimSpace(line[min(offset-start, len(line)):])
+	column := min(offset-start, len(line))
+	code, rest := strings.TrimSpace(line[:column]), strings.TrimSpace(line[column:])
 	endsLine := rest == "" || strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*")
-	next := strings.TrimSpace(src[start+len(line):])
 	// A macro may head a block, or an expression may go on under "#if".
-	goesOn := strings.HasPrefix(next, "{") || strings.HasPrefix(next, "#")
-	isAssignmentOrReturn := strings.Contains(code, " = ") || strings.HasPrefix(code, "return")
-	firstWord, _, _ := strings.Cut(code, "(")
-	isCall := strings.HasSuffix(code, ")") && firstWord != strings.ToUpper(firstWord) && !strings.Contains(strings.ToLower(firstWord), "each") && indentAt(src, offset) > 0
-	return endsLine && !goesOn && (isAssignmentOrReturn || isCall && !strings.Contains(firstWord, " "))
+	next := strings.TrimSpace(src[start+len(line):])
+	if !endsLine || strings.HasPrefix(next, "{") || strings.HasPrefix(next, "#") {
+		return false
+	}
+	callee, _, _ := strings.Cut(code, "(")
+	mayBeMacro := callee == strings.ToUpper(callee) || strings.Contains(strings.ToLower(callee), "each")
+	mayBeDeclaration := strings.Contains(callee, " ") || indentAt(src, offset) == 0
+	isCall := strings.HasSuffix(code, ")") && !mayBeMacro && !mayBeDeclaration
+	return isCall || strings.Contains(code, " = ") || strings.HasPrefix(code, "return")
 }
 
 func (c comparison) flawOf(e symbols.SyntaxError, changed spans) *flaw {

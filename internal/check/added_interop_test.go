@@ -17,8 +17,6 @@ import (
 // releasedEdits returns what became of each file between two releases of a package that .ci/sources
 // unpacks. Both compile, so each is a real edit that left its file sound.
 func releasedEdits(t *testing.T, older, newer, extension string) (edits []Change) {
-	sources := os.Getenv("FILEWRIGHT_SOURCES")
-	older, newer = filepath.Join(sources, older), filepath.Join(sources, newer)
 	newer, err := filepath.EvalSymlinks(newer)
 	fixture.Must(t, err)
 	fixture.Must(t, filepath.WalkDir(newer, func(path string, entry fs.DirEntry, err error) error {
@@ -53,17 +51,19 @@ func withoutABrace(r *rand.Rand, path, src string) (broken string, found bool) {
 }
 
 func TestRealEditsRaiseFewWarnings(t *testing.T) {
+	sources := func(name string) string { return filepath.Join(os.Getenv("FILEWRIGHT_SOURCES"), name) }
+	releases := func(name string) string { return filepath.Join(os.Getenv("FILEWRIGHT_RELEASES"), name) }
 	for _, corpus := range []struct {
 		extension, older, newer string
 		// fewest is the number of edits that there must be.
 		fewest int
 	}{
-		{".rs", "rust-older", "rust-newer", 200},
-		{".java", "react-native-older", "react-native", 200},
-		{".cs", "react-native-windows-older", "react-native-windows", 200},
-		{".kt", "react-native-older", "react-native", 20},
-		{".cpp", "react-native-older", "react-native", 100},
-		{".c", "nodegit-older", "nodegit", 100},
+		{".rs", releases("rust-older"), releases("rust-newer"), 200},
+		{".java", releases("react-native"), sources("react-native"), 200},
+		{".cs", releases("react-native-windows"), sources("react-native-windows"), 200},
+		{".kt", releases("react-native"), sources("react-native"), 20},
+		{".cpp", releases("react-native"), sources("react-native"), 100},
+		{".c", releases("nodegit"), sources("nodegit"), 100},
 	} {
 		t.Run(corpus.extension, func(t *testing.T) {
 			c, _ := newChecker(t)
@@ -86,5 +86,25 @@ func TestRealEditsRaiseFewWarnings(t *testing.T) {
 				t.Error("want at most 1% false warnings, and at least 90% of the braces")
 			}
 		})
+	}
+}
+
+// A new file has no old errors to be compared with, so every gap of a grammar shows.
+func TestRealNewFilesRaiseFewWarnings(t *testing.T) {
+	c, _ := newChecker(t)
+	for _, language := range []lang.Name{lang.Rust, lang.Java, lang.CSharp, lang.Kotlin, lang.C, lang.CPP, lang.Ruby, lang.PHP} {
+		paths, warned := fixture.Sources(t, language), 0
+		for _, path := range paths {
+			content, err := os.ReadFile(path)
+			fixture.Must(t, err)
+			if report := c.Syntax(t.Context(), Change{Path: path, After: strings.TrimPrefix(string(content), "\uFEFF")}); report.Problems != nil {
+				warned++
+				t.Logf("%s: %+v", path, report.Problems)
+			}
+		}
+		t.Logf("%s: %d false warnings in %d files", language, warned, len(paths))
+		if warned*50 > len(paths) {
+			t.Errorf("%s: want at most 2%%", language)
+		}
 	}
 }
