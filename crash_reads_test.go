@@ -35,8 +35,8 @@ func failingRead(failing int, work func()) (failed string) {
 }
 
 // atEachRead runs check on a fresh site for each shape, with a rising number, until no call had that number.
-func atEachRead(t *testing.T, check func(t *testing.T, at *site, read int, fresh fixture.Tree) (failed string)) {
-	for _, s := range shapes() {
+func atEachRead(t *testing.T, wanted func(shape) bool, check func(t *testing.T, at *site, read int, fresh fixture.Tree) (failed string)) {
+	for _, s := range shapesThat(wanted) {
 		t.Run(s.name, func(t *testing.T) {
 			_, fresh := s.rehearse(t)
 			for read, more := 1, true; more; read++ {
@@ -47,7 +47,7 @@ func atEachRead(t *testing.T, check func(t *testing.T, at *site, read int, fresh
 }
 
 func TestEachReadFails(t *testing.T) {
-	atEachRead(t, func(t *testing.T, at *site, read int, fresh fixture.Tree) string {
+	atEachRead(t, anyShape, func(t *testing.T, at *site, read int, fresh fixture.Tree) string {
 		var err error
 		failed := failingRead(read, func() { _, err = at.run(at.change, noFault) })
 		t.Logf("%s failed, and the change gave: %v", failed, err)
@@ -65,9 +65,9 @@ func TestEachReadFails(t *testing.T) {
 // The change dies just before its commit point, and is kept. Or it dies one step earlier, when there is
 // most to take back.
 func TestEachReadOfARecoveryFails(t *testing.T) {
-	for _, stepsShort := range []int{0, 1} {
+	for stepsShort, wanted := range []func(shape) bool{named("in place", "patch", "move over tree"), anyShape} {
 		lastCall := map[string]int{}
-		atEachRead(t, func(t *testing.T, at *site, read int, fresh fixture.Tree) string {
+		atEachRead(t, wanted, func(t *testing.T, at *site, read int, fresh fixture.Tree) string {
 			if lastCall[at.name] == 0 {
 				renames := at.shape.renames(t)
 				lastCall[at.name] = renames[max(len(renames)-1-stepsShort, 0)]

@@ -225,17 +225,23 @@ func TestAnEmptiedFolderThatIsInUseStays(t *testing.T) {
 	}
 }
 
-// crashBefore stops a shape's change for good at the first call with the given operation and name.
-func crashBefore(t *testing.T, name, op, suffix string) *site {
-	t.Helper()
-	at, crashed := shapeNamed(name).setUp(t), false
-	_, err := at.run(at.change, func(_ int, called, path string) error {
+// crashAt is a hook that fails for good from the first call with the given operation and name.
+func crashAt(op, suffix string) func(int, string, string) error {
+	crashed := false
+	return func(_ int, called, path string) error {
 		crashed = crashed || called == op && strings.HasSuffix(path, suffix)
 		if crashed {
 			return diskFails()
 		}
 		return nil
-	})
+	}
+}
+
+// crashBefore stops a shape's change half way, with crashAt.
+func crashBefore(t *testing.T, name, op, suffix string) *site {
+	t.Helper()
+	at := shapeNamed(name).setUp(t)
+	_, err := at.run(at.change, crashAt(op, suffix))
 	expectCode(t, err, filewright.CodeIO, "some files may be changed")
 	return at
 }

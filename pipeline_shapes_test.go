@@ -283,6 +283,14 @@ func (s shape) rehearse(t *testing.T) (calls int, fresh fixture.Tree) {
 // and that the history agrees and can undo the change. It reports whether the tree is new.
 func (at *site) expectWhole(t *testing.T, fresh fixture.Tree) (landed bool) {
 	t.Helper()
+	landed = at.expectWholeTree(t, fresh)
+	at.expectEmptyJournal(t)
+	return landed
+}
+
+// expectWholeTree is expectWhole, but lets the journal keep a record that was cut short.
+func (at *site) expectWholeTree(t *testing.T, fresh fixture.Tree) (landed bool) {
+	t.Helper()
 	w := open(t, at.dir, at.options)
 	defer w.Close()
 	if at.options.NoHistory {
@@ -295,7 +303,6 @@ func (at *site) expectWhole(t *testing.T, fresh fixture.Tree) (landed bool) {
 	if !landed && tree.Diff(at.old) != "" {
 		t.Fatalf("the tree is not the old one:\n%s\nnor the new one:\n%s", tree.Diff(at.old), tree.Diff(fresh))
 	}
-	at.expectEmptyJournal(t)
 	records, want := allRecords(t, w), at.changes
 	if landed && !at.options.NoHistory {
 		want++

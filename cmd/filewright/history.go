@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"math"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/tools"
+	"github.com/filewright/filewright/internal/tools/full"
 )
 
 // sinceValue is a flag that takes a moment.
@@ -34,7 +33,8 @@ func (a *app) logCommand() *cobra.Command {
 		Example: "  filewright log\n  filewright log -p --since 30m\n  filewright log src/main.go",
 	}
 	command.RunE = a.inShell(func(sh *shell, args []string) error {
-		if req.Since = since.Time; len(args) > 0 {
+		req.Since = since.Time
+		if len(args) > 0 {
 			req.Path = args[0]
 		}
 		if req.MaxResults <= 0 || !since.IsZero() && !command.Flags().Changed("max-results") {
@@ -55,7 +55,9 @@ func (sh *shell) listChanges(req filewright.HistoryRequest) error {
 	// Diffs are fetched one change at a time, so that a long history is never in memory at once.
 	withDiffs := req.Diffs
 	req.Diffs = false
+	sh.progress.resume()
 	page, err := sh.env.Workspace.History(sh.ctx, req)
+	sh.progress.pause()
 	if err != nil {
 		return err
 	}
@@ -111,88 +113,37 @@ change here, whoever made it, and each undo steps further back. Undoing an undo 
 	return command
 }
 
-// stillStanding returns what must be undone to take back all the records, newest first like them. A change
-// and its undo cancel out, unless something between them concerns their paths.
-func stillStanding(records []filewright.Record) (standing []filewright.Record) {
-	for _, record := range withIdleUndos(records) {
-		i, found := slices.BinarySearchFunc(standing, record.Undoes, func(earlier filewright.Record, id string) int { return strings.Compare(earlier.ID, id) })
-		if found && !slices.ContainsFunc(standing[i+1:], concerning(standing[i], record)) {
-			standing = slices.Delete(standing, i, i+1)
-		} else {
-			standing = append(standing, record)
-		}
-	}
-	slices.Reverse(standing)
-	return standing
-}
-
-// withIdleUndos returns the records oldest first, with the undos that found nothing to do. Those have no
-// path and so are not listed, but they keep their change from being undone again.
-func withIdleUndos(records []filewright.Record) []filewright.Record {
-	all, listed := slices.Clone(records), map[string]bool{"": true}
-	for _, record := range records {
-		listed[record.ID] = true
-	}
-	for _, record := range records {
-		if !listed[record.UndoneBy] {
-			all = append(all, filewright.Record{Change: filewright.Change{ID: record.UndoneBy, Undoes: record.ID}, Time: record.Time, Operation: "undo"})
-		}
-	}
-	slices.SortFunc(all, func(a, b filewright.Record) int { return strings.Compare(a.ID, b.ID) })
-	return all
-}
-
-// concerning returns a test for whether a record has a path that is one of theirs, or lies above or below one.
-func concerning(records ...filewright.Record) func(filewright.Record) bool {
-	own, above := map[string]bool{}, map[string]bool{}
-	for _, record := range records {
-		for _, name := range pathsOf(record) {
-			for own[name] = true; !above[name]; name = filepath.Dir(name) {
-				above[name] = true
-			}
-		}
-	}
-	return func(other filewright.Record) bool {
-		return slices.ContainsFunc(pathsOf(other), func(name string) bool {
-			found := above[name]
-			for ; !found && name != filepath.Dir(name); name = filepath.Dir(name) {
-				found = own[name]
-			}
-			return found
-		})
-	}
-}
-
-func pathsOf(record filewright.Record) (paths []string) {
-	for _, file := range record.Files {
-		if paths = append(paths, filepath.Clean(file.Path)); file.From != "" {
-			paths = append(paths, filepath.Clean(file.From))
-		}
-	}
-	return paths
-}
-
-// undoSince reverts each change on its own, and stops at the first that cannot be.
+// undoSince shows each undo as the undo tool would, as soon as it is made.
 func (sh *shell) undoSince(since time.Time, dryRun bool) error {
-	page, err := sh.env.Workspace.History(sh.ctx, filewright.HistoryRequest{Since: since, MaxResults: math.MaxInt})
-	if err != nil {
-		return err
+	tool, err := sh.tools.Find("undo")
+	if err != nil && !dryRun {
+		return sh.run("undo", nil, sh.stdout.diff) // which words the refusal
 	}
-	standing := stillStanding(page.Records)
-	if len(standing) == 0 {
+	answer := func(work func(c *tools.Call) (tools.Reply, error)) error {
+		return sh.print(tool.Answer(sh.ctx, sh.env, work), sh.stdout.diff)
+	}
+	show := func(undo *filewright.Change) {
+		sh.progress.pause()
+		defer sh.progress.resume()
+		_ = answer(func(c *tools.Call) (tools.Reply, error) { return full.ReportUndo(c, undo), nil }) // it is no refusal
+	}
+	sh.progress.resume()
+	result, err := sh.env.Workspace.UndoSince(sh.ctx, filewright.UndoSinceRequest{Since: since, DryRun: dryRun, Each: show})
+	sh.progress.pause()
+	switch {
+	case err != nil && len(result.Left) == 0:
+		return err
+	case err != nil:
+		defer sh.stderr.notes("Stopped with " + text.Count(len(result.Undone), "change") + " undone and " + text.Count(len(result.Left), "change") + " left.")
+		return answer(func(*tools.Call) (tools.Reply, error) { return tools.Reply{}, err })
+	case len(result.Undone)+len(result.Left) == 0:
 		sh.stderr.notes("No change since then is left to undo.")
 		return exitError(exitRefused)
-	}
-	for i, record := range standing {
-		if dryRun {
+	case dryRun:
+		for _, record := range result.Left {
 			sh.showRecord(record)
-		} else if err := sh.run("undo", toolArguments{"id": record.ID}, sh.stdout.diff); err != nil {
-			sh.stderr.notes("Stopped with " + text.Count(i, "change") + " undone and " + text.Count(len(standing)-i, "change") + " left.")
-			return err
 		}
-	}
-	if dryRun {
-		sh.stderr.notes("Dry run: " + text.Count(len(standing), "change") + " would be undone, in this order.")
+		sh.stderr.notes("Dry run: " + text.Count(len(result.Left), "change") + " would be undone, in this order.")
 	}
 	return nil
 }

@@ -130,6 +130,7 @@ func (a *app) serve(ctx context.Context, dirs []string) error {
 func (a *app) servedOptions(profile tools.Profile) filewright.Options {
 	s := &a.settings
 	options := s.workspaceOptions()
+	options.RecoverInBackground = true // a client gives up on a server that is slow to start
 	// The guard remembers what one caller has seen.
 	options.Logger, options.GuardOverwrites = a.log, s.serve.http == "" && profile.GuardsOverwrites
 	if !s.isSet("on-ambiguous") {

@@ -27,9 +27,10 @@ const shellMaxOutput = 256 << 20
 // shell is the workspace and tools of one shell command.
 type shell struct {
 	*app
-	ctx   context.Context
-	env   tools.Env
-	tools *tools.Set
+	ctx      context.Context
+	env      tools.Env
+	tools    *tools.Set
+	progress *progressLine
 }
 
 // inShell returns a command's RunE, which opens the workspace around work.
@@ -45,14 +46,22 @@ func (a *app) inShell(work func(sh *shell, args []string) error) func(*cobra.Com
 		}
 		options := a.settings.workspaceOptions()
 		options.Logger, options.Index = a.log, false // an index would not outlive the command
+		progress := &progressLine{screen: a.stderr, after: progressAfter}
+		options.Progress = progress.report
 		if a.settings.confirm {
-			options.Confirm = a.ask
+			options.Confirm = func(ctx context.Context, change *filewright.Change) error {
+				progress.pause()
+				defer progress.resume()
+				return a.ask(ctx, change)
+			}
 		}
 		roots := a.settings.roots
 		if len(roots) == 0 {
 			roots = []string{"."}
 		}
+		progress.resume() // opening may recover a large change
 		workspace, err := filewright.Open(roots, options)
+		progress.pause()
 		if err != nil {
 			return fmt.Errorf("%s", fault.From(err).Message()) // a usage error, whatever its code
 		}
@@ -61,7 +70,11 @@ func (a *app) inShell(work func(sh *shell, args []string) error) func(*cobra.Com
 		if !a.settings.isSet("max-output") && command.Name() != "call" {
 			env.MaxOutput = shellMaxOutput
 		}
-		return work(&shell{a, wording.With(command.Context(), env.Vocabulary), env, set}, args)
+		env.Progress = progress.searched
+		sh := &shell{a, wording.With(command.Context(), env.Vocabulary), env, set, progress}
+		// A tool's reply carries the notices of recovery, but not every command calls a tool.
+		defer func() { a.stderr.notes(strings.Join(workspace.Notices(sh.ctx), "\n")) }()
+		return work(sh, args)
 	}
 }
 
@@ -97,12 +110,20 @@ func (sh *shell) runJSON(name string, raw json.RawMessage, show func(string)) er
 	var reply tools.Reply
 	switch tool, err := sh.tools.Find(name); {
 	case err == nil:
+		sh.progress.resume()
 		reply = tool.Call(sh.ctx, sh.env, raw)
+		sh.progress.pause()
 	case fault.Is(err, fault.Denied):
 		reply = tool.Refuse(sh.env, err)
 	default:
 		return err
 	}
+	return sh.print(reply, show)
+}
+
+// print shows a reply, and returns the exit status that it calls for.
+func (sh *shell) print(reply tools.Reply, show func(string)) error {
+	defer sh.stderr.notes(reply.Note())
 	switch {
 	case reply.Code != "" && json.Valid([]byte(reply.Text)):
 		show(reply.Text) // the tool's failures are data, for the script that reads them
@@ -117,7 +138,6 @@ func (sh *shell) runJSON(name string, raw json.RawMessage, show func(string)) er
 	default:
 		show(reply.Text)
 	}
-	sh.stderr.notes(reply.Note())
 	if reply.Empty {
 		return exitError(exitRefused)
 	}

@@ -26,7 +26,7 @@ func Merge(base, ours, theirs string) (string, *Clash) {
 			merged, mine, drift = append(merged, a), mine[1:], drift+a.growth()
 		case precedes(reachB, reachA):
 			merged, other = append(merged, b), other[1:]
-		case side(a) == side(b) && startsAfter(mine[1:], end) && startsAfter(other[1:], end):
+		case (side(a) == side(b) || includes(a, b)) && startsAfter(mine[1:], end) && startsAfter(other[1:], end):
 			merged, mine, other, drift = append(merged, a), mine[1:], other[1:], drift+a.growth()
 		default:
 			line := strings.Count(ours[:min(max(start+drift, 0), len(ours))], LF) + 1
@@ -34,6 +34,16 @@ func Merge(base, ours, theirs string) (string, *Clash) {
 		}
 	}
 	return Apply(base, append(append(merged, mine...), other...)), nil
+}
+
+// includes reports whether a is b with more lines above or below it. A diff joins such an insertion to the
+// replacement beside it: if one side turned "x" into "y" and the other into "y" and "z", they agree.
+func includes(a, b Edit) bool {
+	sameLines := a.Start == b.Start && a.End == b.End && a.Start < a.End
+	if !sameLines || !strings.HasSuffix(b.New, LF) {
+		return false
+	}
+	return strings.HasPrefix(a.New, b.New) || strings.HasSuffix(a.New, LF+b.New)
 }
 
 func startsAfter(edits []Edit, offset int) bool { return len(edits) == 0 || edits[0].Start > offset }

@@ -13,6 +13,7 @@ func TestMerge(t *testing.T) {
 		{"apart", "abcde", "Abcde", "abcdE", "AbcdE"},
 		{"neighbours", "abc", "Abc", "aBc", "ABc"},
 		{"the same change", "abcde", "aBcdE", "aBcde", "aBcdE"},
+		{"the same change, and a line beside it", "abc", "aBXc", "aBc", "aBXc"},
 		{"the same line", "abc", "aXc", "aYc", "!"},
 		{"insertions at one place", "ab", "aXb", "aYb", "!"},
 		{"insertion into deleted lines", "abcd", "abXcd", "ad", "!"},
@@ -43,10 +44,12 @@ func TestMergeKeepsBothSides(t *testing.T) {
 		var base, ours, theirs, added string
 		for i := range 12 {
 			line := fmt.Sprintln(random.IntN(4))
-			if base += line; random.IntN(8) > 0 {
+			base += line
+			if random.IntN(8) > 0 {
 				theirs += line
 			}
-			if ours += line; random.IntN(8) == 0 {
+			ours += line
+			if random.IntN(8) == 0 {
 				mine := fmt.Sprintln("mine", i)
 				ours, added = ours+mine, added+mine
 			}

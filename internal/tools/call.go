@@ -51,7 +51,8 @@ type Call struct {
 	Context context.Context
 	// Limit bounds the whole reply. [Call.Room] gives what is left for the payload.
 	Limit Size
-	notes []string
+	// notices are notes about earlier calls that were interrupted. They come first, and also with an error.
+	notices, notes []string
 }
 
 func (t *Tool) newCall(ctx context.Context, env Env) *Call {
@@ -68,33 +69,57 @@ func (t *Tool) newCall(ctx context.Context, env Env) *Call {
 }
 
 // Call runs the tool on JSON arguments. Whatever happens, a panic included, it gives a bounded reply.
-func (t *Tool) Call(ctx context.Context, env Env, raw json.RawMessage) (reply Reply) {
+func (t *Tool) Call(ctx context.Context, env Env, raw json.RawMessage) Reply {
+	return t.Answer(ctx, env, func(c *Call) (Reply, error) {
+		args, err := t.Reader().Read(raw)
+		if err != nil {
+			return Reply{}, err
+		}
+		return t.Run.run(c, args)
+	})
+}
+
+// Answer is Call with other work in place of the tool's own.
+func (t *Tool) Answer(ctx context.Context, env Env, work func(c *Call) (Reply, error)) (reply Reply) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			env.Log.Error("a tool panicked", "tool", t.Name, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
 			reply = t.Refuse(env, fault.New(fault.IO, "Filewright failed on this call because of a bug (%v). Read the file before you go on, and try another way.", cause))
 		}
 	}()
-	args, err := t.Reader().Read(raw)
-	if err != nil {
-		return t.Refuse(env, err)
-	}
 	c := t.newCall(ctx, env)
-	if reply, err = t.Run.run(c, args); err != nil {
-		return t.Refuse(env, err)
+	reply, err := work(c)
+	if err != nil {
+		reply, c.notes = t.refusal(c, err), nil
 	}
-	reply.Notes = c.notes
+	// After a refusal by Options.Confirm, a server may send a question to the user in place of this reply.
+	if unconfirmed := fault.Is(err, fault.Denied) && filewright.CodeOf(err) == ""; !unconfirmed {
+		c.takeNotices()
+	}
+	reply.Notes = append(c.notices, c.notes...)
 	return reply.bounded(c.Limit)
 }
 
 // Refuse returns the tool's reply for an error.
 func (t *Tool) Refuse(env Env, err error) Reply {
 	c := t.newCall(context.Background(), env)
+	return t.refusal(c, err).bounded(c.Limit)
+}
+
+func (t *Tool) refusal(c *Call, err error) Reply {
 	errorText := t.ErrorText
 	if errorText == nil {
 		errorText = (*Call).Word
 	}
-	return Reply{Text: errorText(c, err), Code: fault.From(err).Code}.bounded(c.Limit)
+	return Reply{Text: errorText(c, err), Code: fault.From(err).Code}
+}
+
+// takeNotices fetches what recovery has to report. Each is given out once, so a call that has been
+// cancelled, whose reply nobody reads, leaves them for the next.
+func (c *Call) takeNotices() {
+	if c.Workspace != nil && c.Context.Err() == nil {
+		c.notices = append(c.notices, c.Workspace.Notices(c.Context)...)
+	}
 }
 
 // Word returns an error's code and message, with only the remedies that this caller has.
@@ -118,6 +143,9 @@ func (c *Call) Note(format string, args ...any) {
 // It keeps back enough for one more note, which says what was left out and how to go on.
 func (c *Call) Room() Size {
 	free := c.Limit.Minus(CutNoteRoom)
+	c.takeNotices()
+	c.notices = keepNotes(c.notices, free.Share(2))
+	free = free.Minus(sizeOfNotes(c.notices))
 	c.notes = keepNotes(c.notes, free.Share(2))
 	return free.Minus(sizeOfNotes(c.notes))
 }

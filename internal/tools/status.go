@@ -82,6 +82,9 @@ func StatusRows(change *filewright.Change) []string {
 // Headline returns a change's id, time and operation, and its ties to other changes.
 func Headline(record filewright.Record, when string) string {
 	headline := fmt.Sprintf("%s %s %s%s", record.ID, when, record.Operation, Prefixed(" of ", record.Undoes))
+	if record.Interrupted {
+		headline += " (interrupted)"
+	}
 	if record.UndoneBy != "" {
 		headline += " (undone by " + record.UndoneBy + ")"
 	}

@@ -91,18 +91,31 @@ func (s *settlement) replaceBack(index int, step history.Step) (standing, error)
 			return asAfter, err
 		}
 	}
-	if !usable {
-		if !s.pending.Holds(old.Hash) {
-			return asAfter, nil
-		}
-		if err := disk.RemoveAll(backup); err != nil {
-			return asAfter, err
-		}
-		if _, err := save(backup, s.stored(old)); err != nil {
-			return asAfter, err
-		}
+	switch {
+	case usable:
+		return asBefore, disk.RenameOver(backup, string(step.Path))
+	case !s.pending.Holds(old.Hash):
+		return asAfter, nil
 	}
-	return asBefore, disk.RenameOver(backup, string(step.Path))
+	if err := s.stageFromRecord(step, old); err != nil {
+		return asAfter, err
+	}
+	return asBefore, disk.RenameOver(string(restoringName(step)), string(step.Path))
+}
+
+// restoringName is where a rollback stages a file from the record. Under one of the step's own
+// temporary names, a copy that was cut short would pass for the work of someone else.
+func restoringName(step history.Step) history.Path { return step.Temp + restoringSuffix }
+
+const restoringSuffix = "-back"
+
+func (s *settlement) stageFromRecord(step history.Step, old history.State) error {
+	name := string(restoringName(step))
+	if err := disk.RemoveAll(name); err != nil {
+		return err
+	}
+	_, err := save(name, s.stored(old))
+	return err
 }
 
 // putBack brings back a removed entry. What has been cleaned out of it meanwhile comes from the record.
@@ -118,14 +131,14 @@ func (s *settlement) putBack(step history.Step) (standing, error) {
 	} else if !s.pending.HoldsOld(s.entriesIn(step.Path)) {
 		return asAfter, nil
 	}
-	if complete, err := s.restoreMissing(step.Path); err != nil || !complete {
+	if complete, err := s.restoreMissing(step, step.Path); err != nil || !complete {
 		return torn, err
 	}
 	return asBefore, nil
 }
 
 // restoreMissing makes what is missing of the old entry at path, and reports whether the record had it all.
-func (s *settlement) restoreMissing(path history.Path) (complete bool, _ error) {
+func (s *settlement) restoreMissing(step history.Step, path history.Path) (complete bool, _ error) {
 	old, name := s.entries[path].Before, string(path)
 	now, err := lookAt(name)
 	missing := now.Kind == disk.Absent
@@ -133,13 +146,16 @@ func (s *settlement) restoreMissing(path history.Path) (complete bool, _ error) 
 	case err != nil:
 		return false, err
 	case old.Kind == disk.Dir && (missing || now.Kind == disk.Dir):
-		return s.restoreFolder(path, missing)
+		return s.restoreFolder(step, path, missing)
 	case !missing || old.Kind == disk.Absent || old.Kind == disk.Special:
 		return true, nil
 	case old.Kind == disk.Link:
 		err = disk.Symlink(string(old.Target), name, old.Meta.Owner)
 	case s.pending.Holds(old.Hash):
-		_, err = save(name, s.stored(old))
+		err = s.stageFromRecord(step, old)
+		if err == nil {
+			err = disk.Rename(string(restoringName(step)), name)
+		}
 	default:
 		return false, nil
 	}
@@ -147,7 +163,7 @@ func (s *settlement) restoreMissing(path history.Path) (complete bool, _ error) 
 	return true, err
 }
 
-func (s *settlement) restoreFolder(path history.Path, missing bool) (complete bool, err error) {
+func (s *settlement) restoreFolder(step history.Step, path history.Path, missing bool) (complete bool, err error) {
 	if missing {
 		if err := disk.Mkdir(string(path), 0o700); err != nil {
 			return false, err
@@ -156,7 +172,7 @@ func (s *settlement) restoreFolder(path history.Path, missing bool) (complete bo
 	}
 	complete = true
 	for _, child := range s.children[path] {
-		restored, err := s.restoreMissing(child)
+		restored, err := s.restoreMissing(step, child)
 		if err != nil {
 			return false, err
 		}

@@ -234,8 +234,7 @@ func (s *settlement) conclude() {
 		failures = store.Post(s.report)
 	}
 	// Some temporary names may be in a stash. If the history has the change, that is mark enough.
-	wentSmoothly := !crashed && s.report.Outcome == history.Made
-	if !wentSmoothly && !s.report.Recorded && !isAtomic(&s.record) {
+	if !s.wentSmoothly() && !s.report.Recorded && !isAtomic(&s.record) {
 		failures = errors.Join(failures, store.MarkSettled(p.ID))
 	}
 	if failures != nil {
@@ -243,10 +242,19 @@ func (s *settlement) conclude() {
 	}
 }
 
+// wentSmoothly reports whether the change's own writer has completed it.
+func (s *settlement) wentSmoothly() bool { return s.writer != nil && s.report.Outcome == history.Made }
+
 // sweep removes the change's temporary names, also from a folder that is renamed meanwhile.
 func (s *settlement) sweep() error {
 	for round, moved := 0, true; moved && round < maxTries; round++ {
-		failure := s.engine.removeAll(append(temporaryNames(&s.record), s.formerNames...))
+		names := append(temporaryNames(&s.record), s.formerNames...)
+		if !s.wentSmoothly() {
+			for _, name := range names {
+				names = append(names, name+restoringSuffix)
+			}
+		}
+		failure := s.engine.removeAll(names)
 		var err error
 		moved, err = s.followFolders()
 		if err != nil || failure != nil && !moved {

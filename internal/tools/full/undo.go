@@ -34,13 +34,22 @@ func (t toolbox) runUndo(c *tools.Call, args undoArgs) (tools.Reply, error) {
 	if err != nil {
 		return tools.Reply{}, err
 	}
+	return t.reportUndo(c, change, args.DryRun), nil
+}
+
+// ReportUndo returns what the undo tool replies for an undo that has been made.
+func ReportUndo(c *tools.Call, undo *filewright.Change) tools.Reply {
+	return toolbox{style: detailed{}}.reportUndo(c, undo, false)
+}
+
+func (t toolbox) reportUndo(c *tools.Call, change *filewright.Change, dryRun bool) tools.Reply {
 	verb := "Undid"
-	if args.DryRun {
+	if dryRun {
 		verb = "Would undo"
 	}
-	reply := t.report(c, Outcome{Change: change, DryRun: args.DryRun, Heading: verb + " " + change.Undoes + ".", Rows: tools.StatusRows(change)})
+	reply := t.report(c, Outcome{Change: change, DryRun: dryRun, Heading: verb + " " + change.Undoes + ".", Rows: tools.StatusRows(change)})
 	if len(change.Files) == 0 {
 		c.Note("The files are already as they were before %s.", change.Undoes)
 	}
-	return reply, nil
+	return reply
 }
