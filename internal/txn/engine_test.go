@@ -80,10 +80,11 @@ func TestChangeIsPlannedAgainWhileTheFileMovesOn(t *testing.T) {
 	}
 }
 
+const recordedRoot = "/tmp/project"
+
 // testdata/store is never made anew: it is what version 1 wrote. Its changes were made in recordedRoot,
 // so their paths are pointed at the test's folder once they have been read.
 func TestVersion1StoreOpensAndUndoes(t *testing.T) {
-	const recordedRoot = "/tmp/project"
 	long := strings.Repeat("a line that the edit leaves alone\n", 30)
 	dir := fixture.Dir(t, fixture.Tree{"notes.txt": long + "new\n" + long, "src/b.txt": "b\n", "copy/of/b.txt": "b\n", "patched.txt": "c, edited\n"})
 	state := fixture.Dir(t, fixture.Read(t, "testdata/store"))
@@ -93,7 +94,8 @@ func TestVersion1StoreOpensAndUndoes(t *testing.T) {
 		fixture.Must(t, err)
 		change, err := engine.Store.Load(listed)
 		fixture.Must(t, err)
-		if undone = append(undone, change.Label); listed.Undoes != "" || listed.UndoneBy != "" {
+		undone = append(undone, change.Label)
+		if listed.Undoes != "" || listed.UndoneBy != "" {
 			undone[len(undone)-1] += " (cancelled)"
 			continue
 		}

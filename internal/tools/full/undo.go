@@ -39,7 +39,7 @@ func (t toolbox) runUndo(c *tools.Call, args undoArgs) (tools.Reply, error) {
 
 // ReportUndo returns what the undo tool replies for an undo that has been made.
 func ReportUndo(c *tools.Call, undo *filewright.Change) tools.Reply {
-	return toolbox{style: detailed{}}.reportUndo(c, undo, false)
+	return toolbox{style: detailed}.reportUndo(c, undo, false)
 }
 
 func (t toolbox) reportUndo(c *tools.Call, change *filewright.Change, dryRun bool) tools.Reply {
