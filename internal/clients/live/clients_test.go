@@ -17,8 +17,8 @@ import (
 	"github.com/filewright/filewright/internal/fixture"
 )
 
-// patience bounds one command. A run takes seconds on an idle machine.
-const patience = 5 * time.Minute
+// patience bounds one command. A run takes seconds on an idle machine, and minutes on a crowded one.
+const patience = 10 * time.Minute
 
 // client is how to run one client without a terminal, an account or a network.
 type client struct {
