@@ -58,7 +58,7 @@ func kebabCase(camelCase string) string {
 func commandFor(tool wording.Tool) (name string, has bool) {
 	name, has = map[wording.Tool]string{
 		wording.ReadFile: "read", wording.EditFile: "edit", wording.Grep: "grep", wording.History: "log", wording.Undo: "undo",
-		"apply_patch": "patch", "find_files": "find", "replace_in_files": "replace",
+		"apply_patch": "patch", "move_text": "move-text", "find_files": "find", "replace_in_files": "replace",
 	}[tool]
 	if !has {
 		return "", false
