@@ -73,8 +73,8 @@ func deletions(t *testing.T, paths []string) []deletion {
 		all = append(all, deletion{path, line, deleted.Text, source, s})
 
 		// Its lines as a read shows them, sent back in its place, change nothing. Where a file mixes tabs and
-		// spaces, new text is given one of the two.
-		if strings.Contains(source, "\n\t") && strings.Contains(source, "\n  ") {
+		// spaces, new text is given one of the two. In Go, the spaces are in strings and comments.
+		if filepath.Ext(path) != ".go" && strings.Contains(source, "\n\t") && strings.Contains(source, "\n  ") {
 			continue
 		}
 		lines := strings.Join(text.SplitLines(text.ToLF(source))[s.FirstLine-1:s.LastLine], "")
