@@ -9,20 +9,29 @@ import (
 )
 
 func (a *app) readCommand() *cobra.Command {
-	var offset, limit, tail int
-	var encoding string
+	var offset, limit, tail, line int
+	var encoding, symbol string
+	var outline bool
 	command := &cobra.Command{
-		Use: "read PATH", Short: "Print a file's lines, numbered", Args: cobra.ExactArgs(1),
-		Example: "  filewright read main.go --offset 100 --limit 40\n  filewright read server.log --tail 20\n  filewright read old.pas --encoding windows-1252",
+		Use: "read PATH", Short: "Print a file's lines, numbered, or its outline", Args: cobra.ExactArgs(1),
+		Example: `  filewright read main.go --offset 100 --limit 40
+  filewright read kiln.py --outline
+  filewright read kiln.py --symbol Kiln.heat
+  filewright read server.log --tail 20
+  filewright read old.pas --encoding windows-1252`,
 	}
 	command.RunE = a.inShell(func(sh *shell, args []string) error {
 		return sh.run("read_file", toolArguments{
 			"path": args[0], "offset": offset, "limit": ifSet(command, "limit", limit), "tail": ifSet(command, "tail", tail), "encoding": encoding,
+			"outline": outline, "symbol": symbol, "line": line,
 		}, sh.stdout.numbered)
 	})
 	command.Flags().IntVar(&offset, "offset", 1, "the first line")
 	command.Flags().IntVar(&limit, "limit", 2000, "the number of lines")
 	command.Flags().IntVar(&tail, "tail", 0, "print this many lines from the end")
+	command.Flags().BoolVar(&outline, "outline", false, "list the symbols and their lines; with --symbol, those inside that one")
+	command.Flags().StringVar(&symbol, "symbol", "", "print only the declaration with this `NAME`")
+	command.Flags().IntVar(&line, "line", 0, "choose the symbol at this line, if several have the name")
 	encodingFlag(command, &encoding)
 	return command
 }
