@@ -49,11 +49,6 @@ type unplaced []EditFailure
 
 func (u unplaced) Error() string { return text.Count(len(u), "edit") + " found no place" }
 
-// refusalOf returns the matcher's reason as an error.
-func refusalOf(failure match.Failure) *fault.Error {
-	return fault.New(failure.Code, "%s", failure.Message)
-}
-
 // failures turns the misses in a file into failures of the request.
 func (f *fileEdits) failures(file *textFile, misses []place.Failure) unplaced {
 	var failures unplaced

@@ -9,7 +9,6 @@ import (
 	"github.com/filewright/filewright/internal/patch"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/txn"
-	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -90,15 +89,11 @@ func (p *patcher) place(section patch.Section, file *textFile) (revision, error)
 	if len(failures) > 0 {
 		refusals := make([]*fault.Error, len(failures))
 		for i, failure := range failures {
-			refusals[i] = refusalOf(failure)
+			refusals[i] = failure.Err
 		}
 		return revision{}, joinRefusals(refusals)
 	}
-	var notes []wording.Phrase
-	for _, note := range result.Notes {
-		notes = append(notes, wording.Plain(note))
-	}
-	p.keepMatch(file.path, result.Tier, notes, len(p.patch.Sections) > 1)
+	p.keepMatch(file.path, result.Tier, result.Notes, len(p.patch.Sections) > 1)
 	after, hasBOM := strings.CutPrefix(result.Text, text.BOM)
 	if file.Encoding.IsUTF8() && (file.Encoding.BOM || hasBOM) {
 		encoding := text.UTF8()

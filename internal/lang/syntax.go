@@ -18,16 +18,31 @@ const (
 	Tabular
 )
 
+// Blocks says how a language marks where its blocks start and end.
+type Blocks int
+
+const (
+	// UnknownBlocks is for a language whose marks are not known here, or that has none.
+	UnknownBlocks Blocks = iota
+	// Braces enclose a block, as in C.
+	Braces
+	// Words or brackets enclose a block, as Ruby's "do" and "end".
+	Words
+	// Colons start a block and a shallower line ends it, as in Python.
+	Colons
+	// Keys and list items hold what is deeper below them, as in YAML.
+	Keys
+)
+
 // Syntax is what must be known of a language to tell its formatting from its content.
 // Several languages can share one.
 type Syntax struct {
 	Layout Layout
+	Blocks Blocks
 	// Program is set for code, where no line starts with a bare number.
 	Program bool
 	// Terminated says that no line break ends a statement, as in C and unlike in Go.
 	Terminated bool
-	// Delimited says that a block ends in a bracket or a word although a line is a statement, as in Ruby.
-	Delimited bool
 	// Commands says that a line is a command, in which a bracket does not allow a line break.
 	Commands bool
 	// Aligned says that lines line up with text above them, as under YAML's "- ", so not every step is a unit.
@@ -97,7 +112,7 @@ func withPlainQuotes(first ...literal) []literal { return append(first, plainQuo
 
 func braceSyntax() Syntax {
 	return Syntax{
-		Layout: FreeForm, Program: true, Terminated: true,
+		Layout: FreeForm, Blocks: Braces, Program: true, Terminated: true,
 		LineComments: []string{"//"}, BlockComment: [2]string{"/*", "*/"}, literals: plainQuotes,
 	}
 }
@@ -187,7 +202,7 @@ func styleSyntax(lineComments ...string) Syntax {
 
 func pythonSyntax() Syntax {
 	return Syntax{
-		Layout: Offside, Program: true, TwinQuotes: true, LineComments: hash,
+		Layout: Offside, Blocks: Colons, Program: true, TwinQuotes: true, LineComments: hash,
 		literals: withPlainQuotes(tripleDouble, tripleSingle), prefixes: true, docstrings: true,
 	}
 }
@@ -202,7 +217,7 @@ func haskellSyntax() Syntax {
 
 func hashSyntax() Syntax {
 	s := nimSyntax()
-	s.Delimited, s.heredoc = true, "<<"
+	s.Blocks, s.heredoc = Words, "<<"
 	return s
 }
 
@@ -218,7 +233,7 @@ func dockerSyntax() Syntax {
 
 func shellSyntax() Syntax {
 	s := dockerSyntax()
-	s.Delimited, s.literals = true, []literal{{quote: `"`, long: true, hole: "$("}, {quote: `'`, long: true, raw: true}}
+	s.Blocks, s.literals = Words, []literal{{quote: `"`, long: true, hole: "$("}, {quote: `'`, long: true, raw: true}}
 	return s
 }
 
@@ -228,13 +243,14 @@ func makeSyntax() Syntax {
 
 func sqlSyntax() Syntax {
 	s := braceSyntax()
+	s.Blocks = UnknownBlocks
 	s.LineComments, s.literals = []string{"--"}, []literal{{quote: `"`}, {quote: `'`, long: true, raw: true}}
 	return s
 }
 
 func luaSyntax() Syntax {
 	return Syntax{
-		Layout: FreeForm, Program: true,
+		Layout: FreeForm, Blocks: Words, Program: true,
 		LineComments: []string{"--"}, BlockComment: [2]string{"--[[", "]]"}, literals: plainQuotes, fence: luaFence,
 	}
 }
@@ -248,7 +264,7 @@ func lispSyntax() Syntax {
 
 func yamlSyntax() Syntax {
 	return Syntax{
-		Aligned: true, LooseBeside: ",[]{}", LineComments: hash,
+		Blocks: Keys, Aligned: true, LooseBeside: ",[]{}", LineComments: hash,
 		literals: []literal{{quote: `"`}, {quote: `'`, raw: true}}, blockScalars: true,
 	}
 }
@@ -288,7 +304,7 @@ func tabularSyntax() Syntax { return Syntax{Layout: Tabular, Aligned: true} }
 
 // DepthIsStructure reports whether moving a line to another depth can change what it means.
 // It cannot where every block has a mark at its end.
-func (s *Syntax) DepthIsStructure() bool { return s.Layout != FreeForm && !s.Delimited }
+func (s *Syntax) DepthIsStructure() bool { return s.Layout != FreeForm && s.Blocks != Words }
 
 // CommentLines tells the lines that are a comment and nothing else. It looks at lines alone, which
 // is many times quicker than the [Lexer], and so takes "# a" inside a long string for a comment too.

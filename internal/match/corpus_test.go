@@ -2,12 +2,14 @@ package match
 
 import (
 	"fmt"
-	"go/build"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/filewright/filewright/internal/match/substring"
 )
 
 // source is a file to make edits in.
@@ -81,9 +83,9 @@ func (s style) body(rng *rand.Rand, depth int) []string {
 // corpus returns files of Go's own source tree, and as many generated ones in other languages.
 func corpus(t testing.TB, rng *rand.Rand, each int) []source {
 	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(build.Default.GOROOT, "src", "[d-z]*", "*", "*.go"))
+	paths, err := filepath.Glob(filepath.Join(goRoot(t), "src", "[d-z]*", "*", "*.go"))
 	if err != nil || len(paths) == 0 {
-		t.Fatalf("no Go source under %q: %v", build.Default.GOROOT, err)
+		t.Fatalf("no Go source under %q: %v", goRoot(t), err)
 	}
 	var sources []source
 	for len(sources) < 2*each {
@@ -103,4 +105,20 @@ func corpus(t testing.TB, rng *rand.Rand, each int) []source {
 		}
 	}
 	return sources
+}
+
+func goRoot(t testing.TB) string {
+	t.Helper()
+	root, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(string(root))
+}
+
+func occurrences(s, part string) []int { return substring.Find(s, part, len(s)) }
+
+// escape returns s as it stands inside a double-quoted string.
+func escape(s string) string {
+	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(s)
 }

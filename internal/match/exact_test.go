@@ -6,6 +6,7 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // example is one call: it gives want, or fails with code. The reply holds everything in says.
@@ -25,12 +26,12 @@ func runExamples(t *testing.T, examples []example) {
 	for _, e := range examples {
 		t.Run(e.name, func(t *testing.T) {
 			result, failures := Apply(t.Context(), e.content, e.edits, Options{Name: e.file, FirstOfSeveral: e.first})
-			reply := strings.Join(result.Notes, "\n")
+			reply := strings.Join(wording.All(result.Notes, nil), "\n")
 			for _, f := range failures {
-				reply += f.Message + "\n"
+				reply += f.Err.Message() + "\n"
 			}
 			switch {
-			case e.code != "" && (len(failures) == 0 || failures[0].Code != e.code):
+			case e.code != "" && (len(failures) == 0 || failures[0].Err.Code != e.code):
 				t.Fatalf("got %q, %v; want %s", result.Text, failures, e.code)
 			case e.code == "" && (len(failures) > 0 || result.Text != e.want):
 				t.Fatalf("got  %q, %v\nwant %q", result.Text, failures, e.want)
@@ -52,7 +53,7 @@ func TestExact(t *testing.T) {
 		{name: "one place", content: "a b c", edits: one("b", "$1"), want: "a $1 c"},
 		{name: "empty old text", content: "a", edits: one("", "b"), code: fault.InvalidArgument},
 		{name: "empty file", edits: one("", "b\r\n"), want: "b\r\n"},
-		{name: "BOM in the texts", content: "a\n", edits: one(bom+"a", bom+"b"), want: "b\n"},
+		{name: "BOM in the texts", content: "a\n", edits: one("\uFEFF"+"a", "\uFEFF"+"b"), want: "b\n"},
 		{name: "invalid bytes", content: "\xe9a\xff", edits: one("a", "b"), want: "\xe9b\xff"},
 		{name: "missing", content: "a\n", edits: one("b", "c"), code: fault.NoMatch},
 		{name: "twins", content: twins, edits: one("x", "y"), code: fault.Ambiguous, says: []string{"lines 2, 10"}},

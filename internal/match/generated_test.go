@@ -9,12 +9,15 @@ import (
 	"testing"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/match/candidate"
+	"github.com/filewright/filewright/internal/match/chars"
 	"github.com/filewright/filewright/internal/text"
 )
 
 var (
 	seed      = flag.Uint64("seed", 1, "seed of the generated edits")
 	editsEach = flag.Int("each", 100, "generated edits of each kind")
+	show      = flag.Bool("show", false, "print each edit of real source that does not restore its file")
 )
 
 // trial is a known change to a file, and the edit that was sent for it.
@@ -31,7 +34,7 @@ type trial struct {
 }
 
 func wordsOnly(lines []string, comment string) string {
-	return squeeze(strings.Join(slices.DeleteFunc(slices.Clone(lines), func(l string) bool { return strings.HasPrefix(trim(l), comment) }), ""))
+	return chars.Squeeze(strings.Join(slices.DeleteFunc(slices.Clone(lines), func(l string) bool { return strings.HasPrefix(chars.Trim(l), comment) }), ""))
 }
 
 // newTrial picks a run of lines that occurs once, and a change to one of them.
@@ -45,12 +48,12 @@ func newTrial(rng *rand.Rand, sources []source) *trial {
 		start, at := rng.IntN(len(src.lines)-size-1), 3+rng.IntN(size-4)
 		before := src.lines[start : start+size]
 		code := func(i int) bool { return wordsOnly(before[i:i+1], s.comment) != "" }
-		if !code(0) || !code(1) || !code(at) || !code(size-1) || !isWord(firstRune(trim(before[at]))) {
+		if !code(0) || !code(1) || !code(at) || !code(size-1) || !chars.IsWord(chars.First(chars.Trim(before[at]))) {
 			continue
 		}
-		margin := indentOf(before[at])
+		margin := chars.Indent(before[at])
 		changed := [][]string{
-			{margin + "next_" + trim(before[at])},
+			{margin + "next_" + chars.Trim(before[at])},
 			{before[at], margin + s.line(rng)},
 			append(s.block(rng, margin, []string{margin + s.line(rng)}), before[at]),
 			{},
@@ -94,38 +97,40 @@ func secondLine(change func(string) []string) func([]string) []string {
 }
 
 func above(extra string) func([]string) []string {
-	return secondLine(func(l string) []string { return []string{strings.TrimRight(indentOf(l)+extra, " \t"), l} })
+	return secondLine(func(l string) []string { return []string{strings.TrimRight(chars.Indent(l)+extra, " \t"), l} })
 }
 
 func (c *trial) reindent(unit string) bool {
 	levels := map[string]bool{}
 	for _, line := range c.old {
-		levels[indentOf(line)] = levels[indentOf(line)] || line != ""
+		levels[chars.Indent(line)] = levels[chars.Indent(line)] || line != ""
 	}
-	return len(levels) > 2 && c.send(eachLine(func(l string) string { return strings.ReplaceAll(indentOf(l), c.style.unit, unit) + trimLeft(l) }))
+	return len(levels) > 2 && c.send(eachLine(func(l string) string {
+		return strings.ReplaceAll(chars.Indent(l), c.style.unit, unit) + chars.TrimLeft(l)
+	}))
 }
 
 func (c *trial) dedent() bool {
-	margin := indentOf(c.old[0])
+	margin := chars.Indent(c.old[0])
 	for _, line := range c.old {
-		if line != "" && len(indentOf(line)) < len(margin) {
-			margin = indentOf(line)
+		if line != "" && len(chars.Indent(line)) < len(margin) {
+			margin = chars.Indent(line)
 		}
 	}
 	return margin != "" && c.send(eachLine(func(l string) string { return l[len(margin):] }))
 }
 
 func (c *trial) plainSecondLine(holds string) bool {
-	return strings.Contains(trim(c.before[1]), holds) && !strings.ContainsAny(c.before[1], `"'/#`)
+	return strings.Contains(chars.Trim(c.before[1]), holds) && !strings.ContainsAny(c.before[1], `"'/#`)
 }
 
-type slip struct {
+type mistake struct {
 	name string
 	make func(*trial) bool // false if the trial does not lend itself
 	code fault.Code        // of the refusal; none if the edit must land
 }
 
-var slips = []slip{
+var slips = []mistake{
 	{name: "exact, CRLF file", make: func(c *trial) bool { c.ending = "\r\n"; return true }},
 	{name: "dedented", make: (*trial).dedent},
 	{name: "over-indented", make: func(c *trial) bool { return c.send(eachLine(func(l string) string { return c.style.unit + l })) }},
@@ -133,11 +138,13 @@ var slips = []slip{
 		return c.reindent(map[string]string{"\t": "    ", "    ": "  ", "  ": "\t"}[c.style.unit])
 	}},
 	{name: "bare first line", make: func(c *trial) bool {
-		return c.hold(above("")) && c.send(func(l []string) []string { return append([]string{trimLeft(l[0])}, l[1:]...) })
+		return c.hold(above("")) && c.send(func(l []string) []string { return append([]string{chars.TrimLeft(l[0])}, l[1:]...) })
 	}},
 	{name: "trailing spaces", make: func(c *trial) bool { return c.hold(secondLine(func(l string) []string { return []string{l + " \t"} })) }},
 	{name: "inner spaces", make: func(c *trial) bool {
-		return c.plainSecondLine(" ") && c.hold(secondLine(func(l string) []string { return []string{indentOf(l) + strings.ReplaceAll(trim(l), " ", "  ")} }))
+		return c.plainSecondLine(" ") && c.hold(secondLine(func(l string) []string {
+			return []string{chars.Indent(l) + strings.ReplaceAll(chars.Trim(l), " ", "  ")}
+		}))
 	}},
 	{name: "blank line dropped", make: func(c *trial) bool { return c.hold(above("")) }},
 	{name: "blank line added", make: func(c *trial) bool { return c.send(above("")) }},
@@ -163,7 +170,7 @@ var slips = []slip{
 	{name: "wrapped", make: func(c *trial) bool {
 		open, comma := strings.IndexAny(c.before[1], "(["), strings.Index(c.before[1], ", ")
 		return c.plainSecondLine(", ") && open > 0 && open < comma && !strings.ContainsAny(c.before[1][:comma], ")]") &&
-			c.hold(secondLine(func(l string) []string { return []string{l[:comma+1], indentOf(l) + c.style.unit + l[comma+2:]} }))
+			c.hold(secondLine(func(l string) []string { return []string{l[:comma+1], chars.Indent(l) + c.style.unit + l[comma+2:]} }))
 	}},
 	{name: "several at once", make: func(c *trial) bool {
 		c.ending = "\r\n"
@@ -171,33 +178,33 @@ var slips = []slip{
 	}},
 	{name: "slipped context, fuzzy", make: func(c *trial) bool {
 		c.tolerance = Similar
-		return len(c.old) > 6 && c.hold(secondLine(func(l string) []string { return []string{indentOf(l) + "my" + trim(l)} }))
+		return len(c.old) > 6 && c.hold(secondLine(func(l string) []string { return []string{chars.Indent(l) + "my" + chars.Trim(l)} }))
 	}},
 
 	{"sent again", func(c *trial) bool { c.before = c.after; return !strings.Contains(c.file(c.after), c.edit()[0].Old) }, fault.AlreadyApplied},
 	{"wrap sent again", func(c *trial) bool {
-		c.new = c.style.block(c.rng, indentOf(c.old[0]), c.old)
+		c.new = c.style.block(c.rng, chars.Indent(c.old[0]), c.old)
 		c.before = c.new
 		return true
 	}, fault.AlreadyApplied},
 	{"stale line", func(c *trial) bool {
-		c.before[c.at] = indentOf(c.before[c.at]) + "old_" + trim(c.before[c.at])
+		c.before[c.at] = chars.Indent(c.before[c.at]) + "old_" + chars.Trim(c.before[c.at])
 		c.shows = c.before[c.at]
 		return true
 	}, fault.NoMatch},
 	{"unseen line", func(c *trial) bool {
-		c.shows = indentOf(c.before[c.at]) + c.style.line(c.rng)
+		c.shows = chars.Indent(c.before[c.at]) + c.style.line(c.rng)
 		c.before = slices.Insert(c.before, 2, c.shows)
 		return true
 	}, fault.NoMatch},
 	{"unseen comment in a rewrite", func(c *trial) bool {
-		c.shows, c.new = "order matters", []string{indentOf(c.old[0]) + "rewritten(all)"}
+		c.shows, c.new = "order matters", []string{chars.Indent(c.old[0]) + "rewritten(all)"}
 		return c.hold(above(c.style.comment + " order matters"))
 	}, fault.NoMatch},
 	{"invented body", func(c *trial) bool {
 		c.tolerance, c.new = Similar, []string{c.old[0], "rewritten(all)", c.old[len(c.old)-1]}
 		for i := 1; i < len(c.old)-1; i++ {
-			c.old[i] = indentOf(c.old[i]) + fmt.Sprintf("Log.Write(%q)", name(c.rng))
+			c.old[i] = chars.Indent(c.old[i]) + fmt.Sprintf("Log.Write(%q)", name(c.rng))
 		}
 		return true
 	}, fault.NoMatch},
@@ -230,10 +237,10 @@ func TestGeneratedEdits(t *testing.T) {
 			case len(failures) == 0:
 				right[lands]++
 				checkSentTwice(t, c.name, c.edit(), result)
-			case failures[0].Code == slip.code && strings.Contains(failures[0].Message, c.shows):
+			case failures[0].Err.Code == slip.code && strings.Contains(failures[0].Err.Message(), c.shows):
 				right[lands]++
 			default:
-				t.Logf("%s in %s:\n%#v\n%s: %s", slip.name, c.name, c.edit()[0], failures[0].Code, failures[0].Message)
+				t.Logf("%s in %s:\n%#v\n%s: %s", slip.name, c.name, c.edit()[0], failures[0].Err.Code, failures[0].Err.Message())
 			}
 		}
 	}
@@ -258,7 +265,7 @@ func checkSentTwice(t *testing.T, name string, edits []Edit, first Result) {
 func TestLargeFilesAnswerAlike(t *testing.T) {
 	rng := rand.New(rand.NewPCG(*seed, 4))
 	sources := corpus(t, rng, 20)
-	padding := strings.Repeat("@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@\n", scoutFrom/64)
+	padding := strings.Repeat("@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@\n", candidate.ScoutFrom/64)
 	for _, slip := range slips {
 		for made := 0; made < *editsEach/10; {
 			c := newTrial(rng, sources)
@@ -269,10 +276,10 @@ func TestLargeFilesAnswerAlike(t *testing.T) {
 			content, opts := text.ToLF(c.file(c.before)), Options{Name: c.name}
 			small, want := Apply(t.Context(), content, c.edit(), opts)
 			large, got := Apply(t.Context(), padding+content+padding, c.edit(), opts)
-			if len(want) == 0 && large.Text != padding+small.Text+padding || len(want) > 0 && (len(got) == 0 || got[0].Code != want[0].Code) {
+			if len(want) == 0 && large.Text != padding+small.Text+padding || len(want) > 0 && (len(got) == 0 || got[0].Err.Code != want[0].Err.Code) {
 				t.Errorf("%s: %#v gave %v in the large file and %v in the small", slip.name, c.edit()[0], got, want)
-			} else if len(want) > 0 && strings.Contains(want[0].Message, c.shows) && !strings.Contains(got[0].Message, c.shows) {
-				t.Errorf("%s: %s\nlacks %q", slip.name, got[0].Message, c.shows)
+			} else if len(want) > 0 && strings.Contains(want[0].Err.Message(), c.shows) && !strings.Contains(got[0].Err.Message(), c.shows) {
+				t.Errorf("%s: %s\nlacks %q", slip.name, got[0].Err.Message(), c.shows)
 			}
 		}
 	}

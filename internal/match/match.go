@@ -1,7 +1,3 @@
-// Package match decides where an edit belongs in a text and what it changes there. It does no I/O.
-//
-// An edit is looked for exactly, then with its formatting forgiven, and by similarity only on
-// request. It has one place or it fails, and a failure says what to send instead.
 package match
 
 import (
@@ -11,19 +7,25 @@ import (
 	"slices"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/lang"
+	"github.com/filewright/filewright/internal/match/hunk"
+	"github.com/filewright/filewright/internal/match/locate"
+	"github.com/filewright/filewright/internal/match/skeleton"
+	"github.com/filewright/filewright/internal/match/slip"
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // Tolerance says what may differ between an edit's old text and the file.
-type Tolerance int
+type Tolerance = locate.Tolerance
 
 const (
 	// Formatting forgives whitespace, typography, escaping, line numbers and comment lines, but never code.
-	Formatting Tolerance = iota
+	Formatting = locate.Formatting
 	// Exact forgives line endings and a BOM only.
-	Exact
+	Exact = locate.Exact
 	// Similar also forgives code lines that the edit leaves alone.
-	Similar
+	Similar = locate.Similar
 )
 
 // Edit replaces Old with New.
@@ -38,10 +40,15 @@ type Edit struct {
 	Number int
 }
 
+// Hunk replaces whole lines, and has hints of where.
+type Hunk = hunk.Hunk
+
 // Options apply to all edits of a call.
 type Options struct {
-	// Name is the file's display path. It appears in messages and tells the language.
+	// Name is the file's display path. It appears in messages.
 	Name string
+	// Language is that of the content. If it is nil, Name and the content's first line tell it.
+	Language *lang.Language
 	// FirstOfSeveral takes the first of several exact places instead of failing.
 	FirstOfSeveral bool
 }
@@ -56,132 +63,151 @@ type Result struct {
 	// Tier is the loosest tier used: one of Tiers.
 	Tier string
 	// Notes are whole sentences for the caller.
-	Notes []string
+	Notes []wording.Phrase
 }
 
 // Failure says why one edit has no place.
 type Failure struct {
 	// Index is the edit's position in the list.
 	Index int
-	Code  fault.Code
-	// Message has no code prefix, and starts with "edit N: " for a numbered edit.
-	Message string
+	// Err has a cause that starts with "edit N: " for a numbered edit. Only the first few failures
+	// of a call have remedies, details and the nearest text.
+	Err *fault.Error
 }
+
+// Tiers returns every value of Result.Tier, from strict to loose.
+func Tiers() []string { return slip.Tiers() }
 
 // Apply makes the edits in order, each on the result of the one before. If that fails but each has
 // a separate place in content, those places are used. Otherwise it reports every failing edit.
 //
 // content has its real line endings and no BOM, and need not be valid UTF-8.
 func Apply(ctx context.Context, content string, edits []Edit, opts Options) (Result, []Failure) {
-	original := newDocument(content, opts)
-	result, misses := inSequence(ctx, original.fork(), edits)
-	if len(misses) > 0 && len(edits) > 1 && ctx.Err() == nil {
-		separate, own, disjoint := inOriginal(ctx, original, edits)
-		switch {
-		case disjoint && len(own) == 0:
-			return separate, nil
-		case disjoint && isSubset(own, misses):
-			misses = own // the other misses go away once these are mended
-		}
+	original := opts.document(content, termsOf(wording.OldText, wording.Line, wording.ReplaceAll))
+	result, failures := inSequence(ctx, original.Fork(), edits)
+	if len(failures) == 0 || len(edits) == 1 || ctx.Err() != nil {
+		return result, failures
 	}
-	if len(misses) == 0 {
-		return result, nil
+	result, own, separate := inOriginal(ctx, original, content, edits)
+	if separate && isSubset(own, failures) { // the other failures go away once these are mended
+		return result, own
 	}
-	return Result{}, explain(ctx, misses, func(i int) string { return label("edit", edits[i].Number) })
+	return Result{}, failures
 }
 
-// Locate reports the first line at which content holds the edit's old text, exactly or but for formatting.
-func Locate(content string, edit Edit, name string) (line int, found bool) {
-	doc := newDocument(content, Options{Name: name})
-	old := text.ToLF(withoutBOM(edit.Old))
-	if old == "" {
-		return 0, false
-	}
-	if hits := occurrences(doc.text(), old); len(hits) > 0 {
-		return doc.lineAt(hits[0]), true
-	}
-	s := newSearch(context.Background(), doc, Edit{Old: old, New: old})
-	for _, r := range s.readings {
-		if fits, _ := s.accepted(r, s.within); len(fits) > 0 {
-			return doc.lineAt(fits[0].core().start), true
+// ApplyHunks places every hunk in content, forgiving formatting as Apply does, and reports every one
+// that has no place. Anchors, line numbers and the order of the hunks choose among equal places.
+//
+// content has no BOM, and is empty or ends in a line ending.
+func ApplyHunks(ctx context.Context, content string, hunks []Hunk, opts Options) (Result, []Failure) {
+	placer := hunk.NewPlacer(ctx, opts.document(content, hunk.Terms()), hunks)
+	var r report
+	for i, h := range hunks {
+		if ctx.Err() != nil {
+			return Result{}, cancelled(ctx, i)
 		}
+		subject := ""
+		if h.Label != "" {
+			subject = h.Label + ": "
+		}
+		placed, refused := placer.Place(i)
+		r.add(i, subject, placed, refused)
 	}
-	return 0, false
+	if len(r.failures) > 0 {
+		return Result{}, r.failed(ctx)
+	}
+	edits := placer.Edits()
+	return r.result(text.Apply(content, edits), edits), nil
 }
 
-func inSequence(ctx context.Context, doc *document, edits []Edit) (Result, []miss) {
-	var sum summary
-	var misses []miss
+// PlaceholderNote warns if replacement has a line such as "// ... rest unchanged" where code of old is
+// removed. The note calls replacement by the term. Apply and ApplyHunks add it themselves.
+func PlaceholderNote(old, replacement string, term wording.Term) (_ wording.Phrase, found bool) {
+	return locate.PlaceholderNote(old, replacement, wording.Say("%s", term))
+}
+
+func (o Options) document(content string, terms locate.Terms) *locate.Document {
+	language := o.Language
+	if language == nil {
+		language = lang.Of(o.Name, content)
+	}
+	return locate.NewDocument(content, locate.Settings{Name: o.Name, Language: language, Terms: terms, FirstOfSeveral: o.FirstOfSeveral})
+}
+
+func termsOf(old, line, all wording.Term) locate.Terms {
+	return locate.Terms{
+		Old: wording.Say("%s", old), New: wording.Say("%s", wording.NewText),
+		Widen: wording.Say("add neighbouring text to %s", old), Line: line, All: all,
+	}
+}
+
+func (e Edit) request() locate.Request {
+	return locate.Request{Old: e.Old, New: e.New, ReplaceAll: e.ReplaceAll, Line: e.Line, Tolerance: e.Tolerance}
+}
+
+// subject returns the words with which a message about the edit starts.
+func (e Edit) subject() string {
+	if e.Number <= 0 {
+		return ""
+	}
+	return fmt.Sprintf("edit %d: ", e.Number)
+}
+
+// inSequence places each edit in the result of those before it.
+func inSequence(ctx context.Context, doc *locate.Document, edits []Edit) (Result, []Failure) {
+	var r report
 	for i, edit := range edits {
 		if ctx.Err() != nil {
-			return Result{}, []miss{{index: i, refusal: cancelled(ctx)}}
+			return Result{}, cancelled(ctx, i)
 		}
-		p, refused := place(ctx, doc, edit)
-		if refused != nil {
-			misses = append(misses, miss{i, refused.settled(len(misses))})
-			continue
+		placed, refused := locate.Edit(ctx, doc, edit.request())
+		r.add(i, edit.subject(), placed, refused)
+		if refused == nil {
+			doc.Apply(placed)
 		}
-		sum.add(p, label("edit", edit.Number))
-		doc.apply(p)
 	}
-	if len(misses) > 0 {
-		return Result{}, misses
+	if len(r.failures) > 0 {
+		return Result{}, r.failed(ctx)
 	}
-	doc.flush()
-	undone := func(e text.Edit) bool { return doc.original[e.Start:e.End] == e.New }
-	return sum.result(doc.source, slices.DeleteFunc(doc.done, undone)), nil
+	return r.result(doc.Result()), nil
 }
 
-// inOriginal places every edit in the unchanged document. disjoint tells whether the places found are separate.
-func inOriginal(ctx context.Context, doc *document, edits []Edit) (result Result, misses []miss, disjoint bool) {
-	var sum summary
-	var spans []span
+// inOriginal places every edit in the unchanged content. separate tells whether no two of the places found overlap.
+func inOriginal(ctx context.Context, doc *locate.Document, content string, edits []Edit) (_ Result, _ []Failure, separate bool) {
+	var r report
+	var spans []skeleton.Span
 	var changes []text.Edit
 	for i, edit := range edits {
 		if ctx.Err() != nil {
 			return Result{}, nil, false
 		}
-		p, refused := place(ctx, doc, edit)
-		if refused != nil {
-			misses = append(misses, miss{i, refused.settled(len(misses))})
-			continue
-		}
-		sum.add(p, label("edit", edit.Number))
-		p = doc.lift(p)
-		spans, changes = append(spans, p.spans...), append(changes, p.edits...)
+		placed, refused := locate.Edit(ctx, doc, edit.request())
+		r.add(i, edit.subject(), placed, refused)
+		placed = doc.InSource(placed)
+		spans, changes = append(spans, placed.Spans...), append(changes, placed.Edits...)
 	}
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(spans, func(a, b skeleton.Span) int { return a.Start - b.Start })
 	for i := 1; i < len(spans); i++ {
-		if spans[i].start < spans[i-1].end || spans[i].start == spans[i-1].start {
-			return Result{}, misses, false
+		if spans[i].Start < spans[i-1].End || spans[i].Start == spans[i-1].Start {
+			return Result{}, nil, false
 		}
 	}
-	if len(misses) > 0 {
-		return Result{}, misses, true
+	if len(r.failures) > 0 {
+		return Result{}, r.failed(ctx), true
 	}
-	sortEdits(changes)
-	return sum.result(text.Apply(doc.source, changes), changes), nil, true
+	slices.SortStableFunc(changes, func(a, b text.Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	for i := 1; i < len(changes); i++ {
+		if changes[i].Start < changes[i-1].End { // a loose edit may take the space or the line break beside its place
+			return Result{}, nil, false
+		}
+	}
+	return r.result(text.Apply(content, changes), changes), nil, true
 }
 
-func sortEdits(edits []text.Edit) {
-	slices.SortStableFunc(edits, func(a, b text.Edit) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+// isSubset reports whether every edit that fails in some also fails in all.
+func isSubset(some, all []Failure) bool {
+	return !slices.ContainsFunc(some, func(f Failure) bool {
+		_, found := slices.BinarySearchFunc(all, f.Index, func(other Failure, index int) int { return other.Index - index })
+		return !found
 	})
-}
-
-func isSubset(some, all []miss) bool {
-	for _, m := range some {
-		if _, found := slices.BinarySearchFunc(all, m.index, func(a miss, i int) int { return cmp.Compare(a.index, i) }); !found {
-			return false
-		}
-	}
-	return true
-}
-
-// label returns the words with which a message about a numbered edit or hunk starts.
-func label(noun string, number int) string {
-	if number <= 0 {
-		return ""
-	}
-	return fmt.Sprintf("%s %d: ", noun, number)
 }

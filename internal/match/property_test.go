@@ -10,6 +10,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/filewright/filewright/internal/lang"
+	"github.com/filewright/filewright/internal/match/chars"
+	"github.com/filewright/filewright/internal/match/skeleton"
 	"github.com/filewright/filewright/internal/text"
 )
 
@@ -121,7 +124,7 @@ func TestCodeThatWasNotNamedStays(t *testing.T) {
 			explained = explained || slices.Equal(before[at:at+len(old)], old) && slices.Equal(after, slices.Concat(before[:at], replacement, before[at+len(old):]))
 		}
 		for _, note := range comment.FindAllString(content, -1) {
-			explained = explained && (strings.Contains(result.Text, note) || strings.Contains(squeeze(edit.Old), squeeze(note)))
+			explained = explained && (strings.Contains(result.Text, note) || strings.Contains(chars.Squeeze(edit.Old), chars.Squeeze(note)))
 		}
 		if !explained {
 			t.Errorf("%s\nfile %q\nold  %q\nnew  %q\ngot  %q", name, content, edit.Old, edit.New, result.Text)
@@ -131,12 +134,12 @@ func TestCodeThatWasNotNamedStays(t *testing.T) {
 
 func TestSentTwiceChangesOnce(t *testing.T) {
 	scribbles(t, func(name, content string, edit Edit, result Result) {
-		if squeeze(edit.Old) == squeeze(edit.New) {
+		if chars.Squeeze(edit.Old) == chars.Squeeze(edit.New) {
 			return // a shift of indentation cannot be told from the shift that is forgiven
 		}
 		second, failures := Apply(t.Context(), result.Text, []Edit{edit}, Options{Name: name})
 		// Deleting one of two twins leaves the other to match, as it does for an exact edit.
-		code := func(s string) string { return newIndex(s, languageOf(name, "")).withoutComments().text }
+		code := func(s string) string { return skeleton.New(s, lang.Of(name, "")).Code().Text }
 		twins := code(edit.Old) == "" || len(occurrences(code(content), code(edit.Old))) > 1
 		if len(failures) == 0 && second.Tier != "exact" && second.Text != result.Text && !twins {
 			t.Errorf("%s\nfile  %q\nold   %q\nnew   %q\nonce  %q\ntwice %q", name, content, edit.Old, edit.New, result.Text, second.Text)
@@ -168,65 +171,10 @@ func TestExactEditsInSequence(t *testing.T) {
 	}
 }
 
-func TestLexerResumesAfterAnEdit(t *testing.T) {
-	s := scribbler{Rand: rand.New(rand.NewPCG(*seed, 5))}
-	scrap := func(n int) (out string) {
-		for range n {
-			out += s.pick("a", " ", "\n", "\n", "\n  ", `"b"`, `"`, "`", "# ", "//", "/*", "*/", ": |\n  ", "<<'E'\n", "\nE\n", `"""`)
-		}
-		return out
-	}
-	for range 100 * *editsEach {
-		lang := languageOf(s.pick("a.go", "a.py", "a.sh", "a.yml", "a.js"), "")
-		head, before, after := scrap(20), scrap(6), scrap(6)
-		first := newLexer(head+before, lang)
-		first.settingAt(s.IntN(len(first.text)))
-		resumed, fresh := first.after(head+after, len(head)), newLexer(head+after, lang)
-		for at := range len(fresh.text) {
-			if resumed.settingAt(at) != fresh.settingAt(at) {
-				t.Fatalf("%q, then %q for %q: another setting at %d", head, after, before, at)
-			}
-		}
-	}
-}
-
-func TestOccurrences(t *testing.T) {
-	s := scribbler{Rand: rand.New(rand.NewPCG(*seed, 3))}
-	word := func(n int) (w string) {
-		for range n {
-			w += s.pick("a", "a", "ab")
-		}
-		return w
-	}
-	for range 2000 {
-		whole, part := word(30), word(1+s.IntN(6))
-		if s.IntN(2) == 0 { // long enough for the probe, and repetitive enough to defeat it
-			run := strings.Repeat("a", 20+s.IntN(30))
-			stretch := strings.NewReplacer("a", run)
-			whole, part = stretch.Replace(whole), stretch.Replace(part)
-		}
-		var want []int
-		for at := range whole {
-			if strings.HasPrefix(whole[at:], part) {
-				want = append(want, at)
-			}
-		}
-		if got := indexByBorders(whole, part, 0); got != strings.Index(whole, part) {
-			t.Fatalf("%q in %q: the first is not at %d", part, whole, got)
-		}
-		if got := indexOf(whole, part, s.IntN(len(part))); got != strings.Index(whole, part) {
-			t.Fatalf("%q in %q: the first is not at %d", part, whole, got)
-		}
-		if got := occurrences(whole, part); !slices.Equal(got, want) {
-			t.Fatalf("%q in %q: got %v, want %v", part, whole, got, want)
-		}
-	}
-}
-
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, failures := Apply(ctx, "a", one("a", "b"), Options{}); len(failures) != 1 || !strings.Contains(failures[0].Message, "cancelled") {
+	if _, failures := Apply(ctx, "a", one("a", "b"), Options{}); len(failures) != 1 || !strings.Contains(failures[0].Err.Message(), "cancelled") {
 		t.Errorf("got %v", failures)
 	}
 }
@@ -242,8 +190,8 @@ func FuzzApply(f *testing.F) {
 		edits := []Edit{edit, edit}[:1+int(mode>>3&1)]
 		result, failures := Apply(t.Context(), content, edits, Options{Name: names[int(name)%len(names)], FirstOfSeveral: mode&16 != 0})
 		for _, failure := range failures {
-			if len(failure.Message) > maxMessage+100 || !utf8.ValidString(failure.Message) {
-				t.Errorf("bad message %q", failure.Message)
+			if len(failure.Err.Message()) > 4000 || !utf8.ValidString(failure.Err.Message()) {
+				t.Errorf("bad message %q", failure.Err.Message())
 			}
 		}
 		if len(failures) == 0 && text.Apply(content, result.Edits) != result.Text {

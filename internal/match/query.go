@@ -1,12 +1,11 @@
 package match
 
 import (
+	"cmp"
 	"context"
-	"sort"
-	"strings"
 
 	"github.com/filewright/filewright/internal/fault"
-	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/match/locate"
 	"github.com/filewright/filewright/internal/wording"
 )
 
@@ -30,49 +29,34 @@ type Found struct {
 	// Tier is the loosest tier used: one of Tiers.
 	Tier  string
 	Notes []wording.Phrase
+
+	located locate.Found
 }
 
 // Find returns the one place of a text, by the rules by which Apply places an edit's old text.
 func Find(ctx context.Context, content string, q Query, opts Options) (Found, *fault.Error) {
-	doc := newDocument(content, opts)
-	if q.Term != nil {
-		doc.terms.old = q.Term.String()
-	}
-	old := text.ToLF(withoutBOM(q.Text))
-	from := sort.Search(len(doc.text()), func(i int) bool { return doc.view.SourceOffset(i) >= q.After })
-	edit := Edit{Old: old, New: old, Line: q.Line, Tolerance: q.Tolerance}
-	var p placement
-	var refused *refusal
-	var hits []int
-	if old == "" {
-		return Found{}, fault.New(fault.InvalidArgument, "%s is empty, which names no place in %s.", doc.terms.old, doc.name())
-	}
-	for _, at := range occurrences(doc.text()[from:], old) {
-		hits = append(hits, from+at)
-	}
-	if len(hits) > 0 {
-		p, refused = placeCopies(doc, edit, hits, nil, false)
-	} else if s := newSearch(ctx, doc, edit); q.Tolerance == Exact {
-		refused = s.noMatch()
-	} else {
-		s.within.start = s.file.lineAt(from)
-		found := false
-		if p, refused, found = s.placeByFormatting(); !found {
-			refused = s.noMatch()
-		} else if refused == nil && indentOf(old) == "" {
-			p.spans[0].start = s.file.trimmed(p.spans[0]).start
-		}
-		if refused == nil && strings.HasSuffix(old, "\n") {
-			p.spans[0].end = min(len(doc.text()), p.spans[0].end+1)
-		}
-	}
+	terms := termsOf(cmp.Or[wording.Term](q.Term, wording.OldText), cmp.Or[wording.Term](q.LineTerm, wording.Line), nil)
+	found, refused := locate.Find(ctx, opts.document(content, terms), locate.Request{Old: q.Text, Line: q.Line, Tolerance: q.Tolerance}, q.After)
+	var r report
+	r.add(0, "", found.Placement, refused)
 	if refused != nil {
-		return Found{}, fault.New(refused.code, "%s", refused.settled(0).summary)
+		return Found{}, r.failed(ctx)[0].Err
 	}
-	at := doc.lift(p).spans[0]
-	found := Found{Start: at.start, End: at.end, Tier: Tiers()[p.tier]}
-	for _, note := range p.notes {
-		found.Notes = append(found.Notes, wording.Plain(note))
+	return Found{Start: found.Spans[0].Start, End: found.Spans[0].End, Tier: found.Slip.Tier(), Notes: r.notes, located: found}, nil
+}
+
+// Reread returns the found text and a new text that was sent with it as they were meant: without
+// copied line numbers or extra escapes, if the found text had those.
+func (f Found) Reread(newText string) (old, replacement string, _ *fault.Error) {
+	old, replacement, refused := f.located.Reread(newText)
+	if refused != nil {
+		return "", "", refused.Full()
 	}
-	return found, nil
+	return old, replacement, nil
+}
+
+// Locate reports the first line at which content holds the edit's old text, exactly or but for formatting.
+func Locate(content string, edit Edit, name string) (line int, found bool) {
+	doc := Options{Name: name}.document(content, termsOf(wording.OldText, nil, nil))
+	return locate.FirstLine(context.Background(), doc, edit.Old)
 }

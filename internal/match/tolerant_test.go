@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/match/candidate"
 )
 
 func fuzzy(old, replacement string) []Edit {
@@ -67,6 +68,7 @@ func TestIndentation(t *testing.T) {
 		{name: "one bare line, then true ones", file: "a.py", content: class, edits: one("b( )", "b( )\n        c()"), want: class + "        c()\n"},
 		{name: "exact hit inside the indentation", file: "a.py", content: class, edits: one("    b()", "    b()\n    c()"), want: class + "        c()\n"},
 		{name: "exact hit inside the indentation, then true lines", file: "a.py", content: class, edits: one("    b()", "    b()\n        c()"), want: class + "        c()\n"},
+		{name: "exact hit inside the indentation, up to the margin", file: "a.py", content: class + "x = 1\n", edits: one("    b()\nx = 1", "    b()\n    c()\nx = 1"), want: class + "        c()\nx = 1\n"},
 		{name: "deleting from inside the indentation", file: "a.py", content: class, edits: one("    a()\n", ""), want: strings.Replace(class, "            a()\n", "", 1)},
 		{name: "Makefile", file: "Makefile", content: "all:\n\tcc a.c\n", edits: one("all:\n    cc a.c", "all:\n    cc a.c\n    strip a\n\nclean:\n    rm a"), want: "all:\n\tcc a.c\n\tstrip a\n\nclean:\n\trm a\n"},
 		{name: "first recipe of a Makefile", file: "Makefile", content: "all:  a\n", edits: one("all: a", "all: a\n    cc a.c"), want: "all:  a\n\tcc a.c\n"},
@@ -86,9 +88,9 @@ func TestIndentation(t *testing.T) {
 		{name: "a stray space before the text", file: "a.py", content: "a()\nb()\n", edits: one(" a()\nb()", " z()\n a()\nb()"), want: "z()\na()\nb()\n"},
 		{name: "tabs and spaces mixed", file: "Kconfig", content: "config A\n\thelp\n\t  Text.\n", edits: one("config A\n  help\n    Text.", "config A\n  bool\n  help\n    Text.\n    More."), want: "config A\n\tbool\n\thelp\n\t  Text.\n\t  More.\n"},
 		{name: "depth is no code in a shell script", file: "a.sh", content: "if a; then\n  b\nfi\n", edits: one("if a; then\nb\nfi", "if a; then\nc\nfi"), want: "if a; then\n  c\nfi\n"},
-		{name: "one bare line, then an outer block", file: "a.py", content: class, edits: one("b( )", "b( )\n    def g(): pass"), want: class + "    def g(): pass\n"},
-		{name: "a bare first line and half the width", file: "a.py", content: "class A:\n    def f(self):\n        a()\n", edits: one("def f(self):\n    a()", "def f(self):\n    a()\n  b = 1"), code: fault.NoMatch, says: []string{"unclear"}},
-		{name: "one bare line, then a depth that no block has", file: "a.py", content: class, edits: one("a( )", "a( )\n      c()"), code: fault.NoMatch, says: []string{"unclear"}},
+		{name: "one bare line, then an outer block", file: "a.py", content: class, edits: one("b( )", "b( )\n    def g(): pass"), code: fault.Ambiguous, says: []string{"two ways", "\n    def g", "\n        def g"}},
+		{name: "a bare first line and half the width", file: "a.py", content: "class A:\n    def f(self):\n        a()\n", edits: one("def f(self):\n    a()", "def f(self):\n    a()\n  b = 1"), want: "class A:\n    def f(self):\n        a()\n    b = 1\n"},
+		{name: "one bare line, then a depth that no block has", file: "a.py", content: class, edits: one("a( )", "a( )\n       c()"), code: fault.NoMatch, says: []string{"unclear"}},
 		{name: "one bare line, then past the end of its function", file: "a.go", content: "func f() {\n\tif x {\n\t\ta()\n", edits: one("a( )", "a( )\n\t}\n}\n\nfunc g() {"), want: "func f() {\n\tif x {\n\t\ta()\n\t}\n}\n\nfunc g() {\n"},
 		{name: "one bare line, a true one, then the margin", file: "a.py", content: class, edits: one("b( )", "b( )\n        c()\n\nx = 1"), want: class + "        c()\n\nx = 1\n"},
 		{name: "one bare line, continued, then its sibling", file: "a.js", content: "f {\n  a()\n}\n", edits: one("a( )", "a( )\n  .b()\nc()"), want: "f {\n  a()\n    .b()\n  c()\n}\n"},
@@ -198,12 +200,12 @@ func TestWrapping(t *testing.T) {
 }
 
 func TestCommonWordsInALargeFile(t *testing.T) {
-	filler := strings.Repeat("run(left, right)\nrun(right, left)\n", scoutFrom/32)
+	filler := strings.Repeat("run(left, right)\nrun(right, left)\n", candidate.ScoutFrom/32)
 	around := func(lines string) string { return filler + lines + filler }
 	runExamples(t, []example{
 		{name: "wrapped", file: "a.py", content: around("run(\n    left,\n    left,\n)\n"), edits: one("run(left, left)", "run(left, run)"), want: around("run(\n    left,\n    run,\n)\n")},
 		{name: "twins", file: "a.py", content: around("run( left, left )\n") + "run(left,left)\n", edits: one("run(left, left)", "run(run)"), code: fault.Ambiguous},
-		{name: "applied", file: "a.py", content: around("run(left, run)\n"), edits: one("run(left, left)", "run(left, run)"), code: fault.AlreadyApplied},
+		{name: "applied", file: "a.py", content: around("run(left, left, run)\n"), edits: one("run(left, left)", "run(left, left, run)"), code: fault.AlreadyApplied},
 		{name: "near miss", file: "a.py", content: around("run(left, left, right)\n"), edits: one("run(left, left, left)", "run(run)"), code: fault.NoMatch, says: []string{"\trun(left, left, right)"}},
 	})
 }
@@ -230,14 +232,14 @@ func TestRefusals(t *testing.T) {
 	runExamples(t, []example{
 		{name: "applied", file: "a.py", content: "a()\nsize = 20\n", edits: one("size = 10", "size = 20"), code: fault.AlreadyApplied, says: []string{"line 2"}},
 		{name: "applied wrap", file: "a.py", content: "if x:\n    a()\n    b()\n", edits: one("a()\nb()", "if x:\n    a()\n    b()"), code: fault.AlreadyApplied},
-		{name: "applied, with a looser twin", file: "a.py", content: "size = 20\nif x:\n\tsize  = 10\n", edits: one("size = 10\n", "size = 20\n"), code: fault.AlreadyApplied, says: []string{"line: 3"}},
+		{name: "applied, with a looser twin", file: "a.py", content: "size = 20\nif x:\n\tsize  = 10\n", edits: one("size = 10\n", "size = 20\n"), code: fault.Ambiguous, says: []string{"line: 3"}},
 		{name: "one of several equal lines", file: "a.js", content: "\ta()\n\tb()\n\tb()\n", edits: one("a()\nb()\n", "a()\n"), code: fault.NoMatch, says: []string{"repeat"}},
 		{name: "applied blank line", file: "a.py", content: "\ta()\n\n\tb()\n", edits: one("a()\nb()", "a()\n\nb()"), code: fault.AlreadyApplied},
 		{name: "applied indentation", file: "a.go", content: "\t\ta()\n\t\tb()\n", edits: one("    a()\n    b()", "        a()\n        b()"), code: fault.AlreadyApplied},
 		{name: "a common new text proves nothing", file: "a.go", content: "return nil\n", edits: one("panic(err)", "return nil"), code: fault.NoMatch},
 		{name: "applied word", file: "a.txt", content: "goodbye world\n", edits: one("hello", "goodbye"), code: fault.AlreadyApplied},
 		{name: "a word elsewhere does not beat a near miss", file: "a.py", content: "cleanup()\nstart_server(81)\n", edits: one("start_server(80)", "cleanup"), code: fault.NoMatch},
-		{name: "short words", file: "a.py", content: "y = 2\nx = 'a'\n", edits: one(`x = "a"`, `x = "b"`), code: fault.NoMatch, says: []string{"2\tx = 'a'"}},
+		{name: "short words", file: "a.sh", content: "y = 2\nx = 'a'\n", edits: one(`x = "a"`, `x = "b"`), code: fault.NoMatch, says: []string{"2\tx = 'a'"}},
 		{name: "a stale deletion is not applied", file: "a.py", content: "import os\nimport regex\n", edits: one("import os\nimport regexp\n", "import os\n"), code: fault.NoMatch},
 		{name: "a deletion that is turned down is not applied", file: "a.py", content: "open(door)\nif a:\n    b()\n", edits: one("open(door)\nif a:\nb()", "open(door)"), code: fault.NoMatch, says: []string{"nested"}},
 		{name: "a twin without the comment is not the new text", file: "a.py", content: "ask(prompt, stream)\n# warn\nclose()\nask(\n    prompt,\n    stream,\n)\n",
@@ -254,19 +256,6 @@ func TestRefusals(t *testing.T) {
 		{name: "nothing near", file: "a.py", content: "a = 1\n", edits: one("launch(rocket)", ""), code: fault.NoMatch, says: []string{"Nothing there is close"}},
 		{name: "placeholder", file: "a.js", content: "a()\nb()\nc()\n", edits: one("a()\nb()\nc()", "z()\n// ... rest unchanged"), want: "z()\n// ... rest unchanged\n", says: []string{"put it back"}},
 	})
-}
-
-func TestLanguageOf(t *testing.T) {
-	for name, marker := range map[string]string{
-		"go.go": "//", `dir\A.PY`: "#", "Dockerfile.dev": "#", "CMakeLists.txt": "#", ".env": "#", "makefile.js": "//", "go": "", "a.txt": "", "": "",
-	} {
-		if got := strings.Join(languageOf(name, "").lineComments, " "); got != marker {
-			t.Errorf("%q has the comment marker %q, want %q", name, got, marker)
-		}
-	}
-	if !languageOf("tool", "#!/usr/bin/env python3\n").docstrings {
-		t.Error("the first line does not tell the language")
-	}
 }
 
 func TestLocate(t *testing.T) {

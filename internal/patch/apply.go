@@ -8,7 +8,6 @@ import (
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/match"
 	"github.com/filewright/filewright/internal/text"
-	"github.com/filewright/filewright/internal/wording"
 )
 
 // Apply returns content with the section's hunks made, or a failure for each hunk that has no place.
@@ -26,12 +25,12 @@ func (s Section) Apply(ctx context.Context, content string, opts match.Options) 
 		return failure(0, fault.New(fault.NoMatch, "%s has lines that the patch does not remove, such as %q.", shownPath(opts.Name), text.Clip(firstLeft, longestShown)).
 			Try("Read the file").Try("list no lines to delete it whatever it holds"))
 	}
-	result.Notes = append(result.Notes, wording.All(s.notes, nil)...)
+	result.Notes = append(result.Notes, s.notes...)
 	return result, nil
 }
 
 func failure(hunkIndex int, err *fault.Error) (match.Result, []match.Failure) {
-	return match.Result{}, []match.Failure{{Index: hunkIndex, Code: err.Code, Message: err.Message()}}
+	return match.Result{}, []match.Failure{{Index: hunkIndex, Err: err}}
 }
 
 func (s Section) applyHunks(ctx context.Context, content string, opts match.Options) (match.Result, []match.Failure) {

@@ -44,7 +44,7 @@ func applyTo(t *testing.T, before tree, patch string) (tree, error) {
 		content, executable := strings.CutPrefix(after[f.Path], executableMark)
 		result, failures := f.Apply(t.Context(), content, match.Options{Name: f.Path})
 		if len(failures) > 0 {
-			return nil, fault.New(failures[0].Code, "%s", failures[0].Message)
+			return nil, failures[0].Err
 		}
 		if text.Apply(content, result.Edits) != result.Text {
 			t.Fatalf("the edits %+v do not turn %q into %q", result.Edits, content, result.Text)

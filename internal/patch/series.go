@@ -69,7 +69,7 @@ func applySeries(ctx context.Context, series []Section, content string, opts mat
 	}
 	const mostNotes = 20
 	if more := len(total.Notes) - mostNotes; more > 0 {
-		total.Notes = append(total.Notes[:mostNotes], wording.Say("Left out: %s.", text.Count(more, "more note")).String())
+		total.Notes = append(total.Notes[:mostNotes], wording.Say("Left out: %s.", text.Count(more, "more note")))
 	}
 	total.Edits = withoutIdleEdits(content, total.Edits)
 	return total, nil

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -137,7 +138,7 @@ func TestAHunkThatStopsShortGetsAWarning(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if result, _ := parsed.Sections[0].Apply(t.Context(), "one\ntwo\nthree\n", match.Options{}); !strings.Contains(strings.Join(result.Notes, ""), "cut off") {
+	if result, _ := parsed.Sections[0].Apply(t.Context(), "one\ntwo\nthree\n", match.Options{}); !strings.Contains(fmt.Sprint(result.Notes), "cut off") {
 		t.Errorf("the notes are %q", result.Notes)
 	}
 }

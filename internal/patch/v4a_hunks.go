@@ -148,7 +148,7 @@ func (h *v4aHunks) finishHunk(atEndOfFile bool) error {
 		return nil
 	}
 	h.header.locate(&finished)
-	finished.AtEnd = atEndOfFile
+	finished.AtEnd, finished.Landmark = atEndOfFile, !finished.changes()
 	h.section.hunks, h.header = append(h.section.hunks, finished), hunkHeader{}
 	return nil
 }

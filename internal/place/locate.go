@@ -17,6 +17,8 @@ type spot struct {
 	// tier and notes tell how loosely its texts matched.
 	tier  string
 	notes []wording.Phrase
+	// first is the match of its first text, if it was found by one.
+	first match.Found
 }
 
 // locate finds the one place of a target.
@@ -33,7 +35,7 @@ func (p *page) locate(t Target) (spot, *fault.Error) {
 	if refusal != nil {
 		return spot{}, p.explainEnd(refusal, query, first)
 	}
-	return spot{span: span{first.start, last.end}, tier: looser(first.tier, last.tier), notes: append(first.notes, last.notes...)}, nil
+	return spot{span: span{first.start, last.end}, tier: looser(first.tier, last.tier), notes: append(first.notes, last.notes...), first: first.first}, nil
 }
 
 func (p *page) locateText(query match.Query) (spot, *fault.Error) {
@@ -41,7 +43,7 @@ func (p *page) locateText(query match.Query) (spot, *fault.Error) {
 	options := p.options
 	options.FirstOfSeveral = options.FirstOfSeveral && query.After == 0
 	found, refusal := match.Find(p.ctx, p.text, query, options)
-	return spot{span: span{found.Start, found.End}, tier: found.Tier, notes: found.Notes}, refusal
+	return spot{span: span{found.Start, found.End}, tier: found.Tier, notes: found.Notes, first: found}, refusal
 }
 
 // explainEnd improves the refusal of a span's end that is in the file, but not after its start.

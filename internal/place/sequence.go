@@ -98,14 +98,12 @@ func (s *sequence) runPlain(index int, edits []Edit) []Failure {
 	result, misses := match.Apply(s.ctx, s.Text, plain, s.file.Options)
 	var failures []Failure
 	for _, miss := range misses {
-		failures = append(failures, Failure{index + miss.Index, fault.New(miss.Code, "%s", miss.Message)})
+		failures = append(failures, Failure{index + miss.Index, miss.Err})
 	}
 	if len(failures) > 0 {
 		return failures
 	}
-	for _, note := range result.Notes {
-		s.Notes = append(s.Notes, wording.Plain(note))
-	}
+	s.Notes = append(s.Notes, result.Notes...)
 	s.advance(result.Edits, result.Text, result.Tier)
 	return nil
 }
@@ -132,6 +130,7 @@ func (s *sequence) runOne(index int, edit Edit) *fault.Error {
 	case isCell:
 		edits = p.replace(found.span, withFinalEnding(text.ToLF(edit.New)))
 	case found.symbol == nil:
+		edit.Old, edit.New, refusal = found.first.Reread(edit.New)
 		edits = p.replaceSpan(&found, edit)
 	case edit.DeletesSymbol():
 		edits = p.deleteSymbol(found)

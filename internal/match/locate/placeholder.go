@@ -1,0 +1,94 @@
+package locate
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/filewright/filewright/internal/match/chars"
+	"github.com/filewright/filewright/internal/match/diagnose"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
+)
+
+// PlaceholderNote warns of a new line such as "// ... rest unchanged" that stands where code is
+// removed. name is what the note calls the new text. It is cheap if no line looks like a placeholder.
+func PlaceholderNote(old, replacement string, name wording.Phrase) (_ wording.Phrase, found bool) {
+	if !strings.Contains(old, "\n") {
+		return wording.Phrase{}, false
+	}
+	isNewPlaceholder := func(line string) bool { return isPlaceholder(line) && !strings.Contains(old, line) }
+	suspect := false
+	for line := range strings.Lines(replacement) {
+		suspect = suspect || isNewPlaceholder(chars.Trim(line))
+	}
+	if !suspect {
+		return wording.Phrase{}, false
+	}
+	before, after := trimmedLines(old), trimmedLines(replacement)
+	for _, b := range text.DiffLines(before, after) {
+		removed, written := before[b.OldStart:b.OldEnd], after[b.NewStart:b.NewEnd]
+		// Where one comment takes the place of another, nothing was left out.
+		if at := slices.IndexFunc(written, isNewPlaceholder); at >= 0 && slices.ContainsFunc(removed, looksLikeCode) {
+			return wording.Say("%s has %s where the edit removes %s. It is written as it is: if that code should stay, put it back.",
+				name, diagnose.Quote(written[at]), text.Count(len(removed), "line")), true
+		}
+	}
+	return wording.Phrase{}, false
+}
+
+func trimmedLines(s string) []string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = chars.Trim(line)
+	}
+	return lines
+}
+
+func looksLikeCode(line string) bool {
+	isComment := slices.ContainsFunc([]string{"//", "/*", "* ", "*/", "# ", "-- ", "<!--"}, func(marker string) bool { return strings.HasPrefix(line+" ", marker) })
+	return line != "" && !isComment
+}
+
+// The words of which placeholders are made, each with a space on both sides.
+const (
+	// leftOutWords say that something was left out.
+	leftOutWords = " rest unchanged existing remaining remainder same omitted previous other original before brevity more keep etc "
+	fillerWords  = " the of a as is are and for all to in this your it here goes go stays stay remain remains left kept continues above below " +
+		"code file function functions method methods class implementation logic content contents body imports fields lines "
+)
+
+// isPlaceholder reports whether a trimmed line does nothing but say that code was left out. An ordinary
+// comment may have the same words, as "// Other errors pass through unchanged" has, but it has others too.
+func isPlaceholder(line string) bool {
+	const longest = 120
+	if line == "" || len(line) > longest || !strings.ContainsRune("/#<{(-;.[*…", chars.First(line)) {
+		return false
+	}
+	said := strings.ToLower(strings.ReplaceAll(strings.Trim(line, " \t/#<>!{}()[]-;*"), "…", "..."))
+	words := strings.FieldsFunc(said, func(r rune) bool { return !unicode.IsLetter(r) })
+	leadingDots, trailingDots := strings.HasPrefix(said, "..."), strings.HasSuffix(said, "...")
+	if len(words) == 0 {
+		return leadingDots && strings.ContainsAny(line, "/#<") // a bare ellipsis is code in some languages
+	}
+	if isSpread := strings.HasPrefix(line, "...") && !strings.Contains(said, " "); isSpread { // "...rest,"
+		return false
+	}
+	leftOut, others := 0, 0
+	for _, word := range words {
+		if strings.Contains(leftOutWords, " "+word+" ") {
+			leftOut++
+		} else if !strings.Contains(fillerWords, " "+word+" ") {
+			others++
+		}
+	}
+	switch {
+	case leadingDots: // "... existing request handlers ..."
+		return leftOut > 0 && (trailingDots || others <= 2)
+	case trailingDots: // "other handlers..."
+		return leftOut > 0 && others <= 1
+	}
+	// "rest of the code", "existing validation logic here", "other handlers unchanged"
+	isComplete := leftOut > 1 || leftOut == 1 && (words[len(words)-1] == "here" || others == 0 && len(words) > 2)
+	return isComplete && others <= 1
+}
