@@ -4,10 +4,12 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/filewright/filewright/internal/fixture"
+	"github.com/filewright/filewright/internal/tools"
 	"github.com/filewright/filewright/internal/tools/params"
 )
 
@@ -23,8 +25,8 @@ func TestReferenceIsCurrent(t *testing.T) {
 	var want strings.Builder
 	want.WriteString(written + generatedMark)
 	for _, tool := range fullProfile.Tools {
-		fmt.Fprintf(&want, "\n## %s\n\n%s\n\n| Argument | Type | |\n|---|---|---|\n", tool.Name, escapeMarkdown(tool.Description))
-		writeParamRows(&want, "", tool.Params)
+		fmt.Fprintf(&want, "\n## %s\n\n%s\n\n", tool.Name, escapeMarkdown(tool.Description))
+		writeParams(&want, "", tool.Params)
 		fmt.Fprintf(&want, "\n**Returns:** %s\n", tool.Returns)
 	}
 	if *updateReference {
@@ -36,16 +38,30 @@ func TestReferenceIsCurrent(t *testing.T) {
 
 func escapeMarkdown(s string) string { return strings.ReplaceAll(s, "*", `\*`) }
 
-func writeParamRows(out *strings.Builder, prefix string, list params.List) {
-	for _, p := range list.Listed() {
-		kind := string(p.Type)
-		if p.Enum != nil {
-			kind = "`" + strings.Join(p.Enum, "`, `") + "`"
-		}
-		if p.Required {
-			kind += ", required"
-		}
-		fmt.Fprintf(out, "| `%s%s` | %s | %s |\n", prefix, p.Name, kind, escapeMarkdown(p.Doc))
-		writeParamRows(out, p.Name+"[].", p.Items)
+// writeParams writes an item for each param. Those of one type that have no description share an item.
+func writeParams(out *strings.Builder, indent string, list params.List) {
+	for list = list.Listed(); len(list) > 0; {
+		first := list[0]
+		var names []string
+		list = slices.DeleteFunc(list, func(p params.Param) bool {
+			shares := p.Name == first.Name || p.Doc+first.Doc == "" && kindOf(p) == kindOf(first)
+			if shares {
+				names = append(names, "`"+p.Name+"`")
+			}
+			return shares
+		})
+		fmt.Fprintf(out, "%s- %s (%s)%s\n", indent, strings.Join(names, ", "), kindOf(first), tools.Prefixed(": ", escapeMarkdown(first.Doc)))
+		writeParams(out, indent+"  ", first.Items)
 	}
+}
+
+func kindOf(p params.Param) string {
+	kind := string(p.Type)
+	if p.Enum != nil {
+		kind = "`" + strings.Join(p.Enum, "`, `") + "`"
+	}
+	if p.Required {
+		kind += ", required"
+	}
+	return kind
 }
