@@ -14,10 +14,11 @@ import (
 )
 
 func main() {
-	only := flag.String("only", "server,outlines,checks,misses,changes,search", "the groups to run")
+	only := flag.String("only", "server,outlines,checks,misses,changes,search,tokens", "the groups to run")
 	tree := flag.String("tree", "", "the unpacked Linux source, for the group search")
+	released := flag.String("released", "", "a binary of the first release, for the group tokens; by default this build with --profile full")
 	flag.Parse()
-	missed, err := run(strings.Split(*only, ","), *tree)
+	missed, err := run(strings.Split(*only, ","), *tree, *released)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(2)
@@ -34,7 +35,7 @@ type bench struct {
 	missed                int
 }
 
-func run(only []string, tree string) (missed int, err error) {
+func run(only []string, tree, released string) (missed int, err error) {
 	b := &bench{tree: tree}
 	if b.scratch, err = os.MkdirTemp("", "filewright-bench"); err != nil {
 		return 0, err
@@ -49,7 +50,10 @@ func run(only []string, tree string) (missed int, err error) {
 	groups := []struct {
 		name string
 		run  func() error
-	}{{"server", b.server}, {"outlines", b.outlines}, {"checks", b.checks}, {"misses", b.misses}, {"changes", b.changes}, {"search", b.search}}
+	}{
+		{"server", b.server}, {"outlines", b.outlines}, {"checks", b.checks}, {"misses", b.misses}, {"changes", b.changes}, {"search", b.search},
+		{"tokens", func() error { return b.tokens(released) }},
+	}
 	for _, group := range groups {
 		if slices.Contains(only, group.name) {
 			if err := group.run(); err != nil {
