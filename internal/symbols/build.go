@@ -2,6 +2,7 @@ package symbols
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sort"
 	"strings"
@@ -26,7 +27,7 @@ type enclosure struct {
 	scope *name
 }
 
-func build(source string, file *extract.File) result {
+func build(ctx context.Context, source string, file *extract.File) result {
 	b := newBuilder(source, file.Parts)
 	declarations := slices.DeleteFunc(file.Declarations, func(d extract.Declaration) bool { return d.Name == "" })
 	for i := range declarations {
@@ -39,13 +40,16 @@ func build(source string, file *extract.File) result {
 	var found result
 	var open []enclosure
 	for _, d := range declarations {
+		if err := ctx.Err(); err != nil {
+			return result{err: err}
+		}
 		if d.Start >= d.End {
 			continue
 		}
 		for len(open) > 0 && !holds(open[len(open)-1].Bare, d.Span) {
 			open = open[:len(open)-1]
 		}
-		if len(open) > extract.MaxDepth {
+		if len(open)+len(d.Owners) > extract.MaxDepth {
 			return result{err: extract.ErrTooDeep}
 		}
 		siblings, outer := &found.symbols, enclosure{}

@@ -177,7 +177,7 @@ func (r reader) read(ctx context.Context, source string) result {
 	if len(file.Declarations) > MaxSymbols {
 		return result{err: errTooMany}
 	}
-	found := build(view.Text, file)
+	found := build(ctx, view.Text, file)
 	if len(view.Text) != len(source) {
 		found.moveOffsets(func(offset int) int { return len(source) - len(unmarked) + view.SourceOffset(offset) })
 	}

@@ -46,6 +46,7 @@ func TestLimits(t *testing.T) {
 		{"a.yaml", staircase("a:", 600), "too deeply"},
 		{"a.yaml", strings.Repeat("[", 1e5), "too deeply"},
 		{"a.toml", "a = " + strings.Repeat("[", 1e6), "too deeply"},
+		{"a.toml", "[" + strings.Repeat("a.", 1e5) + "a]", "too deeply"},
 		{"a.md", strings.Repeat("> - ", 1e5), "too deeply"},
 		{"a.go", "package p\nvar a = " + strings.Repeat("(", 2e5), "too deeply"},
 		{"a.js", strings.Repeat("function a() {", 200) + strings.Repeat("}", 200), "too deeply"},
@@ -167,4 +168,11 @@ func FuzzParse(f *testing.F) {
 		}
 		checkShape(t, source, outline)
 	})
+}
+
+func TestGoFunctionWithManyErrors(t *testing.T) {
+	source := "package p\n\nfunc heat() {\n" + strings.Repeat("\tif )\n", 30) + "}\n"
+	if s, err := mustParse(t, "a.go", source).Find("heat", 0); err != nil || !s.InDoubt {
+		t.Errorf("%+v, %v", s, err)
+	}
 }

@@ -71,7 +71,8 @@ type goReader struct {
 func goPiece(text, clause string, offset int) (*File, error) {
 	files := token.NewFileSet()
 	r := goReader{piece: Span{offset, offset + len(text)}, shift: offset - len(clause) - files.Base()}
-	parsed, err := parser.ParseFile(files, "", clause+text, parser.ParseComments|parser.SkipObjectResolution)
+	// Without AllErrors, the parser gives up after ten errors and returns no declarations.
+	parsed, err := parser.ParseFile(files, "", clause+text, parser.ParseComments|parser.SkipObjectResolution|parser.AllErrors)
 	failures, _ := errors.AsType[scanner.ErrorList](err)
 	for _, failure := range failures {
 		if strings.Contains(failure.Msg, "max nesting depth") {

@@ -21,6 +21,9 @@ func fromTree(ctx context.Context, name grammar.Name, source string, visit func(
 	}
 	file := new(File)
 	for n := range tree.Nodes() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if n.HoldsError() || n.IsError() {
 			file.noteError(n)
 		}
