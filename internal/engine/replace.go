@@ -178,14 +178,13 @@ func (r *replacement) omissions() []wording.Phrase {
 func (r *replacement) checkCount() error {
 	omissions := wording.Join(" ", r.omissions()...)
 	if r.total == 0 {
-		code := fault.NoMatch
 		// One stray file of unknown encoding is not to blame for every pattern that matches nothing.
 		matchesByGuess := r.found.Doubtful.Count > 0 && r.found.Doubtful.First[0].Detail != ""
 		if r.undecoded.Count > 0 || matchesByGuess {
-			code = fault.Encoding
+			return fault.New(fault.Encoding, "%s", wording.Join(" ", wording.Plain("the pattern matches only by a guess at an encoding."), omissions))
 		}
 		cause := wording.Say("the pattern matches nothing in the %s searched.", text.Count(r.found.Searched, "file"))
-		return fault.New(code, "%s", wording.Join(" ", cause, omissions)).Try("try it with %s first", wording.Grep)
+		return fault.New(fault.NoMatch, "%s", wording.Join(" ", cause, omissions)).Try("try it with %s first", wording.Grep)
 	}
 	expected, code := r.request.ExpectedCount, fault.NoMatch
 	if expected == 0 || expected == r.total {

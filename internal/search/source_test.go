@@ -22,6 +22,7 @@ func TestParts(t *testing.T) {
 		{"a.py", "f'n {n} {{n}}' + '{n}' # n\r\n", "n", Code, "f'n {<n>} {{n}}' + '{n}' # n\r\n", "map[comments:1 strings:3]"},
 		{"a.py", "# n\rn\r", "n", Code, "# n\r<n>\r", "map[comments:1]"},
 		{"a.py", "'e\u0301e\u0301e\u0301';n;'n'\n", "n", Code, "'e\u0301e\u0301e\u0301';<n>;'n'\n", "map[strings:1]"},
+		{"a.c", "// \u0958", `/.*`, Comments, "<// \u0958>", "map[]"},
 		{"run", "#!/bin/sh\nq # q\n", "q", Code, "#!/bin/sh\n<q> # q\n", "map[comments:1]"},
 		{"a.c", "log(\"a\"); // log(b)\n", `log\(.*\)`, Code, "<log(\"a\")>; // log(b)\n", "map[]"},
 		{"a.c", "s = \"a\";\n", `s = "a"`, Code, "<s = \"a\">;\n", "map[]"},

@@ -83,12 +83,15 @@ func TestReplace(t *testing.T) {
 		{Spec{Text: "é\nb", Multiline: true}, "x", "e\u0301\r\nb e\u0301", "x e\u0301"},
 		{Spec{Text: "^."}, "x", "q\u0307r\nकिक\n", "xr\nxक\n"},
 		{Spec{Text: "क"}, "x", "कि क", "कि x"},
+		{Spec{Text: `[^क]`}, "x", "\u0958", "x"},
+		{Spec{Text: `^`}, "x", "a\n\u0344\nb", "xa\n\u0344\nxb"},
 		{Spec{Text: "⚠"}, "!", "⚠\ufe0f ⚠", "! !"},
 		{Spec{Text: `\pM`}, "", "cafe\u0301 é", "cafe é"},
 		{Spec{Text: `e\x{301}`}, "x", "e\u0301 é", "x é"},
 
 		{Spec{Text: `a(b|)[|()]\|\(\)\Q||()\E`}, "x", "a||()||()", "x"},
 		{Spec{Text: `[]|][[:alpha:]|]|(?i)b`}, "x", "]a B", "x x"},
+		{Spec{Text: `[+-[:]:][^a]`}, "x", "A:]b", "x"},
 		{Spec{Text: "f() || g", Literal: true}, "x", "f() || g", "x"},
 	} {
 		if got, err := replace(t, c.spec, c.replacement, c.content); got != c.want || err != nil {

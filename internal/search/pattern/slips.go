@@ -2,8 +2,10 @@ package pattern
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Slips are the signs that a regular expression was meant as something else. The parser would
@@ -37,7 +39,7 @@ func (p *Pattern) Slips() (slips Slips) {
 			depth++
 		case token == ")":
 			depth--
-			slips.EmptyGroup = slips.EmptyGroup || previous[0] == '(' && !strings.HasSuffix(previous, ")")
+			slips.EmptyGroup = slips.EmptyGroup || strings.HasPrefix(previous, "(") && !strings.HasSuffix(previous, ")")
 		case token == `\|`:
 			slips.EscapedBar = true
 		}
@@ -51,7 +53,7 @@ func (p *Pattern) Slips() (slips Slips) {
 func tokens(source string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for source != "" {
-			size := tokenSize(source)
+			size := min(max(tokenSize(source), 1), len(source))
 			if !yield(source[:size]) {
 				return
 			}
@@ -75,20 +77,24 @@ func tokenSize(source string) int {
 	return 1
 }
 
-// classSize takes a "]" that comes first for a member, and knows [[:alpha:]].
+// classSize takes a "]" that comes first for a member, and knows [[:alpha:]]. In [+-[:] the second "[" ends a range.
 func classSize(source string) int {
 	first := 1
-	if source[first] == '^' {
+	if strings.HasPrefix(source, "[^") {
 		first++
 	}
 	at := first
-	for source[at] != ']' || at == first {
-		if source[at] == '\\' {
+	for at < len(source) && (source[at] != ']' || at == first) {
+		switch source[at] {
+		case '[':
+			at += max(len(namedClass().FindString(source[at:])), 1)
+		case '\\':
+			at += 2
+		default:
 			at++
-		} else if name, isNamed := strings.CutPrefix(source[at:], "[:"); isNamed && strings.Contains(name, ":]") {
-			at += len("[:") + strings.Index(name, ":]") + 1
 		}
-		at++
 	}
 	return at + 1
 }
+
+var namedClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[:\^?[a-z]+:\]`) })

@@ -21,14 +21,19 @@ type view struct {
 // change is a run of a view, and the run that it stands for. A text is far smaller than 2 GiB.
 type change struct{ start, end, sourceStart, sourceEnd int32 }
 
-// source returns the offset in the text itself for an offset in the view.
+// source returns the offset in the text itself for an offset in the view. One inside a changed run,
+// as between the two characters that NFC makes of U+0958, stands for the start of that run.
 func (v *view) source(at int) int {
 	if v.madeOf == nil {
 		return at
 	}
 	if i := sort.Search(len(v.changes), func(i int) bool { return int(v.changes[i].start) >= at }); i > 0 {
 		passed := v.changes[i-1]
-		at = int(passed.sourceEnd) + max(at-int(passed.end), 0)
+		if at < int(passed.end) {
+			at = int(passed.sourceStart)
+		} else {
+			at += int(passed.sourceEnd - passed.end)
+		}
 	}
 	return v.madeOf.source(at)
 }
@@ -82,15 +87,29 @@ func (v *view) composed() *view {
 		normal := norm.NFC.Bytes(segment)
 		makesASCII := normal[0] < utf8.RuneSelf && normal[0] != segment[0]
 		if !makesASCII && !bytes.Equal(normal, segment) {
-			same := commonEnd(normal, segment)
-			maker.replace(at, at+len(segment)-same, normal[:len(normal)-same])
+			// What stays is no part of the change. It may be a line break, if an accent follows one.
+			head := commonStart(normal, segment)
+			tail := commonEnd(normal[head:], segment[head:])
+			maker.replace(at+head, at+len(segment)-tail, normal[head:len(normal)-tail])
 		}
 		at += len(segment)
 	}
 	return maker.finish()
 }
 
-// commonEnd returns the size of the whole characters with which both texts end, short of all of either.
+// commonStart returns the size of the whole characters with which both texts start, short of all of either.
+func commonStart(a, b []byte) (size int) {
+	for {
+		_, next := utf8.DecodeRune(a[size:])
+		longer := size + next
+		if longer >= min(len(a), len(b)) || !bytes.HasPrefix(b, a[:longer]) {
+			return size
+		}
+		size = longer
+	}
+}
+
+// commonEnd is commonStart for the other end.
 func commonEnd(a, b []byte) (size int) {
 	for {
 		_, last := utf8.DecodeLastRune(a[:len(a)-size])
@@ -110,9 +129,9 @@ func IsPlain(text []byte) bool {
 
 func isASCII(text []byte) bool {
 	const highBits = 0x8080808080808080
-	word := binary.LittleEndian.Uint64
+	order := binary.LittleEndian
 	for ; len(text) >= 32; text = text[32:] {
-		if (word(text)|word(text[8:])|word(text[16:])|word(text[24:]))&highBits != 0 {
+		if (order.Uint64(text)|order.Uint64(text[8:])|order.Uint64(text[16:])|order.Uint64(text[24:]))&highBits != 0 {
 			return false
 		}
 	}
