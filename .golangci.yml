@@ -105,6 +105,7 @@ linters:
             - github.com/filewright/filewright/internal/fault
             - github.com/filewright/filewright/internal/wording
             - github.com/filewright/filewright/internal/lang
+            - github.com/filewright/filewright/internal/symbols
             - github.com/filewright/filewright/internal/match/
             - github.com/filewright/filewright/internal/disk
             - github.com/filewright/filewright/internal/child

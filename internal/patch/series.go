@@ -80,7 +80,8 @@ func followedBy(first, second match.Result) match.Result {
 	both := second
 	both.Edits = text.Compose(first.Edits, second.Edits, second.Text)
 	both.Replaced += first.Replaced
-	both.Notes = append(first.Notes, second.Notes...)
+	both.Notes = first.Notes
+	both.Notes = append(both.Notes, second.Notes...)
 	if tiers := match.Tiers(); slices.Index(tiers, first.Tier) > slices.Index(tiers, second.Tier) {
 		both.Tier = first.Tier
 	}
