@@ -62,11 +62,13 @@ linters:
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright/internal/mcpserver
+            - pkg: github.com/filewright/filewright/internal/clients
         library:
           files: ["${config-path}/*.go", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright/internal/mcpserver
+            - pkg: github.com/filewright/filewright/internal/clients
             - pkg: github.com/filewright/filewright/internal/tools
         engine:
           files: ["**/internal/engine/**", "**/internal/read/**", "!$test"]
@@ -74,43 +76,43 @@ linters:
           deny:
             - pkg: github.com/filewright/filewright$
             - pkg: github.com/filewright/filewright/internal/mcpserver
+            - pkg: github.com/filewright/filewright/internal/clients
             - pkg: github.com/filewright/filewright/internal/tools
         mechanisms:
-          files: ["**/internal/txn/**", "**/internal/patch/**", "!$test"]
-          list-mode: lax
-          deny:
-            - pkg: github.com/filewright/filewright/internal/engine
-            - pkg: github.com/filewright/filewright$
-            - pkg: github.com/filewright/filewright/internal/mcpserver
-            - pkg: github.com/filewright/filewright/internal/tools
-            - pkg: github.com/filewright/filewright/internal/txn
-            - pkg: github.com/filewright/filewright/internal/patch
-            - pkg: github.com/filewright/filewright/internal/search
-        search:
-          files: ["**/internal/search/**", "!$test"]
-          list-mode: lax
-          deny:
-            - pkg: github.com/filewright/filewright$
-            - pkg: github.com/filewright/filewright/internal/mcpserver
-            - pkg: github.com/filewright/filewright/internal/tools
-            - pkg: github.com/filewright/filewright/internal/txn
-            - pkg: github.com/filewright/filewright/internal/patch
-        parts:
-          files: ["**/internal/match/**", "**/internal/workspace/**", "**/internal/history/**", "**/internal/check/**", "**/internal/lsp/**", "!$test"]
+          files: ["**/internal/txn/**", "**/internal/patch/**", "**/internal/search/**", "**/internal/place/**", "**/internal/check/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright
           allow:
-            - github.com/filewright/filewright/internal/text
-            - github.com/filewright/filewright/internal/fault
-            - github.com/filewright/filewright/internal/wording
-            - github.com/filewright/filewright/internal/lang
+            - github.com/filewright/filewright/internal/search/
+            - github.com/filewright/filewright/internal/match
+            - github.com/filewright/filewright/internal/workspace
+            - github.com/filewright/filewright/internal/history
             - github.com/filewright/filewright/internal/symbols
-            - github.com/filewright/filewright/internal/match/
             - github.com/filewright/filewright/internal/disk
             - github.com/filewright/filewright/internal/child
+            - github.com/filewright/filewright/internal/notebook
+            - github.com/filewright/filewright/internal/text
+            - github.com/filewright/filewright/internal/lang
+            - github.com/filewright/filewright/internal/fault
+            - github.com/filewright/filewright/internal/wording
+        parts:
+          files: ["**/internal/match/**", "**/internal/workspace/**", "**/internal/history/**", "**/internal/lsp/**", "**/internal/symbols/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/filewright/filewright
+          allow:
+            - github.com/filewright/filewright/internal/match/
+            - github.com/filewright/filewright/internal/symbols/
+            - github.com/filewright/filewright/internal/disk
+            - github.com/filewright/filewright/internal/child
+            - github.com/filewright/filewright/internal/notebook
+            - github.com/filewright/filewright/internal/text
+            - github.com/filewright/filewright/internal/lang
+            - github.com/filewright/filewright/internal/fault
+            - github.com/filewright/filewright/internal/wording
         base:
-          files: ["**/internal/text/**", "**/internal/lang/**", "**/internal/fault/**", "**/internal/wording/**", "**/internal/disk/**", "**/internal/child/**", "!$test"]
+          files: ["**/internal/disk/**", "**/internal/child/**", "**/internal/notebook/**", "**/internal/picture/**", "**/internal/seen/**", "**/internal/text/**", "**/internal/lang/**", "**/internal/fault/**", "**/internal/wording/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright
