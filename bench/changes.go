@@ -1,19 +1,26 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/filewright/filewright/internal/fixture"
 )
 
-// changes shows how the cost of a change grows with its size and with the length of the history.
+// changes shows how the cost of a change grows with its size and with the length of the history,
+// and what large changes cost beside the plain commands.
 func (b *bench) changes() error {
 	header("Large", "Small")
 	if err := b.manyFiles(); err != nil {
 		return err
 	}
-	return b.longHistory()
+	if err := errors.Join(b.manyBlocks(), b.longHistory()); err != nil {
+		return err
+	}
+	fmt.Println()
+	header("Filewright", "Peer")
+	return errors.Join(b.replaceInTree(), b.deleteTree(), b.mergingUndo())
 }
 
 // manyFiles patches every file of a tree with ten files to a folder.
@@ -38,6 +45,30 @@ func (b *bench) manyFiles() error {
 		})
 	}
 	return b.compare("Patch 1,000 files, against 100", 11, 12, jobs[0], jobs[1])
+}
+
+// manyBlocks sends SEARCH/REPLACE blocks for one file that has twelve lines to a block. Linear is 4 times.
+func (b *bench) manyBlocks() error {
+	var jobs []job
+	for _, count := range []int{3000, 750} {
+		var source strings.Builder
+		for i := range 3 * count {
+			fmt.Fprintf(&source, "func f%d() int {\n\treturn %s + %d\n}\n\n", i, marker(0), i)
+		}
+		s, err := b.serve(map[string]string{"a.go": "package p\n" + source.String()})
+		if err != nil {
+			return err
+		}
+		defer s.Kill()
+		jobs = append(jobs, func(round int) error {
+			var patch strings.Builder
+			for i := 0; i < 3*count; i += 3 {
+				fmt.Fprintf(&patch, "<<<<<<< SEARCH\n\treturn %s + %d\n=======\n\treturn %s + %d\n>>>>>>> REPLACE\n", marker(round), i, marker(round+1), i)
+			}
+			return s.call("apply_patch", fixture.Object{"patch": "a.go\n" + patch.String()})
+		})
+	}
+	return b.compare("3,000 SEARCH/REPLACE blocks, against 750", 5, 5, jobs[0], jobs[1])
 }
 
 func (b *bench) longHistory() error {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -129,4 +130,10 @@ func dropInheritedACL(fd int) {
 	filesec := append(binary.NativeEndian.AppendUint32(nil, magic), make([]byte, guidsSize)...)
 	filesec = binary.NativeEndian.AppendUint32(binary.NativeEndian.AppendUint32(filesec, noACL), 0)
 	_ = setXattr(fd, Xattr{aclName, filesec})
+}
+
+// setTimes sets the times of access and modification, if it can: nothing depends on them.
+func setTimes(fd int, when time.Time) {
+	value := unix.NsecToTimeval(when.UnixNano())
+	_ = unix.Futimes(fd, []unix.Timeval{value, value})
 }

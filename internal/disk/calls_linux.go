@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -91,4 +93,11 @@ func setXattr(fd int, x Xattr) error { return unix.Fsetxattr(fd, x.Name, x.Value
 func dropInheritedACL(fd int) {
 	_ = unix.Fremovexattr(fd, posixACL+"access")
 	_ = unix.Fremovexattr(fd, posixACL+"default")
+}
+
+// setTimes sets the times of access and modification, if it can: nothing depends on them. It is
+// futimens, which package unix has only by way of a path in /proc.
+func setTimes(fd int, when time.Time) {
+	times := [2]unix.Timespec{unix.NsecToTimespec(when.UnixNano()), unix.NsecToTimespec(when.UnixNano())}
+	_, _, _ = unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(fd), 0, uintptr(unsafe.Pointer(&times)), 0, 0, 0)
 }

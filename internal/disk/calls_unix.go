@@ -44,7 +44,10 @@ func inParent(path string, call func(dir int, name string) error) error {
 }
 
 func openFile(path string, flag int, perm fs.FileMode) (*os.File, error) {
-	fd, err := openFD(path, flag|unix.O_NONBLOCK|unix.O_NOCTTY, perm)
+	if flag&os.O_EXCL == 0 {
+		flag |= unix.O_NONBLOCK | unix.O_NOCTTY // it may be a FIFO or a terminal
+	}
+	fd, err := openFD(path, flag, perm)
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +94,24 @@ func lstat(path string) (Info, error) {
 		return Info{}, err
 	}
 	return infoOf(&st), nil
+}
+
+func lstatIn(path string, names []string) ([]Info, error) {
+	dir, err := openFD(path, traverseOnly|unix.O_DIRECTORY, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer unix.Close(dir)
+	infos := make([]Info, len(names))
+	for i, name := range names {
+		var st unix.Stat_t
+		if err := retry(func() error { return unix.Fstatat(dir, name, &st, unix.AT_SYMLINK_NOFOLLOW) }); err == nil {
+			infos[i] = infoOf(&st)
+		} else if !isMissing(err) {
+			return nil, err
+		}
+	}
+	return infos, nil
 }
 
 func fstat(f *os.File) (Info, error) {
@@ -162,6 +183,11 @@ func remove(path string, isDir bool) error {
 		flags = unix.AT_REMOVEDIR
 	}
 	return inParent(path, func(dir int, name string) error { return unix.Unlinkat(dir, name, flags) })
+}
+
+// removeIn removes a file or link from its folder, which is open.
+func removeIn(dir *os.File, path string) error {
+	return retry(func() error { return unix.Unlinkat(int(dir.Fd()), filepath.Base(path), 0) })
 }
 
 func rename(from, to string, replace bool) error {

@@ -196,6 +196,18 @@ func lstat(path string) (Info, error) {
 	return fstat(f)
 }
 
+func lstatIn(dir string, names []string) ([]Info, error) {
+	infos := make([]Info, len(names))
+	for i, name := range names {
+		info, err := lstat(filepath.Join(dir, name))
+		if unlessMissing(err) != nil {
+			return nil, err
+		}
+		infos[i] = info
+	}
+	return infos, nil
+}
+
 func fstat(f *os.File) (Info, error) {
 	var data windows.ByHandleFileInformation
 	if err := windows.GetFileInformationByHandle(windows.Handle(f.Fd()), &data); err != nil {
@@ -245,6 +257,8 @@ func remove(path string, _ bool) error {
 		return whileInUse(IsUnreplaceable, func() error { return os.Remove(path) })
 	})
 }
+
+func removeIn(_ *os.File, path string) error { return remove(path, false) }
 
 // syncDir has nothing to do: renames are written through.
 func syncDir(string) error { return nil }

@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
@@ -127,6 +126,12 @@ func Lstat(path string) (Info, error) {
 	return info, pathError("lstat", path, err)
 }
 
+// LstatIn is Lstat for many names in one folder.
+func LstatIn(dir string, names []string) ([]Info, error) {
+	infos, err := look("lstat", dir, func(dir string) ([]Info, error) { return lstatIn(dir, names) })
+	return infos, pathError("lstat", dir, err)
+}
+
 // Open opens a regular file for reading. For another kind it returns that entry's Info and ErrNotRegular.
 func Open(path string) (*os.File, Info, error) { return openRegular(path, os.O_RDONLY) }
 
@@ -231,33 +236,6 @@ func Rename(from, to string) error {
 // RenameOver moves a file over another, atomically.
 func RenameOver(from, to string) error {
 	return change("replace", to, func() error { return rename(from, to, true) })
-}
-
-// RemoveAll removes an entry and all that is in it. A missing one is no error.
-func RemoveAll(path string) error {
-	info, err := Lstat(path)
-	if err != nil || info.Kind == Absent {
-		return err
-	}
-	if info.Kind == Dir {
-		if info.Mode&0o700 != 0o700 {
-			_, _ = SetDirMeta(path, Meta{Mode: 0o700}) // if this fails, so does what follows
-		}
-		names, err := ReadDir(path)
-		if err != nil {
-			return err
-		}
-		for _, name := range names {
-			if err := RemoveAll(filepath.Join(path, name)); err != nil {
-				return err
-			}
-		}
-	}
-	err = change("remove", path, func() error { return remove(path, info.Kind == Dir) })
-	if isMissing(err) {
-		return nil
-	}
-	return err
 }
 
 // SyncDir makes the names in a folder durable.

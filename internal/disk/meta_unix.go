@@ -84,8 +84,7 @@ func setMeta(f *os.File, meta Meta) (lost []string, err error) {
 		return nil, err
 	}
 	if !meta.ModTime.IsZero() {
-		when := unix.NsecToTimeval(meta.ModTime.UnixNano())
-		_ = unix.Futimes(fd, []unix.Timeval{when, when}) // nothing depends on the time
+		setTimes(fd, meta.ModTime)
 	}
 	return lost, nil
 }

@@ -3,9 +3,13 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/filewright/filewright/internal/check"
 	"github.com/filewright/filewright/internal/disk"
@@ -99,8 +103,29 @@ type syntaxReport struct {
 }
 
 func (c *checks) syntax(ctx context.Context, d *draft, result *txn.Result) (report syntaxReport) {
+	// Parsing is the largest part of a change to many files, so they are checked side by side.
+	var nodes []*txn.Node
+	var findings []*check.Report
+	var checking errgroup.Group
+	checking.SetLimit(runtime.GOMAXPROCS(0))
 	left := d.eachWritten(result, syntaxTime, func(n *txn.Node, change check.Change) {
-		found := c.checker.Syntax(ctx, change)
+		found := new(check.Report)
+		nodes, findings = append(nodes, n), append(findings, found)
+		checking.Go(func() (bug error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					bug = fmt.Errorf("%v", cause)
+				}
+			}()
+			*found = c.checker.Syntax(ctx, change)
+			return nil
+		})
+	})
+	if bug := checking.Wait(); bug != nil {
+		panic(bug) // on the caller's goroutine, where a server can answer it
+	}
+	for i, found := range findings {
+		n := nodes[i]
 		if found.Note != "" {
 			report.notes = append(report.notes, aboutFile(result, n, wording.Plain(found.Note)))
 		}
@@ -111,7 +136,7 @@ func (c *checks) syntax(ctx context.Context, d *draft, result *txn.Result) (repo
 				report.breaking = append(report.breaking, problem)
 			}
 		}
-	})
+	}
 	if left > 0 {
 		report.notes = append(report.notes, wording.Say("The syntax of %s was not checked, for lack of time.", text.Count(left, "file")))
 	}

@@ -159,7 +159,8 @@ func (c *Change) HoldsOld(entries []Entry) bool {
 	return !slices.ContainsFunc(entries, func(e Entry) bool { return e.Before.Kind == disk.File && !c.Holds(e.Before.Hash) })
 }
 
-// Open returns stored content. The caller checks what it reads against the hash.
+// Open returns stored content. Reading fails with ErrDamaged rather than give other bytes: each block of a
+// stream has a checksum, as has the manifest that says where the stream is and how much it holds.
 func (c *Change) Open(hash Hash) (io.ReadCloser, error) {
 	f, _, err := disk.OpenSeen(c.path)
 	if err != nil {
@@ -170,12 +171,13 @@ func (c *Change) Open(hash Hash) (io.ReadCloser, error) {
 		f.Close()
 		return nil, asDamage(err)
 	}
-	return &blobReader{content, f}, nil
+	return &blobReader{content, f, c.blobs[hash].Size}, nil
 }
 
 type blobReader struct {
 	content io.Reader
 	pack    *os.File
+	left    int64
 }
 
 func (r *blobReader) Close() error {
@@ -188,10 +190,14 @@ func (r *blobReader) Close() error {
 
 func (r *blobReader) Read(p []byte) (int, error) {
 	n, err := r.content.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = asDamage(err)
+	r.left -= int64(n)
+	switch {
+	case r.left < 0:
+		return 0, ErrDamaged
+	case err == nil || err == io.EOF && r.left == 0:
+		return n, err
 	}
-	return n, err
+	return n, asDamage(err)
 }
 
 // asDamage lets only a failure of the system stand for itself.

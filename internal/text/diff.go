@@ -20,14 +20,78 @@ func DiffLines(before, after []string) []Block {
 
 // Diff returns edits of whole lines that turn before into after.
 func Diff(before, after string) []Edit {
-	skip := strings.LastIndexByte(before[:CommonPrefix(before, after)], '\n') + 1
-	oldLines, newLines := SplitLines(before[skip:]), SplitLines(after[skip:])
-	oldAt, newAt := offsets(oldLines, skip), offsets(newLines, skip)
 	var edits []Edit
-	for _, b := range DiffLines(oldLines, newLines) {
-		edits = append(edits, Edit{oldAt[b.OldStart], oldAt[b.OldEnd], after[newAt[b.NewStart]:newAt[b.NewEnd]]})
+	for done := 0; ; {
+		skip := strings.LastIndexByte(before[:CommonPrefix(before, after)], '\n') + 1
+		before, after, done = before[skip:], after[skip:], done+skip
+		oldLines, newLines := nextStretch(before, after)
+		oldAt, newAt := offsets(oldLines), offsets(newLines)
+		for _, b := range DiffLines(oldLines, newLines) {
+			edits = append(edits, Edit{done + oldAt[b.OldStart], done + oldAt[b.OldEnd], after[newAt[b.NewStart]:newAt[b.NewEnd]]})
+		}
+		oldSize, newSize := oldAt[len(oldLines)], newAt[len(newLines)]
+		before, after, done = before[oldSize:], after[newSize:], done+oldSize
+		if before == "" && after == "" {
+			return edits
+		}
 	}
-	return edits
+}
+
+const (
+	// wholeDiffBytes is the size up to which two texts are compared in one piece. That takes about a
+	// hundred bytes for each line, so larger ones go stretch by stretch.
+	wholeDiffBytes = 1 << 20
+	windowLines    = 2048
+)
+
+// nextStretch returns the first lines of two texts, up to a place where they are plainly in step again.
+// It looks ever further for one, and at worst returns all the lines.
+func nextStretch(before, after string) (oldLines, newLines []string) {
+	if len(before)+len(after) > wholeDiffBytes {
+		for window := windowLines; ; window *= 4 {
+			oldLines, newLines = firstLines(before, window), firstLines(after, window)
+			if len(oldLines) < window || len(newLines) < window {
+				break
+			}
+			if at, found := inStep(oldLines, newLines); found {
+				return oldLines[:at.before+1], newLines[:at.after+1]
+			}
+		}
+	}
+	return SplitLines(before), SplitLines(after)
+}
+
+// firstLines returns at most n lines.
+func firstLines(s string, n int) []string {
+	end := 0
+	for range n {
+		next := strings.IndexByte(s[end:], '\n')
+		if next < 0 {
+			return SplitLines(s)
+		}
+		end += next + 1
+	}
+	return SplitLines(s[:end])
+}
+
+// inStep finds a line that surely is the same one in two windows of equal length.
+func inStep(before, after []string) (anchor, bool) {
+	d := differ{before: before, after: after}
+	// Unrelated code shares braces and blank lines, but hardly a line that each side has only once.
+	if anchors := d.anchors(Block{0, len(before), 0, len(after)}); len(anchors) >= len(before)/16 {
+		return anchors[len(anchors)*7/8], true // the last ones may repeat just past the windows
+	}
+	// A text that repeats itself, such as a table of numbers, has no such lines. There a long equal run must do.
+	if len(before) > windowLines {
+		return anchor{}, false
+	}
+	blocks := append(DiffLines(before, after), Block{OldStart: len(before)})
+	for i, b := range blocks[:len(blocks)-1] {
+		if blocks[i+1].OldStart-b.OldEnd >= windowLines/4 {
+			return anchor{b.OldEnd, b.NewEnd}, true
+		}
+	}
+	return anchor{}, false
 }
 
 // CommonPrefix returns the number of bytes with which both a and b start.
@@ -44,9 +108,8 @@ func CommonPrefix(a, b string) int {
 }
 
 // offsets returns where each line starts, and where the last one ends.
-func offsets(lines []string, base int) []int {
+func offsets(lines []string) []int {
 	at := make([]int, len(lines)+1)
-	at[0] = base
 	for i, line := range lines {
 		at[i+1] = at[i] + len(line)
 	}

@@ -10,12 +10,13 @@ type Clash struct {
 	Base, Ours, Theirs string
 }
 
-// Merge applies to ours the change from base to theirs, line by line. It returns the first clash if
-// there is one, and never picks a side.
-func Merge(base, ours, theirs string) (string, *Clash) {
+// Merge returns the edits of ours that make in it the change from base to theirs, line by line.
+// It returns the first clash if there is one, and never picks a side.
+func Merge(base, ours, theirs string) ([]Edit, *Clash) {
 	mine, other := Diff(base, ours), Diff(base, theirs)
 	var merged []Edit
 	drift := 0 // how far offsets in ours are ahead of base
+	adopt := func(e Edit) { merged = append(merged, Edit{e.Start + drift, e.End + drift, e.New}) }
 	for len(mine) > 0 && len(other) > 0 {
 		a, b := mine[0], other[0]
 		reachA, reachB := reach(base, a), reach(base, b)
@@ -23,17 +24,21 @@ func Merge(base, ours, theirs string) (string, *Clash) {
 		side := func(e Edit) string { return base[start:e.Start] + e.New + base[e.End:end] }
 		switch {
 		case precedes(reachA, reachB):
-			merged, mine, drift = append(merged, a), mine[1:], drift+a.growth()
+			mine, drift = mine[1:], drift+a.growth()
 		case precedes(reachB, reachA):
-			merged, other = append(merged, b), other[1:]
+			adopt(b)
+			other = other[1:]
 		case (side(a) == side(b) || includes(a, b)) && startsAfter(mine[1:], end) && startsAfter(other[1:], end):
-			merged, mine, other, drift = append(merged, a), mine[1:], other[1:], drift+a.growth()
+			mine, other, drift = mine[1:], other[1:], drift+a.growth()
 		default:
 			line := strings.Count(ours[:min(max(start+drift, 0), len(ours))], LF) + 1
-			return "", &Clash{Line: line, Base: base[start:end], Ours: side(a), Theirs: side(b)}
+			return nil, &Clash{Line: line, Base: base[start:end], Ours: side(a), Theirs: side(b)}
 		}
 	}
-	return Apply(base, append(append(merged, mine...), other...)), nil
+	for _, b := range other {
+		adopt(b)
+	}
+	return merged, nil
 }
 
 // includes reports whether a is b with more lines above or below it. A diff joins such an insertion to the

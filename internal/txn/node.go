@@ -152,32 +152,30 @@ func (v *Version) reader() (io.ReadCloser, error) {
 	if v.loaded {
 		return io.NopCloser(strings.NewReader(v.text)), nil
 	}
-	mismatch := errAgain
-	if v.recalled {
-		mismatch = history.ErrDamaged
-	}
 	content, err := v.open()
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, disk.ErrNotRegular) {
-		return nil, mismatch
-	} else if err != nil || v.Hash == "" && !v.recalled {
+	switch {
+	case v.recalled: // the record checks what it gives
+		return content, err
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, disk.ErrNotRegular):
+		return nil, errAgain
+	case err != nil || v.Hash == "":
 		return content, err
 	}
-	return &checkedReader{io.LimitReader(content, v.Size), content, sha256.New(), v.Hash, mismatch}, nil
+	return &checkedReader{io.LimitReader(content, v.Size), content, sha256.New(), v.Hash}, nil
 }
 
 type checkedReader struct {
 	content io.Reader
 	io.Closer
-	sum      hash.Hash
-	want     history.Hash
-	mismatch error
+	sum  hash.Hash
+	want history.Hash
 }
 
 func (r *checkedReader) Read(p []byte) (int, error) {
 	n, err := r.content.Read(p)
 	r.sum.Write(p[:n])
 	if err == io.EOF && history.HashFromSum(r.sum.Sum(nil)) != r.want {
-		err = r.mismatch
+		err = errAgain
 	}
 	return n, err
 }

@@ -51,8 +51,10 @@ func (tx *Tx) Children(dir *Node) ([]*Node, error) {
 		return nil, err
 	}
 	children := slices.Clone(dir.planned)
-	for _, name := range withoutTemps(dir.names) {
-		child, err := tx.Look(dir.Path.Join(name))
+	names := withoutTemps(dir.names)
+	lstats := lstatsIn(dir.abs, names)
+	for i, name := range names {
+		child, err := tx.look(dir.Path.Join(name), lstats(i))
 		if err != nil {
 			return nil, cmp.Or(checkCarried(dir.Path, dir.Path.Join(name)), err)
 		}
@@ -60,6 +62,18 @@ func (tx *Tx) Children(dir *Node) ([]*Node, error) {
 	}
 	slices.SortFunc(children, func(a, b *Node) int { return cmp.Compare(a.abs, b.abs) })
 	return slices.DeleteFunc(slices.Compact(children), func(n *Node) bool { return n.After.Kind == disk.Absent }), nil
+}
+
+// lstatsIn looks at many names in a folder at once, and returns a stand-in for disk.Lstat for each.
+// After a failure they are looked at one by one, so that the error names its entry.
+func lstatsIn(dir string, names []string) func(i int) func(string) (disk.Info, error) {
+	infos, err := disk.LstatIn(dir, names)
+	return func(i int) func(string) (disk.Info, error) {
+		if err != nil {
+			return disk.Lstat
+		}
+		return func(string) (disk.Info, error) { return infos[i], nil }
+	}
 }
 
 // walk visits what is inside a folder, parents first. It stops at anything that the caller may not know of.
@@ -124,10 +138,17 @@ func (tx *Tx) Remove(top *Node) error {
 	if err != nil {
 		return err
 	}
-	for _, n := range nodes {
+	err = inParallel(nodes, func(n *Node) error {
+		_ = n.loadMeta() // drop tries again, and judges the error
 		if n.info.Kind == disk.Dir && n.info.ID.Device != top.info.ID.Device || disk.IsMountPoint(n.abs) {
 			return fault.New(fault.Denied, "%s is a mount point, so neither it nor a folder that holds it can be deleted. Ask the user to unmount it.", n.Path)
 		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, n := range nodes {
 		if n.After.Kind == disk.Special {
 			tx.Note("%s is a FIFO, socket or device; undo will not bring it back.", n.Path)
 		}
@@ -302,10 +323,12 @@ func (tx *Tx) survey(move *Move) error {
 		if err != nil {
 			return explainOrRetry(err, "list", dir)
 		}
-		for _, name := range withoutTemps(names) {
+		names = withoutTemps(names)
+		lstats := lstatsIn(dir.Abs(), names)
+		for i, name := range names {
 			tx.progress.advance()
 			rel := queue[0] + "/" + name
-			info, err := disk.Lstat(dir.Join(name).Abs())
+			info, err := lstats(i)(dir.Join(name).Abs())
 			if err != nil {
 				return cmp.Or(checkCarried(move.From, dir.Join(name)), explain(err, "look at", dir.Join(name)))
 			}

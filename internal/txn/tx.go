@@ -84,7 +84,9 @@ func (r *Result) Digest() string {
 }
 
 // Look returns the node of a path. Its After is what stands there at this point of the plan.
-func (tx *Tx) Look(p workspace.Path) (*Node, error) {
+func (tx *Tx) Look(p workspace.Path) (*Node, error) { return tx.look(p, disk.Lstat) }
+
+func (tx *Tx) look(p workspace.Path, lstat func(string) (disk.Info, error)) (*Node, error) {
 	abs := p.Abs()
 	if n := tx.nodes[abs]; n != nil {
 		return n, nil
@@ -97,7 +99,7 @@ func (tx *Tx) Look(p workspace.Path) (*Node, error) {
 	}
 	n := &Node{Path: p, abs: abs, Before: &Version{}}
 	if parent := tx.nodes[filepath.Dir(abs)]; !tx.vacated(abs) && (parent == nil || parent.Before.Kind == disk.Dir) {
-		if err := n.snapshot(); err != nil {
+		if err := n.snapshot(lstat); err != nil {
 			return nil, explainOrRetry(err, "look at", p)
 		}
 	}
@@ -114,8 +116,8 @@ func (tx *Tx) Look(p workspace.Path) (*Node, error) {
 	return n, nil
 }
 
-func (n *Node) snapshot() (err error) {
-	n.info, err = disk.Lstat(n.abs)
+func (n *Node) snapshot(lstat func(string) (disk.Info, error)) (err error) {
+	n.info, err = lstat(n.abs)
 	if err != nil {
 		return err
 	}

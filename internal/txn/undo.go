@@ -254,7 +254,7 @@ func (u *undo) merge(n *Node, base, want *Version) (*Version, error) {
 	for i, v := range [...]*Version{base, n.After, want} {
 		raw, kept := v.Text(u.tx.engine.MaxFileSize)
 		doc, err := text.Decode(n.Path.String(), raw, "")
-		if !kept || err != nil || i == 2 && (doc.Encoding.Mark() != docs[0].Encoding.Mark() || doc.Encoding.Unit() != docs[0].Encoding.Unit()) {
+		if !kept || err != nil || v == want && recoded(docs[0], doc) {
 			return nil, u.stale(n.Path, "cannot be merged as text, and has been changed", undoLaterFirst)
 		}
 		if !doc.Encoding.Wide() {
@@ -262,12 +262,12 @@ func (u *undo) merge(n *Node, base, want *Version) (*Version, error) {
 		}
 		docs[i] = doc
 	}
-	merged, clash := text.Merge(docs[0].Text, docs[1].Text, docs[2].Text)
+	edits, clash := text.Merge(docs[0].Text, docs[1].Text, docs[2].Text)
 	if clash != nil {
 		return nil, fault.New(fault.Stale, "%s has been changed at line %d since change %s, so nothing was undone. %s\nNow:\n%sAfter that change:\n%sBefore it:\n%s",
 			n.Path, clash.Line, u.id, undoLaterFirst, excerpt(clash.Ours), excerpt(clash.Base), excerpt(clash.Theirs))
 	}
-	raw, err := docs[1].Apply(text.Diff(docs[1].Text, merged))
+	raw, err := docs[1].Apply(edits)
 	if err != nil {
 		return nil, err
 	}
@@ -275,6 +275,11 @@ func (u *undo) merge(n *Node, base, want *Version) (*Version, error) {
 	meta := want.Meta
 	meta.ModTime = time.Time{}
 	return textVersion(raw, meta), nil
+}
+
+// recoded reports whether a change gave a file another BOM or width, which no merge of lines takes back.
+func recoded(a, b *text.Document) bool {
+	return a.Encoding.Mark() != b.Encoding.Mark() || a.Encoding.Unit() != b.Encoding.Unit()
 }
 
 // excerpt indents the start of a clash.

@@ -143,7 +143,7 @@ func (n *Node) isWrittenAt(path string) (bool, error) {
 	if n.written == nil {
 		return n.After.standsAt(path)
 	}
-	f, _, err := disk.Open(path)
+	f, _, err := disk.OpenSeen(path)
 	if err != nil {
 		return false, err
 	}
