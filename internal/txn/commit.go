@@ -18,7 +18,7 @@ import (
 
 // run makes the change. The caller holds c.locks.
 func (c *commit) run() error {
-	c.tx.engine.removeStrays(c.locksOfSteps())
+	c.tx.engine.removeStrays(c.tempFolders())
 	if err := c.completeRecord(); err != nil {
 		return err
 	}
@@ -43,8 +43,8 @@ func (c *commit) run() error {
 	return c.runJournalled()
 }
 
-// locksOfSteps returns the folders in which the steps make their temporary names.
-func (c *commit) locksOfSteps() (folders []string) {
+// tempFolders returns the folders in which the steps make their temporary names.
+func (c *commit) tempFolders() (folders []string) {
 	for _, s := range c.steps {
 		if s.Action != history.Rename {
 			folders = append(folders, filepath.Dir(string(s.Path)))

@@ -1,5 +1,14 @@
 // Package txn is the one write pipeline. A change is a function that plans on a Tx, an overlay of the
 // file system; the Engine locks, checks, journals, stages, commits and verifies it, all or nothing.
+//
+// The files follow a change's way:
+//
+//   - Planning: tx.go, tree.go, prune.go and undo.go fill the overlay, and authorize.go judges the result.
+//   - Committing: steps.go and record.go describe it for the journal. commit.go runs the phases, with
+//     stage.go, sync.go and verify.go.
+//   - Settling, after success, failure or a crash (recover.go): settle.go decides, by what judge.go finds
+//     at each path, between keeping the change, rollback.go and leave.go. follow.go finds folders that
+//     were renamed, sweep.go tidies up, and notices.go tells the caller.
 package txn
 
 import (

@@ -233,6 +233,9 @@ func (s *settlement) conclude() {
 		}
 		failures = store.Post(s.report)
 	}
+	if !s.wentSmoothly() {
+		s.engine.crowdedAt.Clear()
+	}
 	// Some temporary names may be in a stash. If the history has the change, that is mark enough.
 	if !s.wentSmoothly() && !s.report.Recorded && !isAtomic(&s.record) {
 		failures = errors.Join(failures, store.MarkSettled(p.ID))
