@@ -69,6 +69,7 @@ func TestIndentation(t *testing.T) {
 		{name: "exact hit inside the indentation", file: "a.py", content: class, edits: one("    b()", "    b()\n    c()"), want: class + "        c()\n"},
 		{name: "exact hit inside the indentation, then true lines", file: "a.py", content: class, edits: one("    b()", "    b()\n        c()"), want: class + "        c()\n"},
 		{name: "exact hit inside the indentation, up to the margin", file: "a.py", content: class + "x = 1\n", edits: one("    b()\nx = 1", "    b()\n    c()\nx = 1"), want: class + "        c()\nx = 1\n"},
+		{name: "a sibling of a continuation stays one", file: "a.js", content: "{\n  f(a,\n    b)\n}\n", edits: one("  b)", "  b)\n  c()"), want: "{\n  f(a,\n    b)\n    c()\n}\n"},
 		{name: "deleting from inside the indentation", file: "a.py", content: class, edits: one("    a()\n", ""), want: strings.Replace(class, "            a()\n", "", 1)},
 		{name: "Makefile", file: "Makefile", content: "all:\n\tcc a.c\n", edits: one("all:\n    cc a.c", "all:\n    cc a.c\n    strip a\n\nclean:\n    rm a"), want: "all:\n\tcc a.c\n\tstrip a\n\nclean:\n\trm a\n"},
 		{name: "first recipe of a Makefile", file: "Makefile", content: "all:  a\n", edits: one("all: a", "all: a\n    cc a.c"), want: "all:  a\n\tcc a.c\n"},

@@ -195,7 +195,7 @@ func leastFaulty(outcomes []outcome) []outcome {
 func (e *Evidence) mayWriteDespiteFaults(o outcome) bool {
 	worst, mayLineUp := sound, false
 	for _, f := range o.faults {
-		if f.line < len(e.new) && !e.new[f.line].known {
+		if f.line < len(e.new) && !e.new[f.line].known && !e.isShown(e.new[f.line].indent, chars.Indent(o.lines[f.line])) {
 			worst = max(worst, f.grade)
 			mayLineUp = mayLineUp || e.new[f.line].isFree(e.language) || e.language.Aligned
 		}
@@ -208,6 +208,16 @@ func (e *Evidence) mayWriteDespiteFaults(o outcome) bool {
 		return worst == sound
 	}
 	return worst < broken || e.isConfirmed(r)
+}
+
+// isShown reports whether an old line that was sent with one indentation has the other in the file.
+// A new line that is treated alike stands where the caller put it, among the old ones.
+func (e *Evidence) isShown(sent, file string) bool {
+	const reach = 200
+	return slices.ContainsFunc(e.samples[:min(len(e.samples), reach)], func(s sample) bool {
+		mayBeBare := s.line == 0 && s.sent == "" && s.differs()
+		return s.sent == sent && s.file == file && !mayBeBare
+	})
 }
 
 // isConfirmed reports whether the old lines are good evidence for a reading: one of them was sent

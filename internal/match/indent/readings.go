@@ -40,7 +40,7 @@ func (e *Evidence) readings() (likely, unlikely []reading) {
 		return []reading{{bareFirst: e.firstMayBeBare()}}, nil
 	}
 	likely, unlikely = e.regularReadings()
-	if e.firstMayBeBare() { // too weak to accept a place on, but rivals to the other unlikely ones
+	if e.firstMayBeBare() && !e.returnsToFirstDepth() { // too weak to accept a place on, but rivals to the other unlikely ones
 		unlikely = append(unlikely, e.rescaled(reading{bareFirst: true}, e.commonSteps()...)...)
 	}
 	fewestMisses := len(e.old)
