@@ -29,6 +29,7 @@ func TestAlreadyAppliedOnlyWhereMeant(t *testing.T) {
 			edits: one("if ready:\n    start()\n    stop()", "if ready:\n    start()\n    halt()"), code: fault.NoMatch, says: []string{"nested"}},
 		{name: "a loose place beside an equally loose new text", file: "a.py", content: "def f():\n    a()\n    size = 20\ndef g():\n    a()\n    size = 10\n",
 			edits: one("a()\nsize = 10", "a()\nsize = 20"), want: "def f():\n    a()\n    size = 20\ndef g():\n    a()\n    size = 20\n"},
+		{name: "nor one whose new text has the same slip", file: "a.go", content: "\tsave(first)\n\tload(first)\n", edits: one("    load(first)", "    save(first)"), want: "\tsave(first)\n\tsave(first)\n"},
 		{name: "the only place is far from the line", file: "a.py", content: far, edits: atLine(15, "size = 20", "size = 30"), want: strings.Replace(far, "20", "30", 1), says: []string{"line 1, and not near line 15"}},
 	})
 }

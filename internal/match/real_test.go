@@ -1,6 +1,7 @@
 package match
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -30,7 +31,7 @@ func realFiles(t *testing.T, rng *rand.Rand, most int, roots ...string) map[lang
 	paths := map[lang.Name][]string{}
 	for _, root := range roots {
 		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if language := lang.Of(path, ""); err == nil && entry.Type().IsRegular() && language.Is(lang.Go, lang.Python, lang.JavaScript, lang.YAML) {
+			if language := lang.Of(path, ""); err == nil && entry.Type().IsRegular() && language.Is(trialLanguages()...) {
 				paths[language.Name] = append(paths[language.Name], path)
 			}
 			if err == nil && entry.Name() == "testdata" {
@@ -43,7 +44,7 @@ func realFiles(t *testing.T, rng *rand.Rand, most int, roots ...string) map[lang
 		}
 	}
 	files := map[lang.Name][]realFile{}
-	for _, name := range trialLanguages {
+	for _, name := range trialLanguages() {
 		for _, i := range rng.Perm(len(paths[name])) {
 			if file, usable := readRealFile(t, paths[name][i]); usable {
 				files[name] = append(files[name], file)
@@ -56,7 +57,14 @@ func realFiles(t *testing.T, rng *rand.Rand, most int, roots ...string) map[lang
 	return files
 }
 
-var trialLanguages = []lang.Name{lang.Go, lang.Python, lang.JavaScript, lang.YAML}
+var languages = flag.String("languages", "go python javascript yaml", "the languages of the real source to cut edits from")
+
+func trialLanguages() (names []lang.Name) {
+	for name := range strings.FieldsSeq(*languages) {
+		names = append(names, lang.Name(name))
+	}
+	return names
+}
 
 func readRealFile(t *testing.T, path string) (_ realFile, usable bool) {
 	data, err := os.ReadFile(path)
@@ -238,7 +246,7 @@ func tryRealEdits(t *testing.T, each int, roots ...string) {
 	files := realFiles(t, rng, each, roots...)
 	var total tally
 	bySlip := make([]tally, len(realSlips))
-	for _, name := range trialLanguages {
+	for _, name := range trialLanguages() {
 		var ofLanguage tally
 		for i := 0; len(files[name]) > 0 && i < each*len(realSlips); {
 			kind := i % len(realSlips)

@@ -101,7 +101,7 @@ func startOfCode(source string, offset int, around func(int) lang.Region) int {
 }
 
 // usualSteps are what people indent by, the commonest first.
-var usualSteps = []string{"    ", "  ", "\t", "   ", "        "}
+var usualSteps = []string{"    ", "  ", "\t", "   ", "        ", " "}
 
 // rise is a line of code that is deeper than the one above by one of the usual steps.
 type rise struct {
@@ -124,7 +124,8 @@ func risesOf(lines []line, language *lang.Language) []rise {
 			if marker := listMarker(above.code); language.Blocks == lang.Keys && opens && marker > 0 {
 				by = by[min(marker, len(by)):] // under "- a:", the level starts at the key
 			}
-			if deeper && slices.Contains(usualSteps, by) {
+			isLevel := by != " " || opens // one space mostly lines something up
+			if deeper && isLevel && slices.Contains(usualSteps, by) {
 				rises = append(rises, rise{by, opens && !above.continues})
 			}
 		}

@@ -17,15 +17,20 @@ func PlaceholderNote(old, replacement string, name wording.Phrase) (_ wording.Ph
 	if !strings.Contains(old, "\n") {
 		return wording.Phrase{}, false
 	}
-	isNewPlaceholder := func(line string) bool { return isPlaceholder(line) && !strings.Contains(old, line) }
-	suspect := false
+	suspects := map[string]bool{}
 	for line := range strings.Lines(replacement) {
-		suspect = suspect || isNewPlaceholder(chars.Trim(line))
+		if line := chars.Trim(line); isPlaceholder(line) {
+			suspects[line] = true
+		}
 	}
-	if !suspect {
+	if len(suspects) == 0 {
 		return wording.Phrase{}, false
 	}
 	before, after := trimmedLines(old), trimmedLines(replacement)
+	for _, line := range before {
+		delete(suspects, line)
+	}
+	isNewPlaceholder := func(line string) bool { return suspects[line] }
 	for _, b := range text.DiffLines(before, after) {
 		removed, written := before[b.OldStart:b.OldEnd], after[b.NewStart:b.NewEnd]
 		// Where one comment takes the place of another, nothing was left out.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/match/candidate"
-	"github.com/filewright/filewright/internal/match/chars"
 	"github.com/filewright/filewright/internal/match/judge"
 	"github.com/filewright/filewright/internal/match/skeleton"
 	"github.com/filewright/filewright/internal/match/slip"
@@ -122,7 +121,7 @@ func (s *search) appliedAtTwin(v *judge.Verdict) *judge.Verdict {
 		return nil
 	}
 	twin := places[0]
-	isExact := strings.Contains(s.file.In(s.file.Bytes(twin.FirstLine(), twin.LastLine()+1)), chars.Trim(s.edit.New))
+	isExact := strings.Contains(s.file.In(s.file.Bytes(twin.FirstLine(), twin.LastLine()+1)), strings.Trim(s.edit.New, "\n"))
 	wasCloser := isExact || twin.Slips.Beats(v.Slips)
 	if !wasCloser || !isTelling(r, twin) || twin.Core().Overlaps(v.Core()) {
 		return nil
