@@ -82,7 +82,7 @@ func TestSlipsThatAreUnderstood(t *testing.T) {
 		update("a version as the anchor", "1.2.0\na\n1.1.0\n", "@@ 1.2.0\n+b\n", "1.2.0\nb\na\n1.1.0\n"),
 		update("half a range", "a\nb\nc\n", "@@ -2,0 @@\n+x\n", "a\nb\nx\nc\n"),
 		update("a heading without numbers", "def f():\n    a\nb\n", "@@ -x,y +x,y @@ def f():\n+    c\n", "def f():\n    c\n    a\nb\n"),
-		update("a removed blank line above a loose match", "k\n\n\ta()\n\tb()\n", "@@\n-\n+    c()\n     a()\n     b()\n", "k\n\tc()\n\ta()\n\tb()\n"),
+		update("a removed blank line above a loose match", "if k:\n\n\ta()\n\tb()\n", "@@\n-\n+    c()\n     a()\n     b()\n", "if k:\n\tc()\n\ta()\n\tb()\n"),
 		update("only that blank line", "\n\ta()\n\tb()\n", "@@\n-\n     a()\n     b()\n", "\ta()\n\tb()\n"),
 	}
 	for _, name := range []string{"Makefile:", "**Makefile**:", "`Makefile`:", "b.py\n\nMakefile", "Makefile\n---", "Makefile\nmake"} {
