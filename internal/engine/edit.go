@@ -187,7 +187,7 @@ func (ed *editor) place(file *textFile, edits *fileEdits) (revision, error) {
 	for i, edit := range edits.edits {
 		list[i] = edit.Edit
 	}
-	options := match.Options{Name: file.path.String(), FirstOfSeveral: ed.firstMatch}
+	options := match.Options{Name: file.path.String(), Language: file.language(), FirstOfSeveral: ed.firstMatch}
 	result, misses := place.Apply(ed.ctx, place.File{Options: options, Text: file.Text, Cells: cells}, list)
 	if err := ed.ctx.Err(); err != nil {
 		return revision{}, fault.From(err)

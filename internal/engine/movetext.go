@@ -141,5 +141,5 @@ func (m *textMover) keep(file *textFile, result place.Result, named bool) error 
 }
 
 func asPlaceFile(file *textFile) place.File {
-	return place.File{Options: match.Options{Name: file.path.String()}, Text: file.Text}
+	return place.File{Options: match.Options{Name: file.path.String(), Language: file.language()}, Text: file.Text}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/lang"
 	"github.com/filewright/filewright/internal/match"
 	"github.com/filewright/filewright/internal/notebook"
 	"github.com/filewright/filewright/internal/patch"
@@ -29,6 +30,17 @@ func (f *textFile) cells() *textFile {
 	view := f.withText(book.Text)
 	view.book = book
 	return view
+}
+
+// language returns that of a notebook's code for the stand-in that shows its cells. For any other file it is nil: the name tells.
+func (f *textFile) language() *lang.Language {
+	if f.book == nil {
+		return nil
+	}
+	if language, found := lang.Called(f.book.Language); found {
+		return language
+	}
+	return lang.Named(lang.Unknown)
 }
 
 // withText returns a stand-in for the file that has another text.

@@ -82,7 +82,7 @@ func (p *patcher) place(section patch.Section, file *textFile) (revision, error)
 	if file.Encoding.IsUTF8() {
 		content = file.raw
 	}
-	result, failures := section.Apply(p.ctx, content, match.Options{Name: file.path.String(), FirstOfSeveral: p.engine.config.FirstMatch})
+	result, failures := section.Apply(p.ctx, content, match.Options{Name: file.path.String(), Language: file.language(), FirstOfSeveral: p.engine.config.FirstMatch})
 	if err := checkEncodingIsKnownEnough(section, file, result, failures); err != nil {
 		return revision{}, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/match"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/txn"
 	"github.com/filewright/filewright/internal/wording"
@@ -196,6 +197,9 @@ func (w *writer) overwrite() error {
 	onlyEndingsDiffer := content == doc.Text && strings.TrimPrefix(req.Content, text.BOM) != doc.Text
 	if onlyEndingsDiffer && req.LineEndings == "" {
 		w.tx.Note("The file keeps its line endings.%s", wording.Optional(wording.Say(" To change them, set %s.", wording.LineEndings)))
+	}
+	if warning, found := match.PlaceholderNote(text.ToLF(doc.Text), text.ToLF(content), wording.Content); found {
+		w.tx.Note("%s", warning)
 	}
 	// A diff is of the text, and cannot show this.
 	if wasText := doc.Text != ""; wasText && encoding.String() != doc.Encoding.String() {

@@ -51,6 +51,7 @@ const (
 
 // The arguments of changes to whole files.
 const (
+	Content     Argument = "content"
 	DryRun      Argument = "dryRun"
 	Encoding    Argument = "encoding"
 	IfExists    Argument = "ifExists"
