@@ -102,12 +102,12 @@ func excludedGlobs() params.Habit {
 	return params.Habit{
 		Param: params.Strings("exclude", "").Also("excludes", "excludePatterns"),
 		Sets:  []string{"glob"},
-		Translate: func(sent params.Value, args params.Object) error {
+		Translate: func(sent params.Value, sentAs string, args params.Object) error {
 			globs, _ := args.Take("glob")
 			for _, glob := range sent.Texts {
 				globs.Texts = append(globs.Texts, "!"+glob)
 			}
-			return args.Set("glob", globs, "exclude")
+			return args.Set("glob", globs, sentAs)
 		},
 	}
 }
@@ -120,9 +120,11 @@ func editorCommand(job string) params.Habit {
 // endLine is the last line to read. It comes after start_line, from which it counts.
 func endLine() params.Habit {
 	return params.Habit{
-		Param:     params.Integer("end_line", "").Also("end_line_one_indexed_inclusive", "to_line", "line_end"),
-		Sets:      []string{"limit"},
-		Translate: func(sent params.Value, args params.Object) error { return readThrough(args, sent.Number, "end_line") },
+		Param: params.Integer("end_line", "").Also("end_line_one_indexed_inclusive", "to_line", "line_end"),
+		Sets:  []string{"limit"},
+		Translate: func(sent params.Value, sentAs string, args params.Object) error {
+			return readThrough(args, sent.Number, sentAs)
+		},
 	}
 }
 
@@ -131,14 +133,14 @@ func viewRange() params.Habit {
 	return params.Habit{
 		Param: params.Integers("view_range", "").Also("line_range"),
 		Sets:  []string{"offset", "limit"},
-		Translate: func(sent params.Value, args params.Object) error {
+		Translate: func(sent params.Value, sentAs string, args params.Object) error {
 			if len(sent.Numbers) != 2 || sent.Numbers[0] < 0 {
-				return fault.New(fault.InvalidArgument, "view_range must be [first line, last line], with -1 for the end of the file.")
+				return fault.New(fault.InvalidArgument, "%s must be [first line, last line], with -1 for the end of the file.", sentAs)
 			}
-			if err := args.Set("offset", params.Value{Number: sent.Numbers[0]}, "view_range"); err != nil {
+			if err := args.Set("offset", params.Value{Number: sent.Numbers[0]}, sentAs); err != nil {
 				return err
 			}
-			return readThrough(args, sent.Numbers[1], "view_range")
+			return readThrough(args, sent.Numbers[1], sentAs)
 		},
 	}
 }

@@ -10,28 +10,29 @@ type Habit struct {
 	// Sets names the params that Translate may set, so that a test can prove that the tool has them.
 	Sets []string
 	// Translate sets the arguments that mean the same. It runs after the tool's own arguments are read.
-	Translate func(sent Value, args Object) error
+	// sentAs is the name that the caller used, for errors.
+	Translate func(sent Value, sentAs string, args Object) error
 }
 
 // Ignored is a habit whose value makes no difference to the tool.
 func Ignored(p Param) Habit {
-	return Habit{Param: p, Translate: func(Value, Object) error { return nil }}
+	return Habit{Param: p, Translate: func(Value, string, Object) error { return nil }}
 }
 
 // Only is a habit that is accepted with the one value that asks for what the tool does anyway.
 // Any other is refused with the given sentence.
 func Only(p Param, usual Value, otherwise string) Habit {
-	return Habit{Param: p, Translate: func(sent Value, _ Object) error {
+	return Habit{Param: p, Translate: func(sent Value, sentAs string, _ Object) error {
 		if sent.equal(usual) {
 			return nil
 		}
-		return invalid("%s cannot have that value here. %s Nothing was done.", p.Name, otherwise)
+		return invalid("%s cannot have that value here. %s Nothing was done.", sentAs, otherwise)
 	}}
 }
 
 // Converted is a habit that gives the named argument a value made from its own.
 func Converted(p Param, name string, convert func(sent Value) Value) Habit {
-	return Habit{p, []string{name}, func(sent Value, args Object) error { return args.Set(name, convert(sent), p.Name) }}
+	return Habit{p, []string{name}, func(sent Value, sentAs string, args Object) error { return args.Set(name, convert(sent), sentAs) }}
 }
 
 // Renamed is a habit that is the named argument under another name.
@@ -46,11 +47,11 @@ func Opposite(p Param, name string) Habit {
 
 // Selects is a habit that, if true, gives the named argument a value.
 func Selects(p Param, name string, value Value) Habit {
-	return Habit{p, []string{name}, func(sent Value, args Object) error {
+	return Habit{p, []string{name}, func(sent Value, sentAs string, args Object) error {
 		if !sent.On {
 			return nil
 		}
-		return args.Set(name, value, p.Name)
+		return args.Set(name, value, sentAs)
 	}}
 }
 
@@ -76,7 +77,7 @@ func (r Reader) translate(args Object, sent fields) error {
 			}
 			v, err := r.value(habit.Param, sent[key], key)
 			if err == nil {
-				err = habit.Translate(v, args)
+				err = habit.Translate(v, key, args)
 			}
 			if err != nil {
 				return err

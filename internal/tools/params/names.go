@@ -42,8 +42,11 @@ var synonyms = [...]string{
 	"encoding charset",
 }
 
-// nameKey is the same for camelCase, snake_case and kebab-case.
+// nameKey is the same for camelCase, snake_case and kebab-case. A switch keeps its case, so -I is not -i.
 func nameKey(name string) string {
+	if letter, isSwitch := strings.CutPrefix(name, "-"); isSwitch && len(letter) == 1 {
+		return letter
+	}
 	return strings.Map(func(r rune) rune {
 		if r == '_' || r == '-' {
 			return -1
