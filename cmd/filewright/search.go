@@ -137,9 +137,28 @@ func (g *grepFlags) define(command *cobra.Command) {
 	habits.StringArrayVar(&g.include, "include", nil, "")
 	habits.StringArrayVar(&g.exclude, "exclude", nil, "")
 	habits.Var(habits.Lookup("exclude").Value, "exclude-dir", "")
+	for name, ours := range map[string]string{
+		"after-context": "after", "before-context": "before", "files-with-matches": "files", "fixed-strings": "literal", "word-regexp": "word",
+	} {
+		habits.AddFlag(aliasOf(f, ours, name))
+	}
 	habits.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
 	f.AddFlagSet(habits)
 }
+
+// aliasOf returns a flag that does what another does, under the name that GNU grep has for it.
+func aliasOf(flags *pflag.FlagSet, ours, name string) *pflag.Flag {
+	return &pflag.Flag{Name: name, NoOptDefVal: flags.Lookup(ours).NoOptDefVal, Value: forwarded{flags.Lookup(ours).Value, flags, ours}}
+}
+
+// forwarded sets a flag through its set, so that the flag counts as given.
+type forwarded struct {
+	pflag.Value
+	flags *pflag.FlagSet
+	name  string
+}
+
+func (f forwarded) Set(value string) error { return f.flags.Set(f.name, value) }
 
 func (a *app) grepCommand() *cobra.Command {
 	var page pageFlags
