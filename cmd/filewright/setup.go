@@ -78,7 +78,13 @@ func (a *app) installIn(ctx context.Context, client clients.Client, launch clien
 	default:
 		a.stderr.plain(fmt.Sprintf("Filewright is set up in %s, from its next start. To take it out: filewright setup %s --remove", client.Title, client.Name))
 	}
-	a.showOtherEntries(client, "--install")
+	entries := client.Inspect(interpretLaunch).Entries
+	for _, entry := range entries {
+		if entry.Managed() && len(entry.Lasting) > 0 {
+			a.stderr.plain("Warning: " + strings.Join(entry.Lasting, "; and ") + ". --install leaves that to you.")
+		}
+	}
+	a.showOtherEntries(entries, "--install")
 	return nil
 }
 
@@ -92,12 +98,15 @@ func (a *app) removeFrom(ctx context.Context, client clients.Client) error {
 	switch {
 	case err != nil:
 		return err
+	case outcome.OwnEntryIn != "":
+		done := either(len(outcome.Files) == 0, "Nothing of --install is left, so nothing was changed.", "What --install wrote is taken out.")
+		a.stderr.plain(fmt.Sprintf("%s The server filewright that you had before it stays in %s. To be rid of that too, delete it there.", done, text.QuoteName(outcome.OwnEntryIn)))
 	case len(outcome.Files) == 0:
 		a.stderr.plain("Your config of " + client.Title + " has no server named filewright, so nothing was changed.")
 	default:
 		a.stderr.plain("Filewright is taken out of " + client.Title + ", from its next start.")
 	}
-	a.showOtherEntries(client, "--remove")
+	a.showOtherEntries(client.Inspect(interpretLaunch).Entries, "--remove")
 	return nil
 }
 
@@ -112,8 +121,8 @@ func (a *app) showOutcome(outcome clients.Outcome) {
 }
 
 // showOtherEntries names the places where the client is told to start Filewright that setup does not write to.
-func (a *app) showOtherEntries(client clients.Client, flag string) {
-	for _, entry := range client.Inspect(interpretLaunch).Entries {
+func (a *app) showOtherEntries(entries []clients.Entry, flag string) {
+	for _, entry := range entries {
 		if !entry.Managed() {
 			a.stderr.notes(fmt.Sprintf("%s leaves alone the server %s in %s.", flag, text.QuoteName(entry.Name), text.QuoteName(entry.File)))
 		}

@@ -29,6 +29,8 @@ type Entry struct {
 	// Problems are clauses. Reinstall is set if Install cures some of them.
 	Problems  []string
 	Reinstall bool
+	// Lasting are the problems that only the person can cure.
+	Lasting []string
 }
 
 // Managed reports whether this is the entry that Install writes and Remove takes out.
@@ -134,7 +136,11 @@ func (in inspection) check(entry *Entry, value configfile.Value) {
 		entry.addCurable("it has no command")
 	}
 	if in.client.obstacles != nil {
-		entry.Problems = append(entry.Problems, in.client.obstacles(s)...)
+		entry.addLasting(in.client.obstacles(s)...)
+	}
+	meantForEveryProject := in.client.ProjectFile != "" && !entry.InProject && len(s.Folders) == 0
+	if meantForEveryProject {
+		entry.addLasting(in.client.pinsBesideCommand(value)...)
 	}
 	if s.Command == nil || entry.Name != serverName {
 		return
@@ -151,6 +157,23 @@ func (in inspection) check(entry *Entry, value configfile.Value) {
 	}
 }
 
+// pinsBesideCommand names what in an entry holds the server to one folder though its command names none.
+func (c Client) pinsBesideCommand(entry configfile.Value) (pins []string) {
+	var keys []configfile.Key
+	for _, variable := range []string{"FILEWRIGHT_ROOT", "FILEWRIGHT_WORKSPACE", "PRAISONAI_WORKSPACE"} {
+		keys = append(keys, configfile.Key{"env", variable}, configfile.Key{"environment", variable})
+	}
+	if c.NoRoots {
+		keys = append(keys, configfile.Key{"cwd"})
+	}
+	for _, key := range keys {
+		if folder := entry.At(key...).Text(); isFixed(folder) {
+			pins = append(pins, fmt.Sprintf("%s pins it to %s, so a call from any other project goes there", key, text.QuoteName(folder)))
+		}
+	}
+	return pins
+}
+
 func startsWith(prefix string) func(string) bool {
 	return func(s string) bool { return strings.HasPrefix(s, prefix) }
 }
@@ -159,6 +182,11 @@ func startsWith(prefix string) func(string) bool {
 func (e *Entry) addCurable(problem string) {
 	e.Problems = append(e.Problems, problem)
 	e.Reinstall = e.Managed()
+}
+
+func (e *Entry) addLasting(problems ...string) {
+	e.Problems = append(e.Problems, problems...)
+	e.Lasting = append(e.Lasting, problems...)
 }
 
 // checkCommand returns the zero Launch for a command whose effect cannot be told.

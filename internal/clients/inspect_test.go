@@ -38,6 +38,8 @@ func TestInspectSaysWhatIsWrong(t *testing.T) {
 		{"gemini", `{"mcpServers": {"filewright": ` + server + `}, "tools": {"exclude": ["read_file"]}}`, "tools.exclude names read_file"},
 		{"gemini", `{"mcpServers": {"filewright": ` + server + `}, "mcp": {"allowed": ["other"]}}`, "mcp.allowed"},
 		{"opencode", `{"mcp": {"filewright": {"command": [PROGRAM, "serve"]}}}`, "the plan agent can edit through Filewright"},
+		{"codex", "[mcp_servers.filewright]\ncommand = PROGRAM\nargs = ['serve']\ncwd = PROJECT", "cwd pins it"},
+		{"cursor", `{"mcpServers": {"filewright": {"command": PROGRAM, "args": ["serve"], "env": {"FILEWRIGHT_WORKSPACE": PROJECT}}}}`, "env.FILEWRIGHT_WORKSPACE pins it"},
 		{"codex", "[mcp_servers.filewright]\ncommand = PROGRAM\nargs = ['serve']", "mcp_servers.filewright.env_vars"},
 	} {
 		u := newUser(t, c.client)

@@ -17,9 +17,12 @@ import (
 // attempts bounds how often a config is read again because the client, which may be running, wrote it meanwhile.
 const attempts = 3
 
-// Outcome is what Install or Remove did. It is empty if the config was as it should be.
+// Outcome is what Install or Remove did.
 type Outcome struct {
+	// Files is empty if the config was as it should be.
 	Files []Edited
+	// OwnEntryIn is the config in which Remove left an entry, because it was there before Install.
+	OwnEntryIn string
 	// Warnings are sentences that the person should read.
 	Warnings []string
 }
@@ -37,12 +40,24 @@ func (c Client) Install(ctx context.Context, launch Launch, options filewright.O
 }
 
 // Remove takes the server out of the user's config, with all that Install added. If nothing else has
-// changed the config since, it is then byte for byte what it was. launch tells which rules are
-// Filewright's in a config that was set up by hand.
+// changed the config since, it is then byte for byte what it was, with any entry that it had. If there
+// was no Install, the entry that was added by hand goes, and launch tells which rules belong to it.
 func (c Client) Remove(ctx context.Context, launch Launch, options filewright.Options) (Outcome, error) {
 	return c.edit(ctx, options, func(f file, copies []configCopy) (steps []step, err error) {
+		wasInstalled := slices.ContainsFunc(copies, func(config configCopy) bool {
+			_, found := f.loadReceipt(config)
+			return found && f.isSetUp(config)
+		})
 		for _, config := range copies {
-			s, err := f.removal(launch, config)
+			r, found := f.loadReceipt(config)
+			switch {
+			case found, !f.isSetUp(config):
+			case wasInstalled: // into another of the client's files
+				r = untouched()
+			default:
+				r = receiptFor(f.settings(situation{Launch: launch}), f.entry, configfile.Value{})
+			}
+			s, err := f.removal(config, r)
 			if err != nil {
 				return nil, err
 			}
@@ -56,8 +71,10 @@ func (c Client) Remove(ctx context.Context, launch Launch, options filewright.Op
 type step struct {
 	config configCopy
 	after  content
-	// receipt is to be kept afterwards. It is nil after a removal.
+	// receipt is to be kept afterwards. It is nil if no entry is left.
 	receipt *receipt
+	// leavesOwnEntry is set for a removal after which the person's entry is still there.
+	leavesOwnEntry bool
 	// folders go if they are empty afterwards.
 	folders  []string
 	warnings []string
@@ -99,6 +116,9 @@ func (c Client) plan(plan planner) (steps []step, err error) {
 
 func (p pipeline) carryOut(ctx context.Context, steps []step, outcome *Outcome) error {
 	for _, s := range steps {
+		if s.leavesOwnEntry {
+			outcome.OwnEntryIn = s.config.path
+		}
 		if s.after == s.config.content {
 			continue
 		}
@@ -109,7 +129,7 @@ func (p pipeline) carryOut(ctx context.Context, steps []step, outcome *Outcome) 
 		outcome.Files = append(outcome.Files, Edited{s.config.path, diff})
 		outcome.Warnings = append(outcome.Warnings, s.warnings...)
 		if err := saveReceipt(s.config.path, s.receipt); err != nil && s.receipt != nil {
-			outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("No record of this set-up could be kept, so --remove may leave an empty file or table (%v)", err))
+			outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("No record of this set-up could be kept, so --remove may not give the config back as it was (%v)", err))
 		}
 		for _, folder := range s.folders {
 			p.deleteIfEmpty(ctx, folder)
@@ -118,19 +138,8 @@ func (p pipeline) carryOut(ctx context.Context, steps []step, outcome *Outcome) 
 	return nil
 }
 
-// receiptOf returns what an earlier Install did to a config. For an entry that was added by hand, that
-// is taken to be what the printed config holds.
-func (f file) receiptOf(launch Launch, config configCopy) receipt {
-	r, found := loadReceipt(config.path)
-	if !found && f.isSetUp(config) {
-		return receiptFor(f.settings(situation{Launch: launch}), f.entry, configfile.Value{})
-	}
-	return r
-}
-
-func (f file) removal(launch Launch, config configCopy) (step, error) {
-	s := step{config: config, after: config.content}
-	r := f.receiptOf(launch, config)
+func (f file) removal(config configCopy, r receipt) (step, error) {
+	s := step{config: config, after: config.content, leavesOwnEntry: r.HadEntry && f.isSetUp(config)}
 	source, err := r.takeOut(*config.doc, f.entry)
 	switch {
 	case err != nil:
@@ -140,6 +149,15 @@ func (f file) removal(launch Launch, config configCopy) (step, error) {
 	case r.MadeFile && strings.Trim(source, "{} \t\r\n") == "":
 		s.after, s.folders = content{}, r.Folders
 		return s, nil
+	}
+	if s.leavesOwnEntry {
+		own, err := configfile.Parse(f.format, source)
+		if err != nil {
+			return s, cannotEdit(config, err)
+		}
+		left := untouched()
+		left.GivenBack = hashOfCommand(own.Root().At(f.entry...))
+		s.receipt = &left
 	}
 	s.after, err = config.holding(source)
 	return s, err
@@ -157,9 +175,9 @@ func (f file) installation(launch Launch, copies []configCopy) (step, error) {
 		}
 	}
 	// A receipt without an entry is left from a config that has since been replaced.
-	var earlier receipt
-	if f.isSetUp(config) {
-		earlier = f.receiptOf(launch, config)
+	earlier, found := f.loadReceipt(config)
+	if !found || !f.isSetUp(config) {
+		earlier = untouched()
 	}
 	doc, r, err := f.installed(launch, copies, earlier)
 	if err != nil {
@@ -209,6 +227,10 @@ func (f file) installed(launch Launch, copies []configCopy, earlier receipt) (*c
 		}
 	}
 	r := receiptFor(settings, f.entry, own.Root())
+	if own.Root().At(f.entry...).Exists() {
+		r.HadEntry = true
+		r.noteReplaced(f.entry, own, &doc)
+	}
 	bare, err := r.takeOut(doc, f.entry)
 	r.keepLayout(bare, ownText)
 	return &doc, r, err

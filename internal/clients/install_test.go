@@ -19,7 +19,7 @@ import (
 func launchWith(args ...string) Launch {
 	return Launch{
 		Command: append([]string{"/bin/filewright", "serve"}, args...),
-		Tools:   []Tool{{Name: "read_file"}, {Name: "edit_file", Writes: true, Destroys: true}},
+		Tools:   []Tool{{Name: "read_file"}, {Name: "edit_file", Writes: true, Destroys: true}, {Name: "create_directory", Writes: true}},
 	}
 }
 
@@ -90,11 +90,15 @@ var (
 		"{\n    \"agent\": { \"plan\": { \"permission\": { } } },\n    \"permission\": {\"edit\": \"ask\"}}",
 		`{"agent": {"plan": {"permission": {"filewright_edit_file": "deny"}}}}`,
 		utf16("{\r\n  \"a\": 1\r\n}\r\n"),
+		`{"@":{"filewright":{}}}`, `{"@":{"filewright":{"command":["old"],"env":{ }}}}`,
+		"{\r\n \"@\": {\r\n  \"filewright\": {\r\n   \"command\": [\r\n    \"old\", // why\r\n   ]\r\n  },\r\n  \"b\": {}\r\n }\r\n}",
 	}
 	tomlConfigs = []string{
 		"", "\n", "# only a comment", "a = 1\n\n\n", "[@]\n", "@ = { }\n", "@ = { b = { command = 'c' } }", "@.b.command = 'c'\n",
 		text.BOM + "# mine\r\n[@.b] # b\r\ncommand = 'c'\r\n\r\n[projects.'C:\\p']\r\ntrust_level = 'trusted'",
 		utf16("a = 1\r\n"),
+		"[@.filewright]", "@.filewright = {command='old'}\n", "[@]\nfilewright.command = 'old'\n",
+		"[@.filewright]\ncommand = 'old'\nargs = [\n 'serve', # why\n]\nenv_vars = ['A']\n[@.filewright.env]\nA = 'b'\n\n[z]\n",
 	}
 )
 
@@ -161,6 +165,44 @@ func TestRemoveKeepsWhatWasAddedSince(t *testing.T) {
 	fixture.Tree{".gemini/history": ""}.Write(t, u.home)
 	u.remove()
 	fixture.Expect(t, u.home, fixture.Tree{".gemini/history": ""})
+}
+
+func TestAnEarlierEntryComesBackThoughTheConfigHasChanged(t *testing.T) {
+	u := newUser(t, "cursor")
+	const own = `{"n": 1, "mcpServers": {"filewright": {"command": "old", "args": [ "serve","/p" ]}}}`
+	u.write(own)
+	u.install()
+	u.write(strings.Replace(u.read(), `"n": 1`, `"n": 2`, 1))
+	for range 2 {
+		if outcome := u.remove(); outcome.OwnEntryIn != u.path {
+			t.Errorf("got %+v", outcome)
+		}
+		u.expect(strings.Replace(own, `"n": 1`, `"n": 2`, 1))
+	}
+
+	// One that is added by hand later is not mistaken for it.
+	u.write(`{"mcpServers": {"filewright": {"command": "new"}}}`)
+	u.remove()
+	u.expect(`{}`)
+
+	// One that the person has deleted stays so.
+	u.write(own)
+	u.install()
+	u.write(`{}`)
+	u.remove()
+	u.expect(`{}`)
+}
+
+func TestRemoveLeavesAnEarlierEntryInAnotherFile(t *testing.T) {
+	u := newUser(t, "opencode")
+	const own = `{"mcp": {"filewright": {"command": ["old"]}}}`
+	files := fixture.Tree{".config/opencode/opencode.json": own, ".config/opencode/opencode.jsonc": own}
+	files.Write(t, u.home)
+	u.install()
+	for range 2 {
+		u.remove()
+		fixture.Expect(t, u.home, files)
+	}
 }
 
 func TestRemoveTakesOutAPastedConfig(t *testing.T) {

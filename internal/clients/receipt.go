@@ -20,6 +20,12 @@ const receiptVersion = 1
 // Remove could not know whether an empty "mcpServers": {} was there before, or the file at all.
 type receipt struct {
 	Version int `json:"version"`
+	// HadEntry is set if the person had an entry already. That is not taken out, but gets back what is in Replaced.
+	HadEntry bool       `json:"hadEntry,omitempty"`
+	Replaced []replaced `json:"replaced,omitempty"`
+	// GivenBack is all that Remove leaves of such a receipt: the hash of the entry's command. While
+	// the entry has that command, a second Remove knows that it is the person's.
+	GivenBack string `json:"givenBack,omitempty"`
 	// Rules are the settings that were added outside Filewright's entry.
 	Rules []rule `json:"rules,omitempty"`
 	// Tables were made to hold settings.
@@ -38,6 +44,13 @@ type rule struct {
 	Value string         `json:"value"`
 }
 
+// replaced is a setting in the person's own entry that Install wrote.
+type replaced struct {
+	Key configfile.Key `json:"key"`
+	// Was is the value as it was written, or empty if there was none.
+	Was string `json:"was,omitempty"`
+}
+
 type layoutEdit struct {
 	Start int    `json:"start"`
 	End   int    `json:"end"`
@@ -45,6 +58,8 @@ type layoutEdit struct {
 }
 
 func hashOf(s string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }
+
+func hashOfCommand(entry configfile.Value) string { return hashOf(fmt.Sprintf("%q", commandIn(entry))) }
 
 // receiptFor describes settings that are added to a config.
 func receiptFor(settings []setting, entry configfile.Key, before configfile.Value) receipt {
@@ -64,6 +79,23 @@ func receiptFor(settings []setting, entry configfile.Key, before configfile.Valu
 	return r
 }
 
+// noteReplaced records each setting within a key in which two configs differ.
+func (r *receipt) noteReplaced(key configfile.Key, before, after *configfile.Document) {
+	was, now := before.Root().At(key...), after.Root().At(key...)
+	switch {
+	case was.Equal(now):
+	case now.IsTable():
+		if !was.Exists() {
+			r.Tables = append(r.Tables, key)
+		}
+		for _, name := range now.Names() {
+			r.noteReplaced(key.Join(name), before, after)
+		}
+	default:
+		r.Replaced = append(r.Replaced, replaced{key, before.Written(key)})
+	}
+}
+
 func (r receipt) made(table configfile.Key) bool {
 	return slices.ContainsFunc(r.Tables, func(made configfile.Key) bool { return slices.Equal(made, table) })
 }
@@ -75,14 +107,14 @@ func (r *receipt) keepLayout(got, want string) {
 	}
 }
 
-// takeOut returns a config without the entry and the rules. A rule that the person has changed is theirs, and stays.
+// takeOut returns a config without what Install put in. A rule that the person has changed is theirs, and stays.
 func (r receipt) takeOut(doc configfile.Document, entry configfile.Key) (string, error) {
 	for _, rule := range slices.Backward(r.Rules) {
 		if err := r.deleteRule(&doc, rule); err != nil {
 			return "", err
 		}
 	}
-	if err := r.delete(&doc, entry); err != nil {
+	if err := r.revertEntry(&doc, entry); err != nil {
 		return "", err
 	}
 	source := doc.Text()
@@ -96,6 +128,25 @@ func (r receipt) takeOut(doc configfile.Document, entry configfile.Key) (string,
 		source = source[:edit.Start] + string(edit.Text) + source[edit.End:]
 	}
 	return source, nil
+}
+
+// revertEntry deletes an entry that Install made, and gives the person's own its settings back.
+func (r receipt) revertEntry(doc *configfile.Document, entry configfile.Key) error {
+	if !r.HadEntry || !doc.Root().At(entry...).Exists() {
+		return r.delete(doc, entry)
+	}
+	for _, setting := range r.Replaced {
+		var err error
+		if setting.Was == "" {
+			err = r.delete(doc, setting.Key)
+		} else {
+			err = doc.SetWritten(setting.Key, setting.Was)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r receipt) deleteRule(doc *configfile.Document, rule rule) error {
@@ -119,16 +170,22 @@ func (r receipt) delete(doc *configfile.Document, key configfile.Key) error {
 	return nil
 }
 
+// untouched is the receipt of a config whose entry is wholly the person's.
+func untouched() receipt { return receipt{Version: receiptVersion, HadEntry: true} }
+
 // receiptPath is in the default state folder, because a --state-dir that Install is given is the
 // server's, and Remove is not given it.
 func receiptPath(config string) string {
 	return filepath.Join(filewright.DefaultStateDir(), "setup", hashOf(workspace.RealPath(config))[:32]+".json")
 }
 
-// loadReceipt takes a receipt that it cannot read for a missing one.
-func loadReceipt(config string) (r receipt, found bool) {
-	stored, err := readContent(receiptPath(config))
+// loadReceipt takes a receipt that it cannot read, or that is about another entry, for a missing one.
+func (f file) loadReceipt(config configCopy) (r receipt, found bool) {
+	stored, err := readContent(receiptPath(config.path))
 	if err != nil || json.Unmarshal([]byte(stored.raw), &r) != nil || r.Version != receiptVersion {
+		return receipt{}, false
+	}
+	if r.GivenBack != "" && r.GivenBack != hashOfCommand(config.doc.Root().At(f.entry...)) {
 		return receipt{}, false
 	}
 	return r, true

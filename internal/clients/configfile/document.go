@@ -37,8 +37,10 @@ type Format interface {
 	parse(source string) (map[string]any, syntax, error)
 }
 
-// syntax is a parsed source. Its methods return the source with one edit.
+// syntax is a parsed source. set and delete return the source with one edit.
 type syntax interface {
+	// span gets a key that is there, and returns where its value is written. That is empty if it has no one place.
+	span(key Key) (start, end int)
 	// set gets a key above which each table is a table or missing.
 	set(key Key, value Value) string
 	// delete gets a key that is there.
@@ -80,6 +82,31 @@ func (d *Document) Set(key Key, value Value) error {
 	}
 	edited, err := Parse(d.format, d.syntax.set(key, value))
 	if err != nil || !edited.root.Equal(d.root.with(key, value)) {
+		return errLayout(key)
+	}
+	*d = *edited
+	return nil
+}
+
+// Written returns a key's value as the text has it, with its spacing and comments. It is empty for a
+// key that is missing, and for a TOML table that is not inline.
+func (d *Document) Written(key Key) string {
+	if !d.root.At(key...).Exists() {
+		return ""
+	}
+	start, end := d.syntax.span(key)
+	return d.source[start:end]
+}
+
+// SetWritten is Set for a value that Written gave.
+func (d *Document) SetWritten(key Key, written string) error {
+	draft := *d
+	if err := draft.Set(key, String("")); err != nil {
+		return err
+	}
+	start, end := draft.syntax.span(key)
+	edited, err := Parse(d.format, splice(draft.source, start, end, written))
+	if err != nil || !edited.root.with(key, String("")).Equal(draft.root) {
 		return errLayout(key)
 	}
 	*d = *edited

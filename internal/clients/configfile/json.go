@@ -108,6 +108,12 @@ func descend(top *hujson.Value, key Key) (object *hujson.Value, rest Key, index 
 	return top, key, -1
 }
 
+func (j jsonSyntax) span(key Key) (start, end int) {
+	object, _, index := descend(j.top, key)
+	value := membersOf(object)[index].Value
+	return value.StartOffset, value.EndOffset
+}
+
 func jsonMember(name, value string) string { return String(name).oneLine(nil) + ": " + value }
 
 func (j jsonSyntax) set(key Key, value Value) string {

@@ -104,6 +104,11 @@ func lastOf(all []statement, fits func(statement) bool) (statement, bool) {
 	return statement{}, false
 }
 
+func (t tomlSyntax) span(key Key) (start, end int) {
+	pair, _ := lastOf(statements(t.source), func(s statement) bool { return !s.header && slices.Equal(s.key, key) })
+	return pair.valueStart, pair.end
+}
+
 func (t tomlSyntax) set(key Key, value Value) string {
 	source := t.source
 	all, table, ending := statements(source), key.Parent(), lineEnding(source)
