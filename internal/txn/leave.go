@@ -172,7 +172,7 @@ func (s *settlement) rescue(step history.Step) error {
 	if step.Action == history.Overwrite {
 		// The folder may well be closed, which is what writing in place is for. The record then stays.
 		if makeFolder() == nil {
-			_, _ = save(string(target), s.stored(s.entries[step.Path].Before))
+			_ = save(string(target), s.stored(s.entries[step.Path].Before))
 		}
 		return nil
 	}

@@ -114,8 +114,7 @@ func (s *settlement) stageFromRecord(step history.Step, old history.State) error
 	if err := disk.RemoveAll(name); err != nil {
 		return err
 	}
-	_, err := save(name, s.stored(old))
-	return err
+	return save(name, s.stored(old))
 }
 
 // putBack brings back a removed entry. What has been cleaned out of it meanwhile comes from the record.

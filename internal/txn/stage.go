@@ -122,8 +122,7 @@ func setAside(s *step) error {
 	if s.Backup == "" || disk.HardLink(s.node.abs, string(s.Backup)) == nil {
 		return nil
 	}
-	_, err := save(string(s.Backup), s.node.Before) // not every file system has hard links
-	return err
+	return save(string(s.Backup), s.node.Before) // not every file system has hard links
 }
 
 func (c *commit) finish(e *staged) (err error) {
@@ -141,11 +140,13 @@ func (c *commit) finish(e *staged) (err error) {
 	return err
 }
 
-func save(path string, v *Version) (lost []string, err error) {
+// save writes a synced copy of an old file. What it cannot keep of the metadata is no reason to fail.
+func save(path string, v *Version) error {
 	content, err := v.reader()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer content.Close()
-	return disk.Save(path, content, v.Meta)
+	_, err = disk.Save(path, content, v.Meta)
+	return err
 }
