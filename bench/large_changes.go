@@ -39,11 +39,11 @@ func (b *bench) goSource() (string, error) {
 	return dir, runIn(dir, []string{"cp", "-a", source, "src"}, []string{"chmod", "-R", "u+w", "src"}, syncAll)
 }
 
-// replaceInTree renames a function in about 1,200 files. Each side has to find them first.
+// replaceInTree renames functions in about 1,300 files. Each side has to find them first.
 func (b *bench) replaceInTree() error {
 	const script = `grep -rlIZF --include='*.go' "$1" src | xargs -0 sed -i "s/$1/$2/g"`
 	names := func(round int) (string, string) {
-		both := [...]string{"Sprintf(", "Sprintg("}
+		both := [...]string{"printf(", "printg("}
 		return both[round%2], both[1-round%2]
 	}
 	ours, err := b.goSource()
@@ -59,7 +59,7 @@ func (b *bench) replaceInTree() error {
 		return err
 	}
 	defer s.Kill()
-	return b.compare("Replace in 1,200 files of Go's source, against `grep -l`, `sed -i` and `sync -f`", 3, 2,
+	return b.compare("Replace in about 1,300 files of Go's source, against `grep -l`, `sed -i` and `sync -f`", 3, 2,
 		func(round int) error {
 			old, fresh := names(round)
 			return s.call("replace_in_files", fixture.Object{"pattern": old, "replacement": fresh, "literal": true, "glob": "*.go"})
