@@ -35,7 +35,7 @@ const Built = true
 // It is set at start-up, so that a program which sets one of its own still has the last word.
 func init() { C.fw_set_allocator() }
 
-// memoryFor returns the bytes that parsing a text may take. Dense code needs about half of that.
+// memoryFor returns the bytes that parsing a text may take. Minified code needs about a quarter of that.
 func memoryFor(length int) int {
 	const least, perByte, most = 32 << 20, 256, 512 << 20
 	return least + min(length, (most-least)/perByte)*perByte
