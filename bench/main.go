@@ -37,7 +37,8 @@ type bench struct {
 
 func run(only []string, tree, released string) (missed int, err error) {
 	b := &bench{tree: tree}
-	if b.scratch, err = os.MkdirTemp("", "filewright-bench"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "filewright-bench")
+	if err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(b.scratch)

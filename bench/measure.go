@@ -53,7 +53,8 @@ const noTarget = 0
 func (b *bench) row(name, unit string, ours, peer, target float64) {
 	verdict := ""
 	if target != noTarget {
-		if verdict = fmt.Sprintf("at most %.3g", target); ours/peer > target {
+		verdict = fmt.Sprintf("at most %.3g", target)
+		if ours/peer > target {
 			verdict += ": **missed**"
 			b.missed++
 		}
@@ -85,7 +86,8 @@ func (b *bench) folder(files map[string]string) (string, error) {
 	dir, err := os.MkdirTemp(b.scratch, "")
 	for name, content := range files {
 		if path := filepath.Join(dir, name); err == nil {
-			if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
+			err = os.MkdirAll(filepath.Dir(path), 0o755)
+			if err == nil {
 				err = os.WriteFile(path, []byte(content), 0o644)
 			}
 		}

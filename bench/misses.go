@@ -54,7 +54,8 @@ func (b *bench) misses() error {
 			b.compare(c.name+": against an exact edit, at 100,000 lines", 15, 10, miss, s.editing("small.txt")),
 			b.compare(c.name+": 1,000,000 lines against 100,000", 9, noTarget, s.missing("large.txt", nearMiss(large, c.oldLines)), miss),
 		)
-		if s.Kill(); err != nil {
+		s.Kill()
+		if err != nil {
 			return err
 		}
 	}

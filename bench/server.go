@@ -106,7 +106,8 @@ func (b *bench) startUp() error {
 			time.Sleep(200 * time.Millisecond)
 			resident, err := s.megabytes("VmRSS")
 			memory[i] = append(memory[i], resident)
-			if s.Kill(); listErr != nil || err != nil {
+			s.Kill()
+			if listErr != nil || err != nil {
 				return errors.Join(listErr, err)
 			}
 		}

@@ -69,7 +69,10 @@ func setMeta(f *os.File, meta Meta) (lost []string, err error) {
 	path := f.Name()
 	set := func(dacl bool) {
 		for _, x := range meta.Xattrs {
-			if (x.Name == securityName) == dacl && setXattr(f, x) != nil {
+			if (x.Name == securityName) != dacl {
+				continue
+			}
+			if err := setXattr(f, x); err != nil {
 				lost = append(lost, "attribute "+x.Name)
 			}
 		}

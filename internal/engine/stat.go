@@ -27,13 +27,15 @@ func (e *Engine) Stat(ctx context.Context, path string) (Entry, error) {
 }
 
 func (e *Engine) look(ctx context.Context, path string) (p workspace.Path, info disk.Info, err error) {
-	if p, err = e.Settled(ctx).Resolve(path); err != nil {
+	p, err = e.Settled(ctx).Resolve(path)
+	if err != nil {
 		return p, info, err
 	}
 	if err := p.Parent().CheckRead(true); err != nil {
 		return p, info, err
 	}
-	if info, err = disk.Lstat(p.Abs()); err == nil && info.Kind == disk.Absent {
+	info, err = disk.Lstat(p.Abs())
+	if err == nil && info.Kind == disk.Absent {
 		err = fs.ErrNotExist
 	}
 	if err != nil {
@@ -64,7 +66,8 @@ func (e *Engine) ReadDir(ctx context.Context, path string) ([]Entry, error) {
 	for _, name := range names {
 		abs := filepath.Join(dir, name)
 		info, err := disk.Lstat(abs)
-		if err = errors.Join(ctx.Err(), err); err != nil {
+		err = errors.Join(ctx.Err(), err)
+		if err != nil {
 			return nil, fault.System(err, "list", p.String())
 		}
 		if info.Kind != disk.Absent && p.Root.Classify(p.Join(name).Rel, info.Kind == disk.Dir) != workspace.Hidden {

@@ -33,7 +33,8 @@ func (s *Store) account(size int64) {
 		_, _ = ledger.Write(make([]byte, blocks(size)))
 		ledger.Close()
 	}
-	if s.pruneDue() && s.pruning.CompareAndSwap(false, true) {
+	startsPruning := s.pruneDue() && s.pruning.CompareAndSwap(false, true)
+	if startsPruning {
 		s.pruneRun.Go(func() {
 			defer s.pruning.Store(false)
 			for due := true; due; {

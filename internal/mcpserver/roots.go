@@ -47,7 +47,8 @@ func (r *clientRoots) changed(session *mcp.ServerSession) {
 func (r *clientRoots) refresh(ctx context.Context, session *mcp.ServerSession) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.outdated.Swap(false) {
+	wasOutdated := r.outdated.Swap(false)
+	if !wasOutdated {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rootsTimeout)

@@ -22,7 +22,8 @@ func (s Section) applyByteForByte(content string) (result match.Result, fits boo
 	cursor := lineCursor{content: content, line: 1}
 	previousEnd, places := 0, 0
 	for _, h := range s.hunks {
-		if !h.fromDiff || !cursor.advanceTo(h.Line) {
+		reached := h.fromDiff && cursor.advanceTo(h.Line)
+		if !reached {
 			return match.Result{}, false
 		}
 		start := cursor.offset

@@ -127,7 +127,8 @@ func (l *lister) read(scope walk.Scope) (folder walk.Folder, ignored int, err er
 		return folder, 0, err
 	}
 	defer dir.Close()
-	if folder, err = scope.Read(dir); err != nil {
+	folder, err = scope.Read(dir)
+	if err != nil {
 		return folder, 0, err
 	}
 	for _, rel := range folder.Unreadable {

@@ -69,7 +69,8 @@ func (c *commit) runAtomic() error {
 	}
 	if err != nil {
 		// What cannot be removed now goes with the next write to this folder.
-		if disk.RemoveAll(c.whereNow(s.Temp)) == nil && c.pending != nil {
+		removeErr := disk.RemoveAll(c.whereNow(s.Temp))
+		if removeErr == nil && c.pending != nil {
 			_ = c.pending.Discard()
 		}
 		return err

@@ -15,7 +15,9 @@ import (
 // another. Each notice is returned once.
 func (e *Engine) Notices(ws *workspace.Workspace) (notices []wording.Phrase) {
 	for _, id := range e.Store.Posted() {
-		if notice := e.noticeFor(id, ws); notice != nil && e.Store.TakeDown(id) {
+		notice := e.noticeFor(id, ws)
+		taken := notice != nil && e.Store.TakeDown(id)
+		if taken {
 			notices = append(notices, wordNotice(notice, ws))
 		}
 	}
@@ -56,7 +58,8 @@ func (e *Engine) checkTold(result *Result, ws *workspace.Workspace) error {
 			holding[path] = true
 		}
 		overlaps := slices.ContainsFunc(result.Nodes, func(n *Node) bool { return holding[history.Path(n.abs)] })
-		if overlaps && e.Store.TakeDown(id) {
+		taken := overlaps && e.Store.TakeDown(id)
+		if taken {
 			return fault.New(fault.Stale, "this call changed nothing, since it would alter files that an earlier one left half changed. %s", wordNotice(notice, ws))
 		}
 	}
@@ -73,7 +76,8 @@ func (e *Engine) CheckLatestIsMeant(ws *workspace.Workspace) error {
 		}
 		changeIsGone := notice.Label != UndoLabel && !notice.Recorded
 		undoIsDone := notice.Label == UndoLabel && notice.Outcome == history.Made
-		if (changeIsGone || undoIsDone) && e.Store.TakeDown(id) {
+		taken := (changeIsGone || undoIsDone) && e.Store.TakeDown(id)
+		if taken {
 			return fault.New(fault.Stale, "nothing was undone. %s", wordNotice(notice, ws)).Try("to undo the change before that one, send the call again")
 		}
 	}

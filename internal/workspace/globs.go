@@ -47,7 +47,8 @@ func newGlobSet(flag wording.Flag, globs []string, roots []*Root) (globSet, erro
 		spelled := glob
 		if strings.HasPrefix(glob, "~") {
 			var err error
-			if spelled, err = spell(glob); err != nil {
+			spelled, err = spell(glob)
+			if err != nil {
 				return set, err
 			}
 		}

@@ -60,7 +60,8 @@ func newPolicy(config Config, roots []*Root) (*policy, error) {
 		p.frozen = append(p.frozen, fold(RealPath(name)))
 	}
 	var err error
-	if p.deny, err = newGlobSet(wording.Deny, config.Deny, roots); err != nil {
+	p.deny, err = newGlobSet(wording.Deny, config.Deny, roots)
+	if err != nil {
 		return nil, err
 	}
 	p.unprotect, err = newGlobSet(wording.Unprotect, config.Unprotect, roots)

@@ -87,12 +87,15 @@ func ParseRoot(spec string) (dir string, readOnly bool, err error) {
 	if !hasFileScheme(spec) {
 		spec, readOnly = strings.CutSuffix(spec, readOnlySuffix)
 	}
-	if dir, err = spell(spec); err != nil {
+	dir, err = spell(spec)
+	if err != nil {
 		return "", false, err
 	}
 	var info fs.FileInfo
-	if dir, err = filepath.Abs(dir); err == nil {
-		if dir, err = realPath(dir); err == nil {
+	dir, err = filepath.Abs(dir)
+	if err == nil {
+		dir, err = realPath(dir)
+		if err == nil {
 			info, err = os.Stat(dir)
 		}
 	}

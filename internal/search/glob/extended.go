@@ -43,7 +43,8 @@ func CompileExtended(pattern string) (*Extended, error) {
 				if strings.Count(name, "!(") > maxNegations {
 					return nil, errors.New("one name in it has more than three groups !(…)")
 				}
-				if known[name], err = compileElement(name); err != nil {
+				known[name], err = compileElement(name)
+				if err != nil {
 					return nil, err
 				}
 			}
@@ -104,7 +105,8 @@ func compileElement(name string) (*element, error) {
 		if expression == "" && rest != "" && strings.Trim(rest, "*") == "" {
 			rest = "?*" // here minimatch takes the star for a whole name, which is never empty
 		}
-		if el.banned, err = compileElement("@" + group + rest); err == nil {
+		el.banned, err = compileElement("@" + group + rest)
+		if err == nil {
 			el.rest, err = compileElement("*" + rest)
 		}
 	}

@@ -84,10 +84,12 @@ func startTree(root *workspace.Root, memory, watches *budget) (*tree, error) {
 		byWatch: map[int]*folder{}, checkouts: map[*folder]walk.Checkout{}, suspects: map[uint64]struct{}{},
 	}
 	var err error
-	if t.watcher, err = newWatcher(); err != nil {
+	t.watcher, err = newWatcher()
+	if err != nil {
 		return nil, err
 	}
-	if t.mounts, err = mountsBelow(root.Dir); err == nil {
+	t.mounts, err = mountsBelow(root.Dir)
+	if err == nil {
 		t.arena, err = newArena(memory)
 	}
 	if err != nil {
@@ -159,7 +161,8 @@ func (t *tree) catchUp(ctx context.Context) bool {
 		return false
 	}
 	t.clearSuspects()
-	if t.pending && !t.building.Swap(true) {
+	startsBuild := t.pending && !t.building.Swap(true)
+	if startsBuild {
 		t.background.Go(t.build)
 	}
 	return true

@@ -53,7 +53,8 @@ func newWatcher() (*watcher, error) {
 		return nil, errors.Join(err, unix.Close(mounts))
 	}
 	w := &watcher{file: os.NewFile(uintptr(fd), "inotify"), fd: fd, mounts: mounts, buffer: make([]byte, 32<<10)}
-	if w.conn, err = w.file.SyscallConn(); err != nil {
+	w.conn, err = w.file.SyscallConn()
+	if err != nil {
 		w.close()
 		return nil, err
 	}
@@ -105,7 +106,8 @@ func (w *watcher) drain(each func(event)) bool {
 	queued, err := unix.IoctlGetUint32(w.fd, unix.TIOCINQ)
 	for left := int(queued); err == nil && left > 0; {
 		var n int
-		if n, err = unix.Read(w.fd, w.buffer); err != nil {
+		n, err = unix.Read(w.fd, w.buffer)
+		if err != nil {
 			break
 		}
 		left -= n

@@ -84,7 +84,8 @@ func Compile(spec Spec) (*Pattern, error) {
 	if composed {
 		tree = withMarks(tree)
 	}
-	if p.Prog, err = syntax.Compile(tree.Simplify()); err != nil {
+	p.Prog, err = syntax.Compile(tree.Simplify())
+	if err != nil {
 		return nil, explain(err)
 	}
 	if len(p.Inst) > maxInstructions || len(p.Inst)*len(p.groups) > maxOffsets {
@@ -133,10 +134,12 @@ func parse(spec Spec) (tree *syntax.Regexp, composed bool, err error) {
 		flags &^= syntax.OneLine
 	}
 	asWritten := view{text: []byte(source)}
-	if tree, err = syntax.Parse(string(asWritten.composed().text), flags); err == nil && !contains(tree, asksForForm) {
+	tree, err = syntax.Parse(string(asWritten.composed().text), flags)
+	if err == nil && !contains(tree, asksForForm) {
 		return tree, true, nil
 	}
-	if tree, err = syntax.Parse(source, flags); err != nil {
+	tree, err = syntax.Parse(source, flags)
+	if err != nil {
 		return nil, false, explain(err)
 	}
 	return tree, false, nil

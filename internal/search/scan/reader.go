@@ -87,7 +87,8 @@ func (r *Reader) Read(ctx context.Context, file walk.File, part Range, form Form
 			return ctx.Err()
 		}
 		examined = filled
-		if filled, last, err = r.more(filled); err != nil {
+		filled, last, err = r.more(filled)
+		if err != nil {
 			return err
 		}
 	}
@@ -109,13 +110,15 @@ func (r *Reader) wholeLines(data []byte, from int) int {
 // begin reads the first text, and settles how the file is decoded.
 func (r *Reader) begin() (filled int, last bool, err error) {
 	atStart := r.source.Start == 0
-	if filled, last, err = r.source.fill(r.buffer); err != nil {
+	filled, last, err = r.source.fill(r.buffer)
+	if err != nil {
 		return 0, false, err
 	}
 	head := r.buffer[:filled]
 	hasNUL := bytes.IndexByte(head, 0) >= 0
 	if atStart {
-		if r.source.encoding, err = r.form.sniff(head, hasNUL); err != nil {
+		r.source.encoding, err = r.form.sniff(head, hasNUL)
+		if err != nil {
 			return 0, false, err
 		}
 	}

@@ -60,7 +60,8 @@ type sharedDir struct {
 }
 
 func (d *sharedDir) release() {
-	if d.users.Add(-1) == 0 {
+	usersLeft := d.users.Add(-1)
+	if usersLeft == 0 {
 		d.Close()
 	}
 }

@@ -28,7 +28,8 @@ func (t toolbox) readPage(c *tools.Call, req filewright.ReadRequest, room tools.
 		return page, nil, err
 	}
 	if !wouldFit(page, req.MaxBytes, room.Lines) {
-		if rest = readOutlineAfter(c, half, page); rest != nil {
+		rest = readOutlineAfter(c, half, page)
+		if rest != nil {
 			return page, rest, nil
 		}
 	}

@@ -54,7 +54,8 @@ func (toolbox) runWorkspaceReadText(c *tools.Call, args workspaceReadTextArgs) (
 		if req.MaxText == 0 {
 			return tools.Reply{}, fault.New(fault.InvalidArgument, "the path leaves no room for text in a reply. Ask the user to raise --max-output.")
 		}
-		if stretch, err = c.Workspace.ReadRange(c.Context, req); err != nil {
+		stretch, err = c.Workspace.ReadRange(c.Context, req)
+		if err != nil {
 			return tools.Reply{}, err
 		}
 	}

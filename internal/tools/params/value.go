@@ -36,7 +36,8 @@ func (r Reader) value(p Param, raw json.RawMessage, where string) (Value, error)
 	scalar, isString := string(raw), raw[0] == '"'
 	if isString {
 		var err error
-		if scalar, err = readString(raw, where); err != nil {
+		scalar, err = readString(raw, where)
+		if err != nil {
 			return Value{}, err
 		}
 	}
