@@ -186,6 +186,9 @@ func (ed *editor) place(file *textFile, edits *fileEdits) (revision, error) {
 	list := make([]place.Edit, len(edits.edits))
 	for i, edit := range edits.edits {
 		list[i] = edit.Edit
+		if refusal := checkUnquoted(file.Text, edit.Edit); refusal != nil {
+			return revision{}, refusal.About(edit.Subject())
+		}
 	}
 	options := match.Options{Name: file.path.String(), Language: file.language(), FirstOfSeveral: ed.firstMatch}
 	result, misses := place.Apply(ed.ctx, place.File{Options: options, Text: file.Text, Cells: cells}, list)

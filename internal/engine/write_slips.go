@@ -8,6 +8,7 @@ import (
 
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/lang"
+	"github.com/filewright/filewright/internal/place"
 	"github.com/filewright/filewright/internal/read"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/wording"
@@ -29,6 +30,25 @@ func (e *Engine) checkForReply(paths *workspace.Workspace, p workspace.Path, old
 	}
 	return fault.New(fault.InvalidArgument, "the lines of the content start with a number and a tab, as the rows of a read do. Those are not part of a file, so nothing was changed.").
 		Try("send the lines without them").Try("if the numbers are meant, add them with %s", wording.EditFile)
+}
+
+// checkUnquoted refuses such new text for a span or a symbol. Any other edit has old text with the same
+// slip, which does not match or else shows how to read both. A span has that for row numbers alone.
+func checkUnquoted(old string, edit place.Edit) *fault.Error {
+	if edit.Symbol == "" && edit.Through == "" {
+		return nil
+	}
+	if mark, line := findCutMark(old, edit.New); mark != "" {
+		return fault.New(fault.InvalidArgument, "line %d of %s has %q, which is how a reply marks text that it left out. Writing it would lose that text.", line, wording.NewText, mark).
+			Try("change only the parts that differ").Try("send the line whole")
+	}
+	rows := numberedRows(edit.New)
+	startsAsALine := rows != nil && showRowsOf(old, rows[:1]) // such as the heading, above a body that is all new
+	if edit.Symbol != "" && rows != nil && (startsAsALine || showRowsOf(old, rows)) {
+		return fault.New(fault.InvalidArgument, "the lines of %s start with a number and a tab, as the rows of a read do. Those are not part of the file.", wording.NewText).
+			Try("send the lines without them")
+	}
+	return nil
 }
 
 var cutMarks = sync.OnceValue(func() *regexp.Regexp {

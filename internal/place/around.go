@@ -10,8 +10,8 @@ import (
 )
 
 // around adds lines above and below a place, and shifts the lines between.
-func (p *page) around(s spot, edit Edit) ([]text.Edit, *fault.Error) {
-	lines, refusal := p.linesOf(s)
+func (p *page) around(s *spot, edit Edit) ([]text.Edit, *fault.Error) {
+	lines, refusal := p.linesOf(*s)
 	if refusal != nil {
 		return nil, refusal
 	}
@@ -30,10 +30,29 @@ func (p *page) around(s spot, edit Edit) ([]text.Edit, *fault.Error) {
 		if edit.Indent != 0 || !p.standsAlone(added) {
 			return []text.Edit{p.insertLines(at, added)}
 		}
-		return []text.Edit{p.spacedInsert(at, added, lines)}
+		isBelow := at == lines.end
+		insert := p.spacedInsert(at, p.asItem(added, s.symbol, isBelow), lines)
+		if isBelow {
+			return append(p.continueList(s.symbol), insert)
+		}
+		return []text.Edit{insert}
 	}
+	p.noteIfMeantInside(s, edit)
 	edits := append(add(lines.start, edit.Before), shifts...)
 	return append(edits, add(lines.end, edit.After)...), nil
+}
+
+// noteIfMeantInside tells the caller of lines that were sent at the depth of a symbol's members, as a
+// new method is, and yet go below the symbol and out to its depth. In Python that is still sound code.
+func (p *page) noteIfMeantInside(s *spot, edit Edit) {
+	if s.symbol == nil || len(s.symbol.Children) == 0 || p.language.Layout == lang.Prose {
+		return
+	}
+	last := s.symbol.Children[len(s.symbol.Children)-1]
+	sentDepth := firstIndentation(text.ToLF(edit.After))
+	if len(sentDepth) > len(indentation(p.lineAt(s.start))) && sentDepth == indentation(p.lineAt(last.Whole.Start)) {
+		s.notes = append(s.notes, wording.Say("The new lines stand outside %s, at its depth. To add inside it, name %s as %s.", s.symbol.Name(), last.Name(), wording.Symbol))
+	}
 }
 
 // standsAlone reports whether lines that are added beside a symbol are a declaration of their own,

@@ -104,9 +104,17 @@ func (f fragment) firstBody() (body fragmentLine, found bool) {
 // lastCode returns the last character of a line that is neither white space nor in a comment, or 0.
 // The line starts at the given offset of the lexer's text.
 func lastCode(lexer *lang.Lexer, start int, line string) byte {
+	if end := codeEnd(lexer, start, line); end > 0 {
+		return line[end-1]
+	}
+	return 0
+}
+
+// codeEnd returns the length of a line up to and with its lastCode.
+func codeEnd(lexer *lang.Lexer, start int, line string) int {
 	for i := len(line) - 1; i >= 0; i-- {
 		if !isBlank(line[i:i+1]) && !lexer.KindAt(start+i).IsComment() {
-			return line[i]
+			return i + 1
 		}
 	}
 	return 0

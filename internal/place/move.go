@@ -141,7 +141,9 @@ func (m Move) anchor(s *sequence, p *page) (*spot, *fault.Error) {
 }
 
 // inGroup reports whether a symbol is one of those in Go's "const (...)" and the like. s may be nil.
-func inGroup(s *symbols.Symbol) bool { return s != nil && s.Parent != nil && s.Parent.Kind == symbols.Group }
+func inGroup(s *symbols.Symbol) bool {
+	return s != nil && s.Parent != nil && s.Parent.Kind == symbols.Group
+}
 
 // noLine is an argument that no caller has: the destination of a move cannot be chosen by its line.
 const noLine wording.Argument = "afterLine"

@@ -33,7 +33,10 @@ type page struct {
 
 func newPage(ctx context.Context, options match.Options, source string) *page {
 	view := text.NewLFView(source)
-	language := lang.Of(options.Name, view.Text)
+	language := options.Language
+	if language == nil {
+		language = lang.Of(options.Name, view.Text)
+	}
 	return &page{ctx: ctx, options: options, text: view.Text, view: view, language: language, lexer: lang.NewLexer(view.Text, language)}
 }
 
@@ -90,6 +93,17 @@ func (p *page) insertLines(at int, lines string) text.Edit {
 }
 
 func withFinalEnding(lines string) string { return strings.TrimSuffix(lines, text.LF) + text.LF }
+
+// joinLines returns the texts that are not empty as whole lines, and at least one line.
+func joinLines(texts ...string) string {
+	var lines strings.Builder
+	for _, t := range texts {
+		if t != "" {
+			lines.WriteString(withFinalEnding(text.ToLF(t)))
+		}
+	}
+	return withFinalEnding(lines.String())
+}
 
 func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
 

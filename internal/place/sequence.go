@@ -124,9 +124,12 @@ func (s *sequence) runOne(index int, edit Edit) *fault.Error {
 	}
 
 	var edits []text.Edit
-	switch isCell := edit.Symbol != "" && found.symbol == nil; {
+	isCell := edit.Symbol != "" && found.symbol == nil
+	switch {
+	case edit.keepsPlace() && isCell && p.at(found.span) == text.LF: // an empty cell has no line to keep
+		edits = p.replace(found.span, joinLines(edit.Before, edit.After))
 	case edit.keepsPlace():
-		edits, refusal = p.around(found, edit)
+		edits, refusal = p.around(&found, edit)
 	case isCell:
 		edits = p.replace(found.span, withFinalEnding(text.ToLF(edit.New)))
 	case found.symbol == nil:
@@ -139,6 +142,9 @@ func (s *sequence) runOne(index int, edit Edit) *fault.Error {
 	}
 	if refusal != nil {
 		return refusal
+	}
+	if warning, isThere := match.PlaceholderNote(p.at(found.span), text.ToLF(edit.New), wording.NewText); isThere {
+		found.notes = append(found.notes, warning)
 	}
 	for _, note := range found.notes {
 		if subject := edit.Subject(); subject != "" {

@@ -2,9 +2,12 @@ package place
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/filewright/filewright/internal/lang"
 	"github.com/filewright/filewright/internal/symbols"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/wording"
@@ -35,17 +38,37 @@ type attachment struct {
 	text string
 }
 
+func (a attachment) isKindOf(b attachment) bool { return a.kind == b.kind }
+
+// isNamedAs reports whether two decorators differ at most in their arguments, as "@retry(2)" and "@retry(3)" do.
+func (a attachment) isNamedAs(b attachment) bool {
+	name := func(decorator string) string {
+		if end := strings.IndexAny(decorator, "( \t\n"); end >= 0 {
+			return decorator[:end]
+		}
+		return decorator
+	}
+	return name(a.text) == name(b.text)
+}
+
 // attachmentOrder is the order in which the kinds stand before a declaration.
 var attachmentOrder = []symbols.PartKind{symbols.Comment, symbols.Decorator, symbols.Export, symbols.Template}
 
-func attachmentsOf(source string, s *symbols.Symbol) []attachment {
+// goDirective matches a comment such as "//go:embed a.txt", which does for Go what a decorator does elsewhere.
+var goDirective = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^//(?:[a-z0-9]+:[a-z0-9]|export )`) })
+
+func (p *page) attachmentsOf(source string, s *symbols.Symbol) []attachment {
 	var all []attachment
 	for i, part := range s.Leading {
 		end := s.Bare.Start
 		if i+1 < len(s.Leading) {
 			end = s.Leading[i+1].Start
 		}
-		all = append(all, attachment{part.Kind, source[part.Start:end]})
+		a := attachment{part.Kind, source[part.Start:end]}
+		if p.language.Is(lang.Go) && goDirective().MatchString(a.text) {
+			a.kind = symbols.Decorator
+		}
+		all = append(all, a)
 	}
 	return all
 }
@@ -56,20 +79,25 @@ func (p *page) replaceSymbol(s *spot, sent string) []text.Edit {
 	depth := indentation(p.lineAt(s.start))
 	replacement := strings.TrimPrefix(p.sentToDepth(sent, depth, s.start), depth)
 	replaced := span{s.start, p.replacedEnd(s.symbol, replacement)}
-	old := attachmentsOf(p.text, s.symbol)
-	if len(old) == 0 {
-		return p.replace(replaced, replacement)
+	next, declares := p.dissect(replaced, replacement, s.symbol)
+	head, _, _ := strings.Cut(p.text[s.symbol.Bare.Start:s.symbol.Bare.End], text.LF)
+	if mayBeBodyAlone := !declares && !strings.Contains(replacement, head); mayBeBodyAlone {
+		s.notes = append(s.notes, wording.Say("%s replaces all of %s, so its first line is gone too: %s", wording.NewText, s.symbol.Name(), text.Excerpt(head, longestName)))
 	}
 
-	preamble, brought, declaration := p.dissect(replaced, replacement, s.symbol)
-	kept := slices.DeleteFunc(old, func(a attachment) bool {
-		sameKind := func(b attachment) bool { return b.kind == a.kind }
-		// A text that is too broken to be dissected may still repeat what was there.
-		repeated := strings.HasPrefix(declaration, a.text)
-		return slices.ContainsFunc(brought, sameKind) || repeated
-	})
-	all := slices.Concat(kept, brought)
-	if len(kept) > 0 && len(brought) > 0 {
+	var kept, lost []attachment
+	for _, a := range p.attachmentsOf(p.text, s.symbol) {
+		switch {
+		case strings.HasPrefix(next.declaration, a.text):
+			// A text that is too broken to be dissected may still repeat what was there.
+		case !slices.ContainsFunc(next.attachments, a.isKindOf):
+			kept = append(kept, a)
+		case a.kind == symbols.Decorator && !slices.ContainsFunc(next.attachments, a.isNamedAs):
+			lost = append(lost, a)
+		}
+	}
+	all := slices.Concat(kept, next.attachments)
+	if len(kept) > 0 && len(next.attachments) > 0 {
 		slices.SortStableFunc(all, func(a, b attachment) int {
 			return cmp.Compare(slices.Index(attachmentOrder, a.kind), slices.Index(attachmentOrder, b.kind))
 		})
@@ -77,12 +105,15 @@ func (p *page) replaceSymbol(s *spot, sent string) []text.Edit {
 	if len(kept) > 0 {
 		s.notes = append(s.notes, wording.Say("%s keeps its %s.", s.symbol.Name(), nameAttachments(kept)))
 	}
+	if len(lost) > 0 {
+		s.notes = append(s.notes, wording.Say("%s loses its %s, since %s brings others.", s.symbol.Name(), nameAttachments(lost), wording.NewText))
+	}
 	var out strings.Builder
-	out.WriteString(preamble)
+	out.WriteString(next.preamble)
 	for _, a := range all {
 		out.WriteString(a.text)
 	}
-	out.WriteString(declaration)
+	out.WriteString(next.declaration)
 	return p.replace(replaced, out.String())
 }
 
@@ -104,15 +135,23 @@ func (p *page) replacedEnd(old *symbols.Symbol, replacement string) int {
 	return end
 }
 
-// dissect finds the declaration that takes the old one's place in its replacement, by parsing the page
-// as it would be. That is the one with the old name, or else the first. preamble is what comes before
-// its attachments, such as a new helper function, and declaration is all from its own start on.
-func (p *page) dissect(replaced span, replacement string, old *symbols.Symbol) (preamble string, brought []attachment, declaration string) {
+// dissection is a replacement, divided around the attachments of the declaration that takes the old one's place.
+type dissection struct {
+	// preamble is what comes before them, such as a new helper function.
+	preamble    string
+	attachments []attachment
+	// declaration is all that follows them.
+	declaration string
+}
+
+// dissect finds that declaration by parsing the page as it would be. It is the one with the old name, or
+// else the first. If there is none, all of the replacement stands for it.
+func (p *page) dissect(replaced span, replacement string, old *symbols.Symbol) (_ dissection, found bool) {
 	source := p.text[:replaced.start] + replacement + p.text[replaced.end:]
 	end := replaced.start + len(replacement)
 	outline, err := symbols.Parse(p.ctx, p.options.Name, source)
 	if err != nil {
-		return "", nil, replacement
+		return dissection{declaration: replacement}, false
 	}
 	var successor *symbols.Symbol
 	for candidate := range outline.All() {
@@ -125,17 +164,20 @@ func (p *page) dissect(replaced span, replacement string, old *symbols.Symbol) (
 		}
 	}
 	if successor == nil {
-		return "", nil, replacement
+		return dissection{declaration: replacement}, false
 	}
-	return source[replaced.start:successor.Whole.Start], attachmentsOf(source, successor), source[successor.Bare.Start:end]
+	return dissection{source[replaced.start:successor.Whole.Start], p.attachmentsOf(source, successor), source[successor.Bare.Start:end]}, true
 }
+
+// longestName bounds the code by which a note names something.
+const longestName = 40
 
 // nameAttachments returns, for example, "comment and @timed".
 func nameAttachments(attachments []attachment) string {
-	const longest, most = 40, 4
+	const most = 4
 	var names []string
 	for _, a := range attachments {
-		name := text.Excerpt(strings.Join(strings.Fields(a.text), " "), longest)
+		name := text.Excerpt(strings.Join(strings.Fields(a.text), " "), longestName)
 		if a.kind == symbols.Comment {
 			name = "comment"
 		}
