@@ -45,11 +45,11 @@ type FileChange struct {
 	Hash string
 	Size int64
 	// Diff is a unified diff. It is empty for a folder or a secret, and where diffs are not asked for:
-	// in the results of Write, Move, Copy and Delete. It has no hunks if the content is not text, or
-	// the diffs before it come to 16 MiB.
+	// in the results of Move, Copy and Delete, and by default of Write. It has no hunks if the content
+	// is not text, or the diffs before it come to 16 MiB.
 	Diff string
-	// Added and Removed count the lines of Diff. For Write they count all the lines of the content, and
-	// all the lines of text that it was written over.
+	// Added and Removed count the lines of Diff. For a Write that has none, they count all the lines of the
+	// content, and all the lines of text that it was written over.
 	Added, Removed int
 	// OldSize is set by Write. It is the size that the file had before.
 	OldSize int64

@@ -33,13 +33,15 @@ type WriteRequest struct {
 	Raw bool
 	// Executable, if not nil, sets or clears the execute bits.
 	Executable *bool
+	// Diff asks for the diff of the change, which takes time for a large file.
+	Diff bool
 }
 
 // Write writes a file, and makes the folders above it.
 func (w *Workspace) Write(ctx context.Context, req WriteRequest) (*Change, error) {
 	change, err := w.engine.Write(ctx, engine.WriteRequest{
 		Path: req.Path, Content: req.Content, IfExists: engine.IfExists(req.IfExists), ExpectedHash: req.ExpectedHash,
-		LineEndings: req.LineEndings, Encoding: req.Encoding, Raw: req.Raw, Executable: req.Executable,
+		LineEndings: req.LineEndings, Encoding: req.Encoding, Raw: req.Raw, Diff: req.Diff, Executable: req.Executable,
 	})
 	return newChange(ctx, change), newError(ctx, err)
 }

@@ -30,7 +30,7 @@ type WriteRequest struct {
 	Path, Content                       string
 	IfExists                            IfExists
 	ExpectedHash, LineEndings, Encoding string
-	Raw                                 bool
+	Raw, Diff                           bool
 	Executable                          *bool
 }
 
@@ -54,13 +54,16 @@ func (e *Engine) Write(ctx context.Context, req WriteRequest) (*Change, error) {
 		return nil, fault.New(fault.InvalidArgument, "%s is %q. Use lf or crlf.", wording.LineEndings, text.Clip(req.LineEndings, 40))
 	}
 	var w *writer
-	change, err := e.apply(ctx, operation{label: "write", authored: true, paths: []workspace.Path{p}, plan: func(d *draft) error {
+	change, err := e.apply(ctx, operation{label: "write", authored: true, diffs: req.Diff, paths: []workspace.Path{p}, plan: func(d *draft) error {
 		w = &writer{draft: d, engine: e, paths: paths, path: p, req: req}
 		return w.plan()
 	}})
 	if err == nil && len(change.Files) > 0 {
 		file := &change.Files[len(change.Files)-1] // any new folders come before it
-		file.Added, file.Removed, file.OldSize = text.CountLines(req.Content), w.linesRemoved, int64(len(w.old))
+		file.OldSize = int64(len(w.old))
+		if countedByDiff := req.Diff && len(file.Hunks) > 0; !countedByDiff {
+			file.Added, file.Removed = text.CountLines(req.Content), w.linesRemoved
+		}
 	}
 	return change, err
 }

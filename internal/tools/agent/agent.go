@@ -16,7 +16,7 @@ var limit = tools.Size{Bytes: 30 << 10, Lines: 1900}
 
 // brief spends bytes only on what the caller does not know already, or needs for its next call.
 var brief = full.Style{
-	Change: changeInRows, HashedFiles: 2,
+	Change: changeInRows, HashedFiles: 2, ComparesWrites: true,
 	MatchRows: groupedMatchRows, EnclosingSymbols: true,
 	Cells: true, OutlineOfRest: true,
 }

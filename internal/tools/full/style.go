@@ -14,6 +14,8 @@ type Style struct {
 	Change func(c *tools.Call, outcome Outcome) string
 	// HashedFiles is the most files of one change whose hashes are noted. Beyond it they cost more than they help.
 	HashedFiles int
+	// ComparesWrites has write_file find the lines that it changed, for Change.
+	ComparesWrites bool
 
 	// MatchRows lays out the lines that grep found. withContext says that lines around the matches were asked for.
 	MatchRows func(files []filewright.FileMatches, withContext bool) []MatchRow

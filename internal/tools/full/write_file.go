@@ -2,12 +2,17 @@ package full
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/tools"
 	"github.com/filewright/filewright/internal/tools/params"
 )
+
+// maxComparedWrite is the longest content whose changed lines are found. Beyond it that could take
+// longer than the write, and all its lines are counted.
+const maxComparedWrite = 256 << 10
 
 type writeFileArgs struct {
 	Path         string              `arg:"path"`
@@ -40,23 +45,27 @@ func (t toolbox) writeFile() *tools.Tool {
 }
 
 func (t toolbox) runWriteFile(c *tools.Call, args writeFileArgs) (tools.Reply, error) {
+	appends := args.IfExists == filewright.IfExistsAppend
+	compares := t.style.ComparesWrites && !appends && len(args.Content) <= maxComparedWrite
 	change, err := c.Workspace.Write(c.Context, filewright.WriteRequest{
 		Path: args.Path, Content: args.Content, IfExists: args.IfExists, ExpectedHash: args.ExpectedHash,
-		LineEndings: args.LineEndings, Encoding: args.Encoding, Executable: args.Executable,
+		LineEndings: args.LineEndings, Encoding: args.Encoding, Executable: args.Executable, Diff: compares,
 	})
 	if err != nil {
 		return tools.Reply{}, err
 	}
 	outcome := Outcome{Change: change}
-	if len(change.Files) > 0 {
+	if hasChangedLines := compares && slices.ContainsFunc(change.Diffs, hasHunks); len(change.Files) > 0 && !hasChangedLines {
 		file := change.Files[len(change.Files)-1] // any new folders come before it
-		outcome.Sentence = describeWrite(file, args.IfExists == filewright.IfExistsAppend)
+		outcome.Sentence = describeWrite(file, appends)
 		if file.Removed == 0 && file.OldSize > 0 { // a count of lines does not tell what happened to it
 			outcome.Heading = outcome.Sentence
 		}
 	}
 	return t.report(c, outcome), nil
 }
+
+func hasHunks(diff filewright.FileDiff) bool { return len(diff.Hunks) > 0 }
 
 // describeWrite says what was written, and what went.
 func describeWrite(file filewright.FileChange, appended bool) string {

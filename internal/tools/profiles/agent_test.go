@@ -113,6 +113,7 @@ func TestAgentRepliesToChanges(t *testing.T) {
 			"A h.txt +6 -0\n1\t// Heat is slow on purpose.\n…\n6\t}\n" +
 				"M k.go +0 -7 at line 5\n4\t\n-\t// Heat is slow on purpose.\n…\n-\t}\n5\tfunc (k *Kiln) Cool() {"},
 		{"write_file", `{"path":"new.txt","content":"a\nb\n"}`, "A new.txt +2 -0"},
+		{"write_file", `{"path":"build.txt","content":"x\ny\n"}`, "M build.txt +1 -0 at line 2"},
 		{"replace_in_files", `{"pattern":"900","replacement":"950"}`, "M k.py +1 -1 at line 19"},
 		{"apply_patch", `{"patch":"*** Begin Patch\n*** Add File: new/a\n+x\n*** Delete File: build.txt\n*** End Patch"}`, "D build.txt +0 -1\nA new/a +1 -0"},
 		{"move_file", `{"source":"build","destination":"out"}`, "R build -> out/"},
