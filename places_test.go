@@ -77,6 +77,66 @@ func TestUnquotedLinesThatSomeoneChangedAreStale(t *testing.T) {
 	}
 }
 
+func TestOnlyChangedLinesAreStaleAfterAnyFirstLook(t *testing.T) {
+	for name, look := range map[string]func(*filewright.Workspace) error{
+		"an outline": func(w *filewright.Workspace) error {
+			_, err := w.Read(t.Context(), filewright.ReadRequest{Path: "p.go", Outline: true})
+			return err
+		},
+		"a search": func(w *filewright.Workspace) error {
+			_, err := w.Grep(t.Context(), filewright.GrepRequest{Query: filewright.Query{Pattern: "two"}})
+			return err
+		},
+		"an edit and its undo": func(w *filewright.Workspace) error {
+			_, edit := w.Edit(t.Context(), editsOf("p.go", filewright.Edit{Symbol: "a"}))
+			_, undo := w.Undo(t.Context(), filewright.UndoRequest{})
+			return errors.Join(edit, undo)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := fixture.Dir(t, fixture.Tree{"p.go": twoFunctions})
+			w := open(t, dir, filewright.Options{GuardOverwrites: true})
+			fixture.Must(t, look(w))
+			outsideEdit(t, dir, "p.go", "two()", "theirs()")
+			fixture.Must(t, look(w))
+			_, err := w.Edit(t.Context(), editsOf("p.go", filewright.Edit{Symbol: "a"}))
+			fixture.Must(t, err)
+			_, err = w.Edit(t.Context(), editsOf("p.go", filewright.Edit{Symbol: "b"}))
+			expectCode(t, err, filewright.CodeStale, "\t\ttheirs()")
+		})
+	}
+}
+
+func TestAReadSentBackDoesNotReplaceUnquotedLines(t *testing.T) {
+	shown := strings.Repeat("word ", 60)
+	dir := fixture.Dir(t, fixture.Tree{"m.md": "# Use\n\n" + shown + strings.Repeat("x", 500) + "\nEnd.\n"})
+	w := open(t, dir, filewright.Options{})
+	for _, c := range []struct {
+		edit filewright.Edit
+		want string
+	}{
+		{filewright.Edit{Symbol: "Use", New: "1\t# Use\n2\t\n3\tAll\n4\tof it\n5\tis new."}, "a number and a tab"},
+		{filewright.Edit{Symbol: "Use", New: "# Use\n\n" + shown + "[… 500 more bytes]\n"}, "left out"},
+		{filewright.Edit{Old: "# Use", Through: "End.", New: shown + "[… 500 more bytes]"}, "left out"},
+	} {
+		_, err := w.Edit(t.Context(), editsOf("m.md", c.edit))
+		expectCode(t, err, filewright.CodeInvalidArgument, c.want)
+	}
+}
+
+func TestLinesAreAddedAndShiftedInACell(t *testing.T) {
+	book := func(first, second string) string {
+		return `{"cells": [{"cell_type": "code", "source": "` + first + `"}, {"cell_type": "code", "source": "` + second + `"}], "nbformat": 4}`
+	}
+	dir := fixture.Dir(t, fixture.Tree{"n.ipynb": book("", `s = '''a\nb'''`)})
+	_, err := open(t, dir, filewright.Options{}).Edit(t.Context(), editsOf("n.ipynb",
+		filewright.Edit{Symbol: "cell 1", After: "x = 1"}, filewright.Edit{Symbol: "cell 2", Before: "if x:", Indent: 1}))
+	fixture.Must(t, err)
+	if got := contentOf(t, dir, "n.ipynb"); got != book("x = 1", `if x:\n    s = '''a\nb'''`) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestMoveTextOfChangedLinesIsStale(t *testing.T) {
 	dir := fixture.Dir(t, fixture.Tree{"a.txt": "one\ntwo\nthree\nfour\n"})
 	w := open(t, dir, filewright.Options{GuardOverwrites: true})

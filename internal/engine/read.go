@@ -24,7 +24,11 @@ func (e *Engine) Read(ctx context.Context, req read.Request) (*read.Page, error)
 	if err != nil {
 		return nil, e.unshowable(file, err)
 	}
-	if pastTheEnd := len(page.Lines) == 0 && len(page.Image) == 0 && page.TotalLines != 0; !pastTheEnd {
+	pastTheEnd := len(page.Lines) == 0 && len(page.Image) == 0 && page.TotalLines != 0
+	switch {
+	case len(page.Outline) > 0:
+		e.glimpsed(file.Path(), seen.MaxFileSize)
+	case !pastTheEnd:
 		e.showed(file, linesOf(page))
 	}
 	return page, nil

@@ -10,7 +10,9 @@ import (
 // Grep searches the text of the files at or below some paths, or in all roots if there are none.
 // The engine fills in the query's starts and index.
 func (e *Engine) Grep(ctx context.Context, names []string, query search.GrepQuery) (search.Matches, error) {
-	return e.grep(ctx, e.Settled(ctx), names, query)
+	matches, err := e.grep(ctx, e.Settled(ctx), names, query)
+	e.showedMatches(matches.Files)
+	return matches, err
 }
 
 func (e *Engine) grep(ctx context.Context, paths *workspace.Workspace, names []string, query search.GrepQuery) (search.Matches, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/place"
 	"github.com/filewright/filewright/internal/read"
+	"github.com/filewright/filewright/internal/search"
 	"github.com/filewright/filewright/internal/seen"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/txn"
@@ -42,6 +43,42 @@ func (e *Engine) showed(file *read.File, lines seen.Lines) {
 	e.memory.views.Forget(abs)
 }
 
+// glimpsed keeps a first version of a file of which the caller has seen an outline or some matches. That
+// is enough to name a symbol by, so later changes count. But it is no read: earlier ones stay unseen.
+// It returns how many bytes it has read, which is at most limit.
+func (e *Engine) glimpsed(p workspace.Path, limit int64) int64 {
+	abs := p.Abs()
+	if !e.config.GuardOverwrites || e.memory.views.Has(abs) {
+		return 0
+	}
+	now, found := versionOnDisk(abs, limit)
+	if found && !e.memory.outdated(abs, history.Hash(now.Hash)) {
+		e.memory.views.Showed(abs, now, seen.Lines{})
+	}
+	return int64(len(now.Content))
+}
+
+// showedMatches takes note of the first files of a search. The limits keep a wide one fast.
+func (e *Engine) showedMatches(files []search.FileMatches) {
+	const mostFiles, mostBytes = 10, 1 << 20
+	room := int64(mostBytes)
+	for _, file := range files[:min(len(files), mostFiles)] {
+		if len(file.Lines) > 0 {
+			room -= e.glimpsed(file.Path, room)
+		}
+	}
+}
+
+// versionOnDisk reads a file of at most limit bytes.
+func versionOnDisk(abs string, limit int64) (version seen.Version, found bool) {
+	data, err := disk.ReadSmall(abs, limit)
+	if err != nil {
+		return seen.Version{}, false
+	}
+	content := string(data)
+	return seen.Version{Content: content, Hash: string(history.HashOf(content))}, true
+}
+
 // committed takes note of the caller's own change, under that change's locks.
 func (e *Engine) committed(result *txn.Result) {
 	if e.config.GuardOverwrites {
@@ -72,7 +109,12 @@ func (m *memory) keepViews(result *txn.Result) {
 		}
 		before, hasBefore := seenVersion(n.Before)
 		after, hasAfter := seenVersion(n.After)
-		if !hasAfter || n.From != nil || !hasBefore && n.Before.Kind != disk.Absent {
+		if !isNew && !hasAfter && n.After.Kind == disk.File { // an undo holds neither version in memory
+			onDisk, found := versionOnDisk(abs, seen.MaxFileSize)
+			after, hasAfter = onDisk, found && onDisk.Hash == after.Hash
+		}
+		knowsBefore := hasBefore || n.Before.Kind == disk.Absent || m.views.ShowedAgain(abs, before.Hash, seen.Lines{})
+		if !hasAfter || !knowsBefore || n.From != nil {
 			m.views.Forget(abs)
 			continue
 		}

@@ -79,7 +79,7 @@ func (f *Files) Showed(path string, now Version, lines Lines) {
 	f.put(v)
 }
 
-// Changed records a change that the caller made itself.
+// Changed records a change that the caller made itself. before needs no content if it is the kept version.
 func (f *Files) Changed(path string, before, after Version) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -193,9 +193,11 @@ func (v *view) clear(lines Lines) {
 // if the change was someone else's.
 func (v *view) advance(to Version, foreign bool) {
 	from := v.Version
+	if from.Hash == to.Hash {
+		return
+	}
 	v.Version = to
-	nothingToMark := !foreign && v.unseen == nil
-	if from.Hash == to.Hash || nothingToMark {
+	if nothingToMark := !foreign && v.unseen == nil; nothingToMark {
 		return
 	}
 	before, after := linesOf(from.Content), linesOf(to.Content)
