@@ -66,7 +66,13 @@ func (p *patcher) add(section patch.Section, target *txn.Node) (err error) {
 			return err
 		}
 	}
-	return p.into(target, func() error { return p.write(section, target, "") })
+	old := p.replacedText(target)
+	return p.into(target, func() error {
+		if err := p.write(section, target, ""); err != nil {
+			return err
+		}
+		return p.warnOfPlaceholder(target, old)
+	})
 }
 
 func (p *patcher) copyTo(section patch.Section, source, target *txn.Node) error {

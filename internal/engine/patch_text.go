@@ -4,11 +4,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/match"
 	"github.com/filewright/filewright/internal/patch"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/txn"
+	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
 
@@ -73,6 +75,34 @@ func (p *patcher) writeContent(section patch.Section, path workspace.Path, raw s
 		}
 	}
 	return p.save(file, found)
+}
+
+// replacedText returns the text that a file added at target would take the place of, if there is any.
+func (p *patcher) replacedText(target *txn.Node) string {
+	const mostBytesCompared = 4 << 20
+	if !p.request.Overwrite || target.After.Kind != disk.File || target.After.Size > mostBytesCompared {
+		return ""
+	}
+	file, err := p.decode(target.Path, "")
+	if err != nil {
+		return "" // a file need not be text to be written over
+	}
+	return file.Text
+}
+
+// warnOfPlaceholder notes a line such as "// ... rest unchanged" in a file that was added over old.
+func (p *patcher) warnOfPlaceholder(added *txn.Node, old string) error {
+	if old == "" {
+		return nil
+	}
+	content, err := p.tx.Content(added)
+	if err != nil {
+		return err
+	}
+	if warning, found := match.PlaceholderNote(text.ToLF(old), text.ToLF(content), wording.Content); found {
+		p.tx.Note("%s", warning)
+	}
+	return nil
 }
 
 // place finds where a section's hunks go in a file.

@@ -175,7 +175,14 @@ func (c *counter) countLines(s *subject, candidate index.Candidate) (lines int, 
 
 // wordSetting returns the setting for a file's matches in all its parts.
 func wordSetting(p *pattern.Pattern, name string) pattern.Setting {
-	return pattern.Setting{DollarInWords: p.NeedsWords() && lang.Of(name, "").DollarInWords}
+	return pattern.Setting{DollarInWords: p.NeedsWords() && dollarJoinsNames(name)}
+}
+
+// dollarJoinsNames is true of JavaScript and its kin, where source$ has nothing to do with source.
+// Other languages allow a "$" in names too, but mostly put it before the very name that a search is
+// for: $total in PHP, "$total" in Dart, Outer$Inner in Java.
+func dollarJoinsNames(file string) bool {
+	return lang.Of(file, "").Is(lang.JavaScript, lang.TypeScript, lang.TSX, lang.Vue, "svelte")
 }
 
 // countInSource counts the matching lines of a file that must be seen whole: see [source].

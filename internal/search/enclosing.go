@@ -10,6 +10,8 @@ import (
 	"github.com/filewright/filewright/internal/notebook"
 	"github.com/filewright/filewright/internal/search/walk"
 	"github.com/filewright/filewright/internal/symbols"
+	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 // maxOutlined is how much source is parsed for the symbols of one page. That takes about a second.
@@ -27,6 +29,8 @@ type outliner struct {
 	ctx     context.Context
 	room    int64
 	parsing errgroup.Group
+	// passedOver counts the source files for which there was no room.
+	passedOver int
 }
 
 func newOutliner(ctx context.Context) *outliner {
@@ -40,7 +44,11 @@ func newOutliner(ctx context.Context) *outliner {
 func (o *outliner) accepts(name string, size int64) bool {
 	language := lang.Of(name, "")
 	isData := language.Is(lang.JSON, lang.JSONC, lang.YAML, lang.TOML, lang.Notebook)
-	if isData || !symbols.Covers(language.Name) || size > o.room {
+	if isData || !symbols.Covers(language.Name) {
+		return false
+	}
+	if size > o.room {
+		o.passedOver++
 		return false
 	}
 	o.room -= size
@@ -65,6 +73,15 @@ func (o *outliner) label(lines []Line, name, content string) {
 
 func (o *outliner) wait() {
 	_ = o.parsing.Wait() // the matches of a file that cannot be parsed are shown all the same
+}
+
+// notes says that some matches have no symbol for want of room, lest they be taken to stand outside of any.
+func (o *outliner) notes() []wording.Phrase {
+	if o.passedOver == 0 {
+		return nil
+	}
+	return []wording.Phrase{wording.Say("No enclosing symbols are given in %s: a page has them for %d MiB of source.",
+		text.Count(o.passedOver, "file"), maxOutlined>>20)}
 }
 
 // cellLines drops the lines that stand between a notebook's cells. With labels, each of the others gets its cell for a Symbol.

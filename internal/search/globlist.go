@@ -2,8 +2,10 @@ package search
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // items returns the globs that one string may stand for: itself, and those of the list that it may be.
@@ -72,6 +74,22 @@ func spreadNegation(items []string) []string {
 		rest[i] = "!" + rest[i]
 	}
 	return items
+}
+
+var braceList = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^{}]*,[^{}]*\}`) })
+
+// withTightBraces returns *.{ts,py} for *.{ts, py}, which as it stands would miss every .py file.
+func withTightBraces(glob string) string {
+	if !strings.Contains(glob, " ") {
+		return glob
+	}
+	return braceList().ReplaceAllStringFunc(glob, func(list string) string {
+		choices := strings.Split(list[1:len(list)-1], ",")
+		for i, choice := range choices {
+			choices[i] = strings.Trim(choice, " ")
+		}
+		return "{" + strings.Join(choices, ",") + "}"
+	})
 }
 
 // splitOutsideBrackets leaves out the pieces that are empty or blank.

@@ -67,7 +67,7 @@ type Matches struct {
 	Next int
 	// Indexed says that the index was used.
 	Indexed bool
-	// Hints suggest why the pattern or the globs may not mean what the caller thinks.
+	// Hints suggest why the pattern or the globs may not mean what the caller thinks, and say what a page lacks.
 	Hints []wording.Phrase
 	Totals
 }
@@ -129,7 +129,7 @@ func Grep(ctx context.Context, q GrepQuery) (Matches, error) {
 	if err != nil {
 		return Matches{}, err
 	}
-	result.Hints = job.hints(&result)
+	result.Hints = append(result.Hints, job.hints(&result)...)
 	if err := ctx.Err(); err != nil {
 		return Matches{}, fault.From(err)
 	}

@@ -32,7 +32,7 @@ type Line struct {
 	Symbol  Symbol
 }
 
-// fillPage sets the Files and Next of a result whose totals are known.
+// fillPage sets the Files and Next of a result whose totals are known, and hints at what the page lacks.
 func (j *grepJob) fillPage(result *Matches, best *ranking) {
 	hits, before := best.from(j.Offset)
 	next, total := j.Offset, result.TotalLines
@@ -68,6 +68,7 @@ func (j *grepJob) fillPage(result *Matches, best *ranking) {
 	if next < total {
 		result.Next = next
 	}
+	result.Hints = append(result.Hints, outlines.notes()...)
 }
 
 // collect reads a file again, as it was read for counting.

@@ -88,6 +88,9 @@ func (r *globReader) compile(pattern string) (pathGlob, error) {
 		return pathGlob{}, r.invalid(pattern, err)
 	}
 	spellings := r.spellings(source)
+	if tight := withTightBraces(source); tight != source && !r.namesOddEntry(spellings) {
+		spellings = append(spellings, r.spellings(tight)...)
+	}
 	g := pathGlob{readings: plainReadings(spellings), folderOnly: folderOnly, fromRoot: fromRoot}
 	if !glob.HasGroup(source) || r.namesOddEntry(spellings) {
 		return g, nil

@@ -59,6 +59,9 @@ func (w *Workspace) resolve(given string, followLast bool) (Path, error) {
 	case NeedsShell(name) && !w.anyRootHas(firstElement(name)):
 		return Path{}, fault.New(fault.InvalidArgument, "%s starts with %s, which only a shell would expand.", text.QuoteName(given), text.QuoteName(firstElement(name))).
 			Try("write the path out, with ~/ for your own home folder").Try("put ./ before it if a folder is really to have that name")
+	case isMarkdownLink(name):
+		return Path{}, fault.New(fault.InvalidArgument, "%s is a Markdown link, and no file has that name.", text.QuoteName(given)).
+			Try("send the path alone").Try("put ./ before it if a file is really to have that name")
 	case isForeign(name):
 		return Path{}, fault.New(fault.InvalidArgument, "%s is a Windows path, and this system is not Windows. Use / between names, below %s.", text.QuoteName(given), w.rootList())
 	}

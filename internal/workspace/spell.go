@@ -82,8 +82,14 @@ var (
 	variablePattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(\$[A-Z_][A-Z0-9_]+|\$\{\w+[}:].*|\$\(\w.*|%[\w()]+%|(?i:\$env):\w+)$`)
 	})
+	linkPattern  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[.+\]\([^()]*[./][^()]*\)$`) })
 	loginPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_][\w.-]*$`) })
 )
+
+// isMarkdownLink is true of [a.py](src/a.py), and not of a route such as [id]/(shop) or a title such as [draft](2).
+func isMarkdownLink(name string) bool {
+	return strings.HasPrefix(name, "[") && linkPattern().MatchString(name)
+}
 
 func firstElement(name string) string {
 	if end := strings.IndexAny(name, `/\`); end >= 0 {

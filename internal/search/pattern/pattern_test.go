@@ -123,6 +123,7 @@ func TestErrorsSayWhatToWrite(t *testing.T) {
 		{"|x| x", "", "literal"},
 		{"(?i)|a", "", "empty alternative"},
 		{"(a|b)|", "", "empty alternative"},
+		{"if (a || b)", "", "empty alternative"},
 		{"init()", "", "empty group"},
 		{"f(g(), 1)", "", "literal"},
 		{"(?P<n>a)", `$<n>`, "${name}"},

@@ -88,6 +88,9 @@ func (p *Pattern) checkSlips() error {
 	case slips.EmptyAlternative:
 		return fault.New(fault.InvalidArgument, "the pattern has an empty alternative, so it matches between all characters.").
 			Try("set %s for plain text", wording.Literal).Try(`write \| for a bar`)
+	case slips.OrInGroup:
+		return fault.New(fault.InvalidArgument, "the pattern's || is an empty alternative, so the group around it matches anywhere.").
+			Try("set %s for plain text", wording.Literal).Try(`write \| for a bar`)
 	case slips.EmptyGroup:
 		return fault.New(fault.InvalidArgument, "the pattern has an empty group, which matches no parentheses.").
 			Try("set %s for plain text", wording.Literal).Try(`write \(\)`)

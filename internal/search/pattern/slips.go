@@ -13,6 +13,8 @@ import (
 type Slips struct {
 	// EmptyAlternative is set for a || b and |x|, which match at every position. It is not for (a|).
 	EmptyAlternative bool
+	// OrInGroup is set for f(a || b), which matches every f. It is not for (a||b), which may be meant.
+	OrInGroup bool
 	// EmptyGroup is set for init(), which matches init.
 	EmptyGroup bool
 	// EscapedBar is set for a\|b, which means "a or b" to grep(1), and a plain bar here.
@@ -24,7 +26,7 @@ func (p *Pattern) Slips() (slips Slips) {
 	if p.spec.Literal {
 		return slips
 	}
-	depth, previous := 0, ""
+	depth, previous, beforePrevious := 0, "", ""
 	topLevel := []int{0} // the number of tokens in each alternative
 	for token := range tokens(p.spec.Text) {
 		isFlags := strings.HasPrefix(token, "(?") && strings.HasSuffix(token, ")")
@@ -40,10 +42,12 @@ func (p *Pattern) Slips() (slips Slips) {
 		case token == ")":
 			depth--
 			slips.EmptyGroup = slips.EmptyGroup || strings.HasPrefix(previous, "(") && !strings.HasSuffix(previous, ")")
+		case token == "|" && depth > 0:
+			slips.OrInGroup = slips.OrInGroup || previous == "|" && beforePrevious == " "
 		case token == `\|`:
 			slips.EscapedBar = true
 		}
-		previous = token
+		beforePrevious, previous = previous, token
 	}
 	slips.EmptyAlternative = len(topLevel) > 1 && slices.Contains(topLevel, 0)
 	return slips
