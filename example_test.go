@@ -2,6 +2,7 @@ package filewright_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -35,16 +36,17 @@ func ExampleWorkspace_Edit() {
 
 	req := filewright.EditRequest{Path: "app.ini", Edits: []filewright.Edit{{Old: "port = 80", New: "port = 443"}}}
 	_, err := w.Edit(context.Background(), req)
-	fmt.Println(filewright.CodeOf(err))
-
-	req.Edits[0].Line = 4
+	if failed, ok := errors.AsType[*filewright.EditError](err); ok {
+		fmt.Println(failed.Err.Code, failed.Failures[0].Places)
+		req.Edits[0].Line = failed.Failures[0].Places[1].FirstLine
+	}
 	change, err := w.Edit(context.Background(), req)
 	if err != nil {
 		panic(err)
 	}
 	fmt.Print(change.Diff())
 	// Output:
-	// ambiguous
+	// ambiguous [{2 2 port = 80} {4 4 port = 80}]
 	// --- a/app.ini
 	// +++ b/app.ini
 	// @@ -1,4 +1,4 @@
