@@ -69,7 +69,7 @@ func TestEachReadOfARecoveryFails(t *testing.T) {
 		lastCall := map[string]int{}
 		atEachRead(t, wanted, func(t *testing.T, at *site, read int, fresh fixture.Tree) string {
 			if lastCall[at.name] == 0 {
-				renames := at.shape.renames(t)
+				renames := at.renames(t)
 				lastCall[at.name] = renames[max(len(renames)-1-stepsShort, 0)]
 			}
 			_, changeErr := at.run(at.change, fromCall(lastCall[at.name], diskFails))

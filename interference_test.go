@@ -389,14 +389,15 @@ func TestAFileThatIsAwayForAnInstantIsNotReadOnly(t *testing.T) {
 		file := fixture.Tree{"a": "old\n"}
 		file.Write(t, dir)
 		w := open(t, dir, filewright.Options{StateDir: memoryDir(t)})
-		watchingReads(func(op, path string) {
+		watchingReads(func(_, path string) {
 			if path != dir+"/a" {
 				return
 			}
 			looks++
-			if looks == moment {
+			switch looks {
+			case moment:
 				fixture.Must(t, os.Remove(path))
-			} else if looks == moment+1 {
+			case moment + 1:
 				file.Write(t, dir)
 			}
 		}, func() {

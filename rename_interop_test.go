@@ -70,13 +70,13 @@ func (p servedFolder) renames(path, name string, line int, newName string) (note
 	return strings.Join(change.Notes, "\n")
 }
 
-func (p servedFolder) refuses(path, name string, line int, newName string, code filewright.Code, words ...string) error {
+func (p servedFolder) refuses(path, name string, line int, newName string, code filewright.Code, words ...string) (message string) {
 	p.Helper()
 	before := withoutFolders(fixture.Read(p.T, p.dir))
 	_, err := p.rename(filewright.RenameSymbolRequest{Path: path, Name: name, Line: line, NewName: newName})
 	expectCode(p.T, err, code, words...)
 	p.expectFiles(before)
-	return err
+	return err.Error()
 }
 
 func goKiln() fixture.Tree {
@@ -127,8 +127,8 @@ func TestGoplsRenamesAPackageAndItsFolder(t *testing.T) {
 func TestARenameIsAllOrNothing(t *testing.T) {
 	t.Run("a hidden user", func(t *testing.T) {
 		p := newServedFolder(t, goKiln(), "Heat", filewright.Options{Deny: []string{"main.go"}})
-		if err := p.refuses("kiln/kiln.go", "Kiln.Heat", 0, "Fire", filewright.CodeDenied); strings.Contains(fmt.Sprint(err), "main.go") {
-			t.Errorf("%v names the hidden file", err)
+		if message := p.refuses("kiln/kiln.go", "Kiln.Heat", 0, "Fire", filewright.CodeDenied); strings.Contains(message, "main.go") {
+			t.Errorf("%s names the hidden file", message)
 		}
 	})
 	t.Run("a user outside the root", func(t *testing.T) {

@@ -129,7 +129,7 @@ func TestCheckEditable(t *testing.T) {
 	} {
 		outline := mustParse(t, c.file, c.source)
 		err := outline.CheckEditable(outline.Symbols[0])
-		if (err == nil) != (c.want == "") || err != nil && !(strings.Contains(err.Error(), c.want) && strings.Contains(err.Error(), "through")) {
+		if (err == nil) != (c.want == "") || err != nil && (!strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), "through")) {
 			t.Errorf("%q: %v", c.source, err)
 		}
 	}

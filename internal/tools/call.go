@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 
 	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/fault"
@@ -96,7 +97,7 @@ func (t *Tool) Answer(ctx context.Context, env Env, work func(c *Call) (Reply, e
 	if unconfirmed := fault.Is(err, fault.Denied) && filewright.CodeOf(err) == ""; !unconfirmed {
 		c.takeNotices()
 	}
-	reply.Notes = append(c.notices, c.notes...)
+	reply.Notes = slices.Concat(c.notices, c.notes)
 	return reply.bounded(c.Limit)
 }
 

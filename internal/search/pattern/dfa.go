@@ -189,7 +189,8 @@ func (d *dfa) next(from stateID, c char) stateID {
 // step runs a state's threads and a new one up to and over c. found says that one matched before c.
 func (d *dfa) step(state *dfaState, c char) (threads []uint32, found bool) {
 	holds := holdsBetween(state.previous, c.side)
-	stack := append(d.stack[:0], state.threads...)
+	stack := d.stack[:0]
+	stack = append(stack, state.threads...)
 	if d.prog.mayStartAfter(state.previous) {
 		stack = append(stack, uint32(d.prog.Start))
 	}

@@ -290,7 +290,7 @@ func htmlBlockEnd(content string, inParagraph bool) string {
 		return ""
 	case !closes && slices.Contains([]string{"pre", "script", "style", "textarea"}, tag):
 		return "</" + tag + ">"
-	case strings.Contains(" "+htmlBlockTags+" ", " "+tag+" "), aloneOnLine && !inParagraph:
+	case slices.Contains(strings.Fields(htmlBlockTags), tag), aloneOnLine && !inParagraph:
 		return blankLine
 	}
 	return ""
