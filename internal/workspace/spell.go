@@ -61,7 +61,7 @@ func ExpandHome(name string) (string, error) {
 // NeedsShell reports whether a path starts with what only a shell expands: $HOME, ${dir}, $(pwd),
 // %APPDATA%, $env:TEMP or ~root. Names such as $slug, $id.tsx and ~backup are ordinary in projects.
 func NeedsShell(name string) bool {
-	if name == "" || !strings.Contains("$%~", name[:1]) {
+	if name == "" || !strings.ContainsAny(name[:1], "$%~") {
 		return false
 	}
 	first := firstElement(name)
