@@ -64,6 +64,7 @@
 //   - Indentation: list another reading in indent/readings.go.
 //
 // Add an example that must land and one that must not to tolerant_test.go, and a row to docs/matching.md.
+// After a change to package indent, run the trial on real source in real_test.go.
 //
 // # Where a new language goes
 //

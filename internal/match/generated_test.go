@@ -215,8 +215,7 @@ var slips = []mistake{
 	}, fault.Ambiguous},
 }
 
-// TestGeneratedEdits sends known changes with the slips that models make. With -v it prints the
-// figures of docs/matching.md.
+// TestGeneratedEdits sends known changes with the slips that models make. With -v it prints how they fare.
 func TestGeneratedEdits(t *testing.T) {
 	rng := rand.New(rand.NewPCG(*seed, 0))
 	sources := corpus(t, rng, 40)

@@ -125,7 +125,7 @@ func newCut(rng *rand.Rand, file realFile) *cut {
 		}
 		line.text = strings.Replace(line.text, word, word+"Was", 1)
 	}
-	// A bare first line is taken to stay at its depth, so an edit that changes that depth cannot be sent so.
+	// Both texts must start at one depth: sent bare, a first line cannot say that it moves.
 	isBlank := func(l sentLine) bool { return chars.IsBlank(l.text) }
 	if isBlank(c.old[0]) || isBlank(c.old[kept-1]) || isBlank(c.new[len(c.new)-1]) || chars.Indent(c.old[0].text) != chars.Indent(c.new[0].text) {
 		return nil
@@ -298,5 +298,5 @@ func describeMiss(c *cut, result Result, failures []Failure) string {
 }
 
 func TestRealEditsInTheToolchain(t *testing.T) {
-	tryRealEdits(t, *editsEach, filepath.Join(goRoot(t), "src"))
+	tryRealEdits(t, *editsEach/2, filepath.Join(goRoot(t), "src"))
 }

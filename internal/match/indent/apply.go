@@ -64,11 +64,12 @@ func (m models) find(indent string) *sentLine {
 }
 
 func (m *models) add(l sentLine) {
-	above := m.upTo(l.indent)
-	if n := len(above); n > 0 && above[n-1].indent == l.indent {
-		above = above[:n-1]
+	*m = m.upTo(l.indent)
+	if sibling := m.find(l.indent); sibling != nil && sibling.indent == l.indent {
+		*sibling = l
+	} else {
+		*m = append(*m, l)
 	}
-	*m = append(above, l)
 }
 
 // bareIndent returns the indentation of a first line that lacks its own.

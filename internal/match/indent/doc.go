@@ -19,6 +19,8 @@
 //	                b()           b()                           b()
 //	        c()                   c()                   c()
 //
+// Readings that need a rare slip are kept apart, and tried only if none of the likely ones is sound (decide.go).
+//
 // [Evidence.Decide] applies each to the new text (apply.go), puts the result between the file's lines, and
 // checks its block structure (structure.go) against the file's style (style.go). The first has a
 // deeper line that nothing opens, and the third a step of 8 in a file whose steps are 4. The second

@@ -71,7 +71,7 @@ func (c *comparison) around() lang.Region { return c.file.Around(c.span.Start + 
 // charactersAgree reports whether the present characters are the same, after stepping over any
 // that only one side has because of how it is wrapped.
 func (c *comparison) charactersAgree() bool {
-	for c.ours.char != c.theirs.char && !(isQuote(c.ours.char) && isQuote(c.theirs.char)) {
+	for c.ours.char != c.theirs.char && (!isQuote(c.ours.char) || !isQuote(c.theirs.char)) {
 		if !c.file.Language.Program || c.around().Kind != lang.Code {
 			return false
 		}

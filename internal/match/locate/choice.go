@@ -79,7 +79,7 @@ func (c choice) byLine(line int) (index int, picked bool) {
 
 // clearlyClosest returns the place that starts at the line whose number was copied with the text,
 // or else the one that beats all the others. verdicts has one for each span.
-func (c choice) clearlyClosest(verdicts []*judge.Verdict) (index int, clear bool) {
+func (c choice) clearlyClosest(verdicts []*judge.Verdict) (index int, isClear bool) {
 	for i, v := range verdicts {
 		if v.Reading.CopiedLine == c.lines[i].First && !v.MidStart {
 			return i, true

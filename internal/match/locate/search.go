@@ -167,7 +167,7 @@ func (s *search) placeAmong(found judged) (Placement, *Refusal) {
 	}
 	// A line that picks none of several places shows that the caller has them wrong.
 	mayRank := !found.partial && (s.edit.Line == 0 || len(spans) == 1)
-	if i, clear := c.clearlyClosest(found.accepted); clear && mayRank {
+	if i, isClear := c.clearlyClosest(found.accepted); isClear && mayRank {
 		return s.placeAt(found.accepted[i], false)
 	}
 	return Placement{}, c.ambiguous(s.edit.Line, false)
