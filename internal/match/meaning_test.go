@@ -48,6 +48,7 @@ func TestNesting(t *testing.T) {
 		{name: "the code below decides", file: "a.py", content: body, edits: one("half = g(a//2)", "half = g(a//2)\nlog()"), want: strings.Replace(body, "    if", "    log()\n    if", 1)},
 		{name: "else needs its if", file: "a.py", content: body, edits: one("notify( )", "notify( )\n    else:\n        wait()"), want: strings.Replace(body, "    commit", "    else:\n        wait()\n    commit", 1)},
 		{name: "flat lines take the depth of their block", file: "a.c", content: "if (x) {\n\ta();\n}\n", edits: one("if (x) {\na();\n}", "if (x) {\na();\nb();\n}"), want: "if (x) {\n\ta();\n\tb();\n}\n"},
+		{name: "an argument lines up with the next", file: "a.py", content: "if x:\n    send(a,\n         c)\n", edits: one("send(a,\n   c)", "send(a,\n   b,\n   c)"), want: "if x:\n    send(a,\n         b,\n         c)\n"},
 		{name: "a block in words", file: "a.rb", content: "def f\n  a(1)\nend\n", edits: one("a( 1 )", "if x\n    a( 1 )\nend"), want: "def f\n  if x\n    a(1)\n  end\nend\n"},
 		{name: "a here-document of bats", file: "t.bats", content: "cat <<EOF\nname  value\nEOF\n", edits: one("name value", "more"), code: fault.NoMatch},
 	})

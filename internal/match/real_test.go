@@ -187,7 +187,7 @@ func (c *cut) bareFirstLine() {
 // innerSpace doubles the first space of a line that the edit keeps, in both texts.
 func (c *cut) innerSpace() {
 	for i, l := range c.old {
-		code, _, found := strings.Cut(chars.TrimLeft(l.text), " ")
+		code, _, found := strings.Cut(chars.Trim(l.text), " ")
 		kept := slices.Index(c.new, l)
 		isOnlyCopy := kept >= 0 && !slices.Contains(c.new[kept+1:], l) && !slices.Contains(c.old[i+1:], l) && !slices.Contains(c.old[:i], l)
 		if found && isOnlyCopy && !l.inside.IsContent() && !strings.ContainsAny(code, "\"'`") {

@@ -52,12 +52,25 @@ func (e *Evidence) Decide(origins []Origin) Decision {
 			e.new[i].kept = chars.TrimLeft(e.place.File.In(e.place.Part(p.File, p.FileEnd)))
 		}
 	}
+	e.lineUpWithBelow()
 	likelyReadings, unlikelyReadings := e.readings()
 	likely := e.outcomesOf(likelyReadings)
 	if survivors := faultless(likely); len(survivors) > 0 {
 		return decisionAmong(survivors)
 	}
 	return e.decideAmongFaulty(leastFaulty(likely), e.outcomesOf(unlikelyReadings))
+}
+
+// lineUpWithBelow settles each new argument or comment that was sent in line with one just below
+// it which the file has. Whatever rule put that one where it is holds for them too.
+func (e *Evidence) lineUpWithBelow() {
+	for i := len(e.new) - 2; i > 0; i-- {
+		l, below := &e.new[i], e.new[i+1]
+		areAlike := l.isFree(e.language) && below.isFree(e.language) && l.open == below.open && l.inside == below.inside
+		if areAlike && below.known && !below.closes && !l.known && !l.ignored && !l.blank && l.indent == below.indent {
+			l.file, l.known = below.file, true
+		}
+	}
 }
 
 // decideAmongFaulty decides where no likely reading is sound. Either an unlikely one is right, or

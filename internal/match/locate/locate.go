@@ -61,6 +61,8 @@ type Refusal struct {
 	brief *fault.Error
 	// explain adds what costs a search, such as the nearest text. It may be nil.
 	explain func(*fault.Error) *fault.Error
+	// aboutDepth says that the place is clear, and only the indentation of the new lines is not.
+	aboutDepth bool
 }
 
 // Refuse returns a refusal that has nothing more to explain.

@@ -126,7 +126,9 @@ func (s *search) asPartOfLine() (_ skeleton.Span, found bool) {
 // refuseRewrite returns the refusal of an edit that has its place but cannot be written there, or else nil.
 func (s *search) refuseRewrite(v *judge.Verdict, result rewrite.Result) *Refusal {
 	if result.Objection != "" {
-		return s.noMatch(miss{turnedDown: v, reason: wording.Plain(string(result.Objection))})
+		refused := s.noMatch(miss{turnedDown: v, reason: wording.Plain(string(result.Objection))})
+		refused.aboutDepth = result.Objection == rewrite.UnclearDepth
+		return refused
 	}
 	if result.Rivals == nil {
 		return nil
@@ -137,5 +139,5 @@ func (s *search) refuseRewrite(v *judge.Verdict, result rewrite.Result) *Refusal
 		Try("send both with the file's own indentation, on the first line too").
 		Showing(wording.Say(" It could be:\n%s\nor:\n%s", first, second))
 	err.Places, _ = s.doc.Places(v.Core())
-	return Refuse(err)
+	return &Refusal{brief: err, aboutDepth: true}
 }

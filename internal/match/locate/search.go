@@ -197,7 +197,7 @@ func (s *search) placeOnLinesOf(copied skeleton.Span) (_ Placement, _ *Refusal, 
 		return Placement{}, nil, false
 	}
 	placed, refused := s.placeAt(found.accepted[at], true)
-	return placed, refused, refused == nil || refused.brief.Code != fault.NoMatch
+	return placed, refused, refused == nil || refused.aboutDepth || refused.brief.Code == fault.AlreadyApplied
 }
 
 // placeAt is the last stage: it makes the edit at a place, unless it has been made already.
