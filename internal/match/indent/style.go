@@ -31,6 +31,9 @@ type style struct {
 	tabs, spaces bool
 }
 
+// bodyVotes is how much more a step into a body says about the unit than any other step.
+const bodyVotes = 4
+
 // styleAround reads the style of the lines around an offset. around is a lexer's method for source.
 func styleAround(source string, offset int, around func(int) lang.Region, language *lang.Language) style {
 	const reach = 3 << 10
@@ -45,7 +48,7 @@ func styleAround(source string, offset int, around func(int) lang.Region, langua
 		switch {
 		case own != "" && own[0] != r.by[0]: // a part of the file in another style
 		case r.intoBody:
-			votes[r.by] += 4
+			votes[r.by] += bodyVotes
 			bodies[r.by]++
 		default: // it may be a continuation, which is often two levels
 			votes[r.by]++
@@ -55,7 +58,7 @@ func styleAround(source string, offset int, around func(int) lang.Region, langua
 	s := style{
 		unit:   unitOf(votes, own, tabs > spaces, language),
 		tabs:   tabs*rarely > spaces || strings.Contains(own, "\t"),
-		spaces: spaces*rarely > tabs || strings.HasPrefix(own, "  "),
+		spaces: spaces*rarely > tabs || strings.Contains(own, "  "),
 	}
 	for _, step := range usualSteps {
 		if step == s.unit || bodies[step]*rarely > bodies[s.unit] {
@@ -69,7 +72,8 @@ func styleAround(source string, offset int, around func(int) lang.Region, langua
 func unitOf(votes map[string]int, own string, mostlyTabs bool, language *lang.Language) string {
 	voted := ""
 	for _, step := range usualSteps {
-		if votes[step] > votes[voted] {
+		isOneDoubleStep := len(step) == 8 && votes[step] <= bodyVotes
+		if votes[step] > votes[voted] && !isOneDoubleStep {
 			voted = step
 		}
 	}
@@ -82,7 +86,9 @@ func unitOf(votes map[string]int, own string, mostlyTabs bool, language *lang.La
 		return "\t"
 	case language.Blocks == lang.Keys:
 		return "  " // as wide as "- "
-	case language.Program && (own == "  " || own == "    "): // as in the middle of a long docstring
+	case language.Program && own != "" && len(own)%4 == 0: // as in the middle of a long docstring or table
+		return "    "
+	case language.Program && own == "  ":
 		return own
 	}
 	return ""
@@ -134,14 +140,13 @@ func risesOf(lines []line, language *lang.Language) []rise {
 	return rises
 }
 
-// countKinds counts the lines of code that start with a tab, and those that start with spaces.
+// countKinds counts the lines of code that are indented with tabs, and those with spaces. A line can have both.
 func countKinds(lines []line) (tabs, spaces int) {
 	for _, l := range lines {
-		switch {
-		case !l.isCode():
-		case strings.HasPrefix(l.indent, "\t"):
+		if l.isCode() && strings.Contains(l.indent, "\t") {
 			tabs++
-		case strings.HasPrefix(l.indent, "  "):
+		}
+		if l.isCode() && strings.Contains(l.indent, "  ") {
 			spaces++
 		}
 	}
@@ -163,7 +168,7 @@ func (s style) isHang(outer, inner string) bool {
 // isForeign reports whether an indentation is of spaces in a file of tabs, or the reverse.
 func (s style) isForeign(indent string) bool {
 	if s.unit == "\t" {
-		return strings.HasPrefix(indent, "  ") && !s.spaces
+		return strings.Contains(indent, "  ") && !s.spaces
 	}
 	return s.unit != "" && strings.Contains(indent, "\t") && !s.tabs
 }
