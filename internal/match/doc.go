@@ -52,24 +52,42 @@
 //
 // # Where a new tolerance goes
 //
-// Give it a Kind in package slip. Then ask what it changes:
+// Give it a Kind in package slip, with a row in slip.names. The kinds are ordered from strict to
+// loose, and that order decides which of two places is closer. Then ask what the tolerance changes:
 //
 //   - The text as a whole, so that the new text has it too, as with copied line numbers or HTML
-//     entities: add a function to package reading, and call it in reading.Of. Nothing else changes.
-//   - Single characters that mean the same everywhere, as with curly quotes: add them to
-//     chars.AppendPlain. They then count as typography.
-//   - Something that means the same only in some places, as with the other quote mark: make package
-//     skeleton blind to it, so that the place is found, and have judge/compare.go say where it is
-//     harmless. For a space or a line break, that is a rule in judge/junction.go.
-//   - Indentation: list another reading in indent/readings.go.
+//     entities. Add a function to package reading, like withoutNumbers, and call it in reading.Of.
+//     Such a slip is the same at every place, so also list its Kind in slip.Set.Beats.
+//   - Single characters that mean the same everywhere, as with curly quotes. Add them to
+//     chars.AppendPlain. They then count as typography, and need no Kind of their own.
+//   - A space or a line break that is harmless only in some places. Add a rule to judge/junction.go.
+//   - Another character that is harmless only in some places. That takes three steps, below.
+//   - Indentation. List another reading in indent/readings.go.
+//
+// For the three steps, follow the last comma of a wrapped list. A missing semicolon at the end of a
+// line would go the same way.
+//
+//  1. Let the place be found. skeleton.Text.Unwrapped drops the comma from both texts, and
+//     candidate.Find tries that skeleton last. Only the end of a line can be dropped like this.
+//     To take one character for another, follow skeleton.unifyQuotes instead.
+//  2. Let it be found in a large file too. There candidate/scout.go compares raw text before any
+//     skeleton is made, so its function agreeing must pass over the character as well.
+//  3. Say where it is harmless. judge/compare.go walks both texts as they are, and objects to each
+//     difference that charactersAgree does not step over.
 //
 // Add an example that must land and one that must not to tolerant_test.go, and a row to docs/matching.md.
 // After a change to package indent, run the trial on real source in real_test.go.
 //
 // # Where a new language goes
 //
-// In a row of the table in package lang, and nowhere here. The matcher knows a language only by the
-// fields of its lang.Syntax: its comments and strings, what its line breaks mean, and how it marks
-// its blocks. If it marks them in a new way, give lang.Blocks a value for that, and its rules to
-// indent/statement.go and indent/structure.go. Until then lang.UnknownBlocks is safe, and only refuses more.
+// In a row of lang/table.go. Look there first: it may have a row already, with a borrowed syntax. The row
+// names a lang.Syntax from lang/syntax.go, which gives the language's comments and strings, what its
+// line breaks mean, and how it marks its blocks. That is all that the matcher needs, except for:
+//
+//   - A kind of string that no field of Syntax describes. Teach it to lang/scan.go. Until then its
+//     text is taken for code, and differences of spacing in it are forgiven.
+//   - A new way to mark blocks. Give lang.Blocks a value for it, and its rules to indent/statement.go
+//     and indent/structure.go. Until then lang.UnknownBlocks is safe, and only refuses more.
+//
+// A few rules hold for one language alone, such as Go's labels and Make's tabs. They ask Language.Is.
 package match
