@@ -11,6 +11,9 @@ import (
 	"strings"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/wording"
 )
 
 const (
@@ -278,7 +281,8 @@ func openLockFile(path, lockDir string) (*os.File, ID, error) {
 	}
 	if err != nil {
 		// Not wrapped: "path not found" would be taken for news of the folder that is to be locked.
-		return nil, ID{}, errors.New("the state folder takes no lock file (" + err.Error() + "). Ask the user to set --state-dir to a folder that can be written")
+		return nil, ID{}, fault.New(fault.IO, "the state folder takes no lock file (%s).", err.Error()).
+			Try("ask the user to set %s to a folder that can be written", wording.StateDir)
 	}
 	return f, id, nil
 }

@@ -166,13 +166,16 @@ func newGrepJob(ctx context.Context, q GrepQuery) (*grepJob, error) {
 		q.Before, q.After = 0, 0
 	}
 	j := &grepJob{GrepQuery: q, ctx: ctx}
-	if j.MaxResults, err = checkPage(q.Offset, q.MaxResults, 100); err != nil {
+	j.MaxResults, err = checkPage(q.Offset, q.MaxResults, 100)
+	if err != nil {
 		return nil, err
 	}
-	if j.pattern, err = pattern.Compile(q.Pattern); err != nil {
+	j.pattern, err = pattern.Compile(q.Pattern)
+	if err != nil {
 		return nil, err
 	}
-	if j.types, err = newFileTypes(q.Types); err != nil {
+	j.types, err = newFileTypes(q.Types)
+	if err != nil {
 		return nil, err
 	}
 	if q.Encoding != "" {
@@ -225,7 +228,8 @@ func (j *grepJob) search(s *start) (indexed bool, err error) {
 		globs.oddEntries = sync.OnceValue(func() []walk.Entry { return findOddEntries(j.ctx, s) })
 	}
 	j.start = s
-	if j.filter, err = globs.filter(j.Globs, false); err != nil {
+	j.filter, err = globs.filter(j.Globs, false)
+	if err != nil {
 		return false, err
 	}
 	// The index knows neither what is ignored nor how a file reads in the caller's encoding.

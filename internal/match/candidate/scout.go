@@ -39,7 +39,8 @@ func Scout(source string, readings []*reading.Reading) (parts []skeleton.Span, o
 				continue
 			}
 			words := wordsOf(side)
-			if !s.tryWords(words, 1, isRare) && !s.tryPhrases(side) {
+			hasRarePart := s.tryWords(words, 1, isRare) || s.tryPhrases(side)
+			if !hasRarePart {
 				return nil, false
 			}
 			if i == 0 && side == r.Old.Text { // for a near miss, as the rare word may be the very one that is wrong

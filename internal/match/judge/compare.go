@@ -75,7 +75,8 @@ func (c *comparison) charactersAgree() bool {
 		if !c.file.Language.Program || c.around().Kind != lang.Code {
 			return false
 		}
-		if !c.ours.skipWrappingMark(&c.at) && !c.theirs.skipWrappingMark(&c.at) {
+		skipped := c.ours.skipWrappingMark(&c.at) || c.theirs.skipWrappingMark(&c.at)
+		if !skipped {
 			return false
 		}
 		c.slips.Add(slip.Wrapping)

@@ -204,6 +204,7 @@ func repeatNotes(doc *Document, edit Request, at skeleton.Span) []wording.Phrase
 	if !strings.HasSuffix(before, head) || !strings.HasPrefix(after, tail) {
 		return nil
 	}
-	return []wording.Phrase{wording.Say("%s already stood at line %d, and is applied again because %s matches exactly. "+
-		"If the change was sent twice by mistake, undo it.", doc.terms.New, doc.LinesOf(at).First, doc.terms.Old)}
+	return []wording.Phrase{wording.Say("%s already stood at line %d, and is applied again because %s matches exactly.%s",
+		doc.terms.New, doc.LinesOf(at).First, doc.terms.Old,
+		wording.Optional(wording.Say(" If the change was sent twice by mistake, %s it.", wording.Undo)))}
 }
