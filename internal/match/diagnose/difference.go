@@ -44,6 +44,12 @@ func (n *Near) FirstDifference(strict bool) Difference {
 		if v.Objection == judge.OtherNesting {
 			return contrastIndents(have, sent).at(v.Blamed.File)
 		}
+		if v.MidStart && v.Blamed.Old == 0 && !v.Blamed.IsWrapped() { // where it starts is known, and need not be guessed
+			start := v.Span.Start - n.file.Start(v.Blamed.File)
+			d := contrast(chars.TrimLeft(have[start:]), chars.TrimLeft(sent), false).at(v.Blamed.File)
+			d.Column += start
+			return d
+		}
 		return n.contrastPair(*v.Blamed)
 	}
 	for _, level := range []strictness{ofCode, ofSpacing, ofEveryByte} {

@@ -16,14 +16,18 @@ import (
 const mostAnchorLines = 200
 
 // anchorLines returns the lines that the last anchor may mean, each under one that the anchor
-// before it may mean. If an anchor has none, it is returned as missing.
-func (p *Placer) anchorLines(anchors []string) (lines []int, missing string) {
+// before it may mean. If an anchor has none, it is returned as missing. The first anchor is
+// looked for under the landmarks first, if the hunk before left any.
+func (p *Placer) anchorLines(anchors []string, landmarks []int) (lines []int, missing string) {
 	for i, anchor := range anchors {
 		all := p.linesLike(anchor)
 		below, _ := slices.BinarySearch(all, p.from)
+		underLandmarks := p.allUnder(p.headsOf(landmarks), 0, all)
 		switch {
 		case i > 0:
 			lines = p.allUnder(lines, 1, all)
+		case len(underLandmarks) > 0:
+			lines = underLandmarks
 		case below < len(all):
 			lines = all[below:]
 		default: // the hunk before may lie under the same anchor
@@ -121,7 +125,7 @@ func (p *Placer) underAnchors(h Hunk, anchors []int) (locate.Placement, *locate.
 		return locate.Placement{}, locate.Refuse(fault.New(fault.NoMatch, "the old text is at line %d of %s, above the anchor at line %d.",
 			copies[len(copies)-1]+1, p.doc.Name(), first+1).Try("after @@, name a line above the change").Try("put nothing"))
 	}
-	return locate.Hunk(p.ctx, p.doc, p.request(h), skeleton.Span{Start: start, End: p.file.Count()})
+	return locate.Hunk(p.ctx, p.doc, p.requestUnder(h, anchors), skeleton.Span{Start: start, End: p.file.Count()})
 }
 
 // unlessInLaterBlock judges a place below the anchors. In a later block than theirs, a hunk stands only
@@ -130,19 +134,14 @@ func (p *Placer) unlessInLaterBlock(h Hunk, anchors []int, placed locate.Placeme
 	if refused != nil || h.Old == h.New {
 		return placed, refused
 	}
-	line := p.file.LineAt(placed.Spans[0].Start)
-	for p.file.IsLine(line+1) && p.file.IsBlank(line) {
-		line++
-	}
+	line := p.firstLineOf(placed)
 	above, _ := slices.BinarySearch(anchors, line+1)
 	head := anchors[max(0, above-1)]
 	boundary, isLater := p.boundaryBetween(head, line)
 	if !isLater {
 		return placed, nil
 	}
-	const nameItsBlock = "to change line %d, name the line that heads its block after @@"
-	old, made := skeleton.Of(h.Old, p.file.Language), skeleton.Of(h.New, p.file.Language)
-	if !strings.Contains(old, made) && strings.Contains(p.file.Whole.Run(head, boundary), made) {
+	if p.isMadeWithin(h, head, boundary) {
 		return locate.Placement{}, locate.Refuse(fault.New(fault.AlreadyApplied, "the new text already stands under the anchor %s in %s.",
 			lastAnchor(h), p.doc.Name()).Try(nameItsBlock, line+1))
 	}
@@ -152,6 +151,23 @@ func (p *Placer) unlessInLaterBlock(h Hunk, anchors []int, placed locate.Placeme
 	}
 	placed.Notes = append(placed.Notes, wording.Say("the hunk is not under the anchor %s, but in another block, at line %d.", lastAnchor(h), line+1))
 	return placed, nil
+}
+
+const nameItsBlock = "to change line %d, name the line that heads its block after @@"
+
+// firstLineOf returns the first line of a place that is not blank.
+func (p *Placer) firstLineOf(placed locate.Placement) int {
+	line := p.file.LineAt(placed.Spans[0].Start)
+	for p.file.IsLine(line+1) && p.file.IsBlank(line) {
+		line++
+	}
+	return line
+}
+
+// isMadeWithin reports whether the lines [from, to) hold a hunk's new text, and that is more than a part of its old one.
+func (p *Placer) isMadeWithin(h Hunk, from, to int) bool {
+	old, made := skeleton.Of(h.Old, p.file.Language), skeleton.Of(h.New, p.file.Language)
+	return !strings.Contains(old, made) && strings.Contains(p.file.Whole.Run(from, to), made)
 }
 
 // withoutAnchor places a hunk whose anchor is not in the file, if its own lines leave no doubt.

@@ -89,7 +89,8 @@ func (p *Placer) boundaryBetween(head, place int) (line int, found bool) {
 		}
 		other := chars.Trim(p.file.Raw(line))
 		isNextSection := isSection(own) && isSection(other)
-		isNextOfItsKind := headsBlock && chars.FirstWord(other) == word && indent.OpensBlock(other, language)
+		isOfItsKind := chars.FirstWord(other) == word || language.Blocks == lang.Keys && hasBody // "def" and "def", or any two keys
+		isNextOfItsKind := headsBlock && isOfItsKind && !p.file.IsComment(line) && indent.OpensBlock(other, language)
 		closes := hasBody && (other == "}" || other == "};")
 		if (isNextSection || isNextOfItsKind || closes) && p.file.Around(p.file.Start(line)).Kind == lang.Code {
 			return line, true

@@ -20,7 +20,7 @@ func Terms() locate.Terms {
 
 // find returns the place of a hunk. landmarks are those that the hunk before it left, and limit is as in [Placer].
 func (p *Placer) find(h Hunk, landmarks []int, limit int) (locate.Placement, *locate.Refusal) {
-	anchors, missing := p.anchorLines(h.Anchors)
+	anchors, missing := p.anchorLines(h.Anchors, landmarks)
 	switch {
 	case missing != "":
 		return p.withoutAnchor(h, missing)
@@ -34,6 +34,16 @@ func (p *Placer) find(h Hunk, landmarks []int, limit int) (locate.Placement, *lo
 	if placed, refused, found := p.afterLandmarks(h, landmarks); found {
 		return placed, refused
 	}
+	heads := p.headsOf(landmarks)
+	placed, refused := p.anywhere(h, heads, limit)
+	if refused == nil && len(heads) == 1 {
+		return p.outsideLandmark(h, heads[0], placed)
+	}
+	return placed, refused
+}
+
+// anywhere looks for a hunk in the whole file. heads are the lines under which it was expected, if any.
+func (p *Placer) anywhere(h Hunk, heads []int, limit int) (locate.Placement, *locate.Refusal) {
 	if copies := p.copies(h.Old); len(copies) > 0 {
 		if placed, refused, found := p.whereStated(h, copies); found {
 			return placed, refused
@@ -43,7 +53,7 @@ func (p *Placer) find(h Hunk, landmarks []int, limit int) (locate.Placement, *lo
 	if placed, refused, found := p.loosely(h, p.from, p.file.Count()); found {
 		return placed, refused
 	}
-	return locate.Hunk(p.ctx, p.doc, p.request(h), p.file.All())
+	return locate.Hunk(p.ctx, p.doc, p.requestUnder(h, heads), p.file.All())
 }
 
 // exactly places a hunk at the exact copies on some lines, of which there must be one.
@@ -67,6 +77,23 @@ func (p *Placer) request(h Hunk) locate.Request {
 		request.Line = max(1, h.Line+p.drift)
 	} else if h.AtEnd {
 		request.Line = max(1, p.file.Count()-1)
+	}
+	return request
+}
+
+// requestUnder is request for a hunk that is meant for the block under one of some lines. What stands in
+// another block then does not show that the hunk has been made.
+func (p *Placer) requestUnder(h Hunk, heads []int) locate.Request {
+	request := p.request(h)
+	for _, head := range heads {
+		block := skeleton.Span{Start: head, End: p.blockEnd(head)}
+		if block.End == head+1 { // no deeper lines, as under "[server]"
+			block.End, _ = p.boundaryBetween(head, p.file.Count()-1)
+		}
+		if block.End <= head { // the line heads nothing, so all below it counts
+			block.End = p.file.Count()
+		}
+		request.Blocks = append(request.Blocks, block)
 	}
 	return request
 }
@@ -137,53 +164,4 @@ func (p *Placer) insert(h Hunk, anchors []int) (locate.Placement, *locate.Refusa
 	}
 	at := p.file.Start(line)
 	return locate.Placement{Spans: []skeleton.Span{{Start: at, End: at}}, Edits: rewrite.Difference("", h.New, at)}, nil
-}
-
-// markLandmarks notes the exact places of a landmark for the next hunk, and reports whether it has any.
-// Several are no fault, as long as they leave that hunk one place. earlier are those of a landmark before it.
-func (p *Placer) markLandmarks(h Hunk, earlier []int) bool {
-	anchors, missing := p.anchorLines(h.Anchors)
-	copies := p.copies(h.Old)
-	if missing != "" || len(copies) == 0 {
-		return false
-	}
-	if len(anchors) > 0 {
-		copies = p.allUnder(anchors, 0, copies)
-	} else if under := p.allUnder(earlier, 1, copies); len(under) > 0 {
-		copies = under
-	}
-	if len(copies) == 0 {
-		return false
-	}
-	copies = p.narrow(h, copies, p.file.Count())
-	for _, line := range copies[:min(len(copies), mostAnchorLines)] {
-		p.landmarks = append(p.landmarks, line+h.length()-1)
-	}
-	p.from = p.landmarks[0] + 1
-	return true
-}
-
-// afterLandmarks places a hunk in the block that a landmark heads, or else at the first copy after it.
-// If it is in neither place, the landmark was only context, and found is false.
-func (p *Placer) afterLandmarks(h Hunk, landmarks []int) (_ locate.Placement, _ *locate.Refusal, found bool) {
-	heads := make([]int, len(landmarks))
-	for i, line := range landmarks {
-		for line > 0 && p.file.IsBlank(line) {
-			line--
-		}
-		heads[i] = line
-	}
-	copies := p.copies(h.Old)
-	if len(landmarks) > 0 {
-		first, _ := slices.BinarySearch(copies, landmarks[0]+1)
-		copies = copies[first:]
-	}
-	if under := p.allUnder(heads, 1, copies); len(under) > 0 {
-		placed, refused := p.exactly(h, p.narrow(h, under, p.file.Count()))
-		return placed, refused, true
-	}
-	if len(heads) != 1 {
-		return locate.Placement{}, nil, false
-	}
-	return p.loosely(h, landmarks[0]+1, p.blockEnd(heads[0])+h.length()-1)
 }

@@ -95,7 +95,8 @@ func NewPlacer(ctx context.Context, doc *locate.Document, hunks []Hunk) *Placer 
 func (p *Placer) Place(index int) (locate.Placement, *locate.Refusal) {
 	h, landmarks := p.hunks[index], p.landmarks
 	p.landmarks = nil
-	if h.Landmark && p.markLandmarks(h, landmarks) {
+	isMarked := h.Landmark && p.markLandmarks(h, landmarks)
+	if isMarked {
 		return locate.Placement{}, nil
 	}
 	placed, refused := p.find(h, landmarks, p.limits[index])

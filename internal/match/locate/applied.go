@@ -31,9 +31,13 @@ func (s *search) alreadyApplied(place *judge.Verdict) *Refusal {
 	return Refuse(err)
 }
 
-// lineAgrees reports whether the caller named no line, or one near a place. The numbers of a patch are too often wrong to count.
+// lineAgrees reports whether the caller named no line, or one near a place. The numbers of a patch are too
+// often wrong to count, but its anchors do.
 func (s *search) lineAgrees(place *judge.Verdict) bool {
-	return s.edit.Line == 0 || s.edit.isHunk || s.doc.LinesOf(place.Core()).isNear(s.edit.Line)
+	if s.edit.isHunk {
+		return len(s.edit.Blocks) == 0 || slices.ContainsFunc(s.edit.Blocks, linesOf(place).Overlaps)
+	}
+	return s.edit.Line == 0 || s.doc.LinesOf(place.Core()).isNear(s.edit.Line)
 }
 
 // appliedIfLineAgrees refuses an edit whose only place has the new text already.
@@ -58,7 +62,7 @@ func (s *search) findApplied(turnedDown *judge.Verdict) applied {
 		if turnedDown != nil && turnedDown.Core() != place.Core() && turnedDown.Core().Covers(place.Core()) {
 			return applied{} // what the edit removes is still there
 		}
-		return applied{place, s.lineAgrees(place) && !s.hasRival(r, places, turnedDown)}
+		return applied{place, s.lineAgrees(place) && !isDisabledSetting(place) && !s.hasRival(r, places, turnedDown)}
 	}
 	return applied{}
 }
@@ -113,6 +117,13 @@ func isStock(r *reading.Reading, place *judge.Verdict) bool {
 	return !isTelling(r, place) && (startsStock || len(code) < shortestWord)
 }
 
+// isDisabledSetting reports whether a place is in a comment of a file of settings: "# port: 80" does not
+// show that the port was set. In a program, package judge tells such code from the words of a comment.
+func isDisabledSetting(place *judge.Verdict) bool {
+	isSetting := strings.ContainsAny(place.File.In(place.Core()), ":=")
+	return isSetting && !place.File.Language.Program && place.File.Around(place.Core().Start).Kind.IsComment()
+}
+
 // hasRival reports whether some other place is as near to the old text as those that have the new
 // one. For "timeout: 30" to "timeout: 60", a line "timeout: 45" is: the caller may have meant that
 // one and misremembered its value, and the "timeout: 60" be another key's.
@@ -125,11 +136,16 @@ func (s *search) hasRival(r *reading.Reading, places []*judge.Verdict, turnedDow
 	if s.within != s.file.All() {
 		except = append(except, skeleton.Span{End: s.within.Start}, skeleton.Span{Start: s.within.End, End: s.file.Count()})
 	}
+	kept := diagnose.Share(r.Old.Source, r.New.Source)
+	isAsNear := func(other string) bool { return diagnose.Share(r.Old.Source, other) >= max(kept, leastShare) }
+	// A rival may share the line, as in {"web": {"timeout": 45}, "db": {"timeout": 60}}.
+	if len(places) == 1 && slices.ContainsFunc(restOfLines(places[0]), isAsNear) {
+		return true
+	}
 	others := s.lookAround(except).All()
 	if turnedDown != nil && turnedDown.Objection != judge.CommentedOut && !slices.ContainsFunc(except, linesOf(turnedDown).Overlaps) {
 		others = append(others, diagnose.TurnedDown(turnedDown))
 	}
-	kept := diagnose.Share(r.Old.Source, r.New.Source)
 	return slices.ContainsFunc(others, func(other *diagnose.Near) bool {
 		span := s.file.Bytes(other.Lines().Start, other.Lines().End)
 		if line := s.edit.Line; line > 0 && !s.edit.isHunk && s.doc.LinesOf(span).distanceTo(line) > s.doc.LinesOf(places[0].Core()).distanceTo(line) {
@@ -137,8 +153,14 @@ func (s *search) hasRival(r *reading.Reading, places []*judge.Verdict, turnedDow
 		}
 		// Where the edit keeps few words, "start_server(81)" is a rival for "start_sever(80)" although it shares few either.
 		isMisspelt := kept < 0.5 && other.Score >= candidate.SimilarEnough
-		return isMisspelt || diagnose.Share(r.Old.Source, s.file.In(span)) >= max(kept, leastShare)
+		return isMisspelt || isAsNear(s.file.In(span))
 	})
+}
+
+// restOfLines returns what stands before a place on its first line, and after it on its last.
+func restOfLines(place *judge.Verdict) []string {
+	source, core := place.File.Source, place.Core()
+	return []string{source[chars.LineStart(source, core.Start):core.Start], source[core.End:chars.LineEnd(source, core.End)]}
 }
 
 // hasRemainder reports whether, beside a place of the new text, the file has something like what the

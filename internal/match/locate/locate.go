@@ -37,6 +37,9 @@ type Request struct {
 	// Line chooses among several places. It counts from 1 in the document's original; 0 is none.
 	Line      int
 	Tolerance Tolerance
+	// Blocks are the runs of lines that the anchors of a hunk name. Only a new text in one of them
+	// shows that the hunk has been made.
+	Blocks []skeleton.Span
 
 	from     int  // the offset in the LF text before which no place may start
 	isHunk   bool // the texts are whole lines, and Line is only what a patch claims

@@ -61,6 +61,8 @@ const (
 	leftOutWords = " rest unchanged existing remaining remainder same omitted previous other original before brevity more keep etc "
 	fillerWords  = " the of a as is are and for all to in this your it here goes go stays stay remain remains left kept continues above below " +
 		"code file function functions method methods class implementation logic content contents body imports fields lines "
+	// closingWords end a placeholder that names what it leaves out.
+	closingWords = " unchanged omitted brevity here "
 )
 
 // isPlaceholder reports whether a trimmed line does nothing but say that code was left out. An ordinary
@@ -81,19 +83,30 @@ func isPlaceholder(line string) bool {
 	}
 	leftOut, others := 0, 0
 	for _, word := range words {
-		if strings.Contains(leftOutWords, " "+word+" ") {
+		if isAmong(leftOutWords, word) {
 			leftOut++
-		} else if !strings.Contains(fillerWords, " "+word+" ") {
+		} else if !isAmong(fillerWords, word) {
 			others++
 		}
 	}
+	first, last := words[0], words[len(words)-1]
+	// "Wait for more..." and "Keep the original order" tell what the code does.
+	startsWithVerb := first == "keep" || !isAmong(leftOutWords+fillerWords, first)
+	saysSoLast := isAmong(closingWords, last)
 	switch {
-	case leadingDots: // "... existing request handlers ..."
-		return leftOut > 0 && (trailingDots || others <= 2)
+	case leftOut == 0:
+		return false
+	case leadingDots: // "... existing request handlers ...", "... rest of the checks and error handling"
+		return trailingDots || others <= 2 || first == "rest"
+	case others == 0: // "rest of the code", "existing code", "unchanged", but not "other methods", which is a heading
+		return leftOut > 1 || len(words) > 2 || trailingDots || saysSoLast || last == "code"
+	case others > 1:
+		return false
 	case trailingDots: // "other handlers..."
-		return leftOut > 0 && others <= 1
+		return !startsWithVerb
 	}
-	// "rest of the code", "existing validation logic here", "other handlers unchanged"
-	isComplete := leftOut > 1 || leftOut == 1 && (words[len(words)-1] == "here" || others == 0 && len(words) > 2)
-	return isComplete && others <= 1
+	// "rest of the handlers", "existing validation logic here", "validation unchanged"
+	return first == "rest" || saysSoLast && (last != "here" || !startsWithVerb)
 }
+
+func isAmong(list, word string) bool { return strings.Contains(list, " "+word+" ") }

@@ -53,6 +53,9 @@ func (s *search) withNearest(err *fault.Error, m miss) *fault.Error {
 		return s.withNearestAt(err, lines, wording.Say(" A patch matches whole lines, and this is only a part of:\n%s", rows))
 	}
 	near, reason := s.nearestTo(m)
+	if near == nil && m.newTextAt != nil {
+		return err.Showing(wording.Plain(" Read the file and copy the text from it."))
+	}
 	if near == nil {
 		return err.Showing(wording.Plain(" Nothing there is close to it. Check the path, then read the file and copy the text from it."))
 	}
