@@ -54,7 +54,7 @@ func (e *Engine) Write(ctx context.Context, req WriteRequest) (*Change, error) {
 		return nil, fault.New(fault.InvalidArgument, "%s is %q. Use lf or crlf.", wording.LineEndings, text.Clip(req.LineEndings, 40))
 	}
 	var w *writer
-	change, err := e.apply(ctx, operation{label: "write", authored: true, diffs: req.Diff, paths: []workspace.Path{p}, plan: func(d *draft) error {
+	change, err := e.apply(ctx, operation{label: txn.WriteLabel, authored: true, diffs: req.Diff, paths: []workspace.Path{p}, plan: func(d *draft) error {
 		w = &writer{draft: d, engine: e, paths: paths, path: p, req: req}
 		return w.plan()
 	}})

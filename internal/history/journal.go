@@ -122,8 +122,9 @@ func (p *Pending) Enter(phase Phase) error {
 }
 
 // Amend replaces the record, atomically and durably. The contents and the phase stay.
+// If the record has another ID, a crash may leave the change in the journal under both.
 func (p *Pending) Amend(record Record) error {
-	draft := p.pathIn(amendedExtension)
+	draft, former, target := p.pathIn(amendedExtension), p.path, p.store.journalPath(record.ID, p.Phase)
 	if err := disk.RemoveAll(draft); err != nil {
 		return err
 	}
@@ -132,14 +133,17 @@ func (p *Pending) Amend(record Record) error {
 		err = p.claim(draft)
 	}
 	if err == nil {
-		err = disk.RenameOver(draft, p.path)
+		err = disk.RenameOver(draft, target)
 	}
 	if err != nil {
 		return errors.Join(err, disk.RemoveAll(draft))
 	}
-	p.Record, p.size, p.named = record, size, false
 	p.store.forgetOutline(p.ID)
-	return p.SyncName()
+	p.Record, p.path, p.size, p.named = record, target, size, false
+	if err := p.SyncName(); err != nil || former == target {
+		return err
+	}
+	return disk.RemoveAll(former)
 }
 
 // copyWith writes a synced pack that has p's contents and another record, and returns its size.

@@ -22,6 +22,8 @@ const (
 	Made Outcome = "made"
 	// Left means that other programs have changed its files, and that it may stand in part.
 	Left Outcome = "left"
+	// Unknown means that its record is damaged. The notice then has no Label and no Paths.
+	Unknown Outcome = "unknown"
 )
 
 // Notice is a recovery's report. It waits in the store for the next caller in its workspace, who may
@@ -32,6 +34,8 @@ type Notice struct {
 	Outcome Outcome `json:"outcome"`
 	// Recorded is set if the change is in the history.
 	Recorded bool `json:"recorded,omitempty"`
+	// Lacking is set if its record cannot bring back all that it may have replaced or removed.
+	Lacking bool `json:"lacking,omitempty"`
 	// Paths are all that the change was to alter. If it was Left, then Holding are those of them that
 	// are as the change would have them, and Foreign those that are neither so nor as before.
 	Paths   []Path `json:"paths"`

@@ -88,9 +88,13 @@ func locksAt(path string) ([]Path, error) {
 // retireDamaged moves a damaged record that may have altered files to the history. Nothing can be
 // recovered from it, but there it keeps an undo from passing on to an older change.
 func (s *Store) retireDamaged(id ID, phase Phase) {
-	if phase != Staging {
-		target := s.changePath(id, "")
-		_ = inDir(filepath.Dir(target), func() error { return disk.Rename(s.journalPath(id, phase), target) }) // the next look tries again
+	if phase == Staging {
+		return
+	}
+	target := s.changePath(id, "")
+	err := inDir(filepath.Dir(target), func() error { return disk.Rename(s.journalPath(id, phase), target) })
+	if err == nil { // or else the next look tries again
+		_ = s.Post(Notice{ID: id, Outcome: Unknown}) // a full disk must not fail the look
 	}
 }
 

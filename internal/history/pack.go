@@ -154,6 +154,20 @@ func (c *Change) Holds(hash Hash) bool {
 	return ok
 }
 
+// HoldsIntact is Holds, and also reads the content to see that it is not damaged.
+// Any other failure to read it is left for whoever needs the content.
+func (c *Change) HoldsIntact(hash Hash) bool {
+	if !c.Holds(hash) {
+		return false
+	}
+	content, err := c.Open(hash)
+	if err == nil {
+		defer content.Close()
+		_, err = io.Copy(io.Discard, content)
+	}
+	return !errors.Is(err, ErrDamaged)
+}
+
 // HoldsOld reports whether the record has the old content of all the files among the entries.
 func (c *Change) HoldsOld(entries []Entry) bool {
 	return !slices.ContainsFunc(entries, func(e Entry) bool { return e.Before.Kind == disk.File && !c.Holds(e.Before.Hash) })

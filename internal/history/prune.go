@@ -53,6 +53,12 @@ func (s *Store) pruneDue() bool {
 	return err == nil && ledger.Size()*diskBlock > s.maxSize/slackShare
 }
 
+// Expired reports whether a change is too old to be listed.
+func (s *Store) Expired(id ID) bool { return time.Since(id.Time()) > s.maxAge }
+
+// ExpiresSoon reports whether a change has used up half of its time in the history.
+func (s *Store) ExpiresSoon(id ID) bool { return time.Since(id.Time()) > s.maxAge/2 }
+
 // prune removes the changes that are too old, and the oldest of those that exceed the size limit.
 // The newest one stays whatever its size. Several processes may prune at once.
 func (s *Store) prune() error {
@@ -97,8 +103,10 @@ func (s *Store) removeLeftovers(oldest ID) {
 	for _, dir := range [...]string{s.noticesDir(), s.settledDir()} {
 		names, _ := namesIn(dir)
 		for _, name := range names {
-			if ID(name) < oldest {
-				_ = os.Remove(filepath.Join(dir, name))
+			// These age from the recovery, which may come long after their change.
+			path := filepath.Join(dir, name)
+			if info, err := os.Lstat(path); err == nil && info.ModTime().Before(oldest.Time()) {
+				_ = os.Remove(path)
 			}
 		}
 	}

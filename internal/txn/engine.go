@@ -65,6 +65,8 @@ type Engine struct {
 	retryTurn, recoveryTurn chan struct{}
 	// strangers is the set of orphaned records and notices that are known to belong elsewhere.
 	strangers sync.Map
+	// damaged is the set of changes whose notice says that their record is damaged.
+	damaged sync.Map
 	// crowdedAt tells when each crowded folder was last searched for strays.
 	crowdedAt sync.Map
 }
@@ -77,8 +79,11 @@ func NewEngine(config Config) *Engine {
 	return &Engine{Config: config, retryTurn: make(chan struct{}, 1), recoveryTurn: make(chan struct{}, 1)}
 }
 
-// UndoLabel is the Label of an undo.
-const UndoLabel = "undo"
+// The labels that the pipeline itself goes by.
+const (
+	UndoLabel  = "undo"
+	WriteLabel = "write"
+)
 
 // Request is a change to be made.
 type Request struct {
@@ -192,7 +197,7 @@ func (e *Engine) attempt(ctx context.Context, req Request, known *lessons) (resu
 		return nil, errAgain
 	}
 	if req.Undoes == "" {
-		if err := e.checkTold(result, req.Workspace); err != nil {
+		if err := c.checkTold(); err != nil {
 			return nil, err
 		}
 	}

@@ -3,6 +3,7 @@ package txn
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func (s *settlement) followFolders() (moved bool, _ error) {
 }
 
 // lostFolders returns the locked folders that are not at their paths, each with its index in Locks.
-// It leaves out those that the change itself moves or removes.
+// It leaves out those that the change itself moves or removes, and those whose place a copy has taken.
 func (s *settlement) lostFolders() (map[history.Path]int, error) {
 	stepped := map[history.Path]bool{}
 	for _, step := range s.record.Steps {
@@ -65,7 +66,7 @@ func (s *settlement) lostFolders() (map[history.Path]int, error) {
 	if s.record.Move != nil {
 		stepped[s.record.Move.From] = true
 	}
-	lost := map[history.Path]int{}
+	lost, replacements := map[history.Path]int{}, map[history.Path]bool{}
 	for i, dir := range s.record.Locks {
 		if withinAny(stepped, dir) || len(stepped) == 0 {
 			continue
@@ -80,8 +81,42 @@ func (s *settlement) lostFolders() (map[history.Path]int, error) {
 		if info.Kind != disk.Dir || replaced {
 			lost[dir] = i
 		}
+		if info.Kind == disk.Dir && replaced {
+			replacements[dir] = true
+		}
 	}
-	return lost, nil
+	if s.copyDone || len(replacements) == 0 {
+		return lost, nil
+	}
+	var err error
+	if !s.copyMet { // a copy shows no sign of the change once that is taken back there
+		s.copyMet, err = s.holdsPartOfChange(replacements)
+	}
+	if s.copyMet {
+		maps.DeleteFunc(lost, func(dir history.Path, _ int) bool { return replacements[dir] })
+	}
+	return lost, err
+}
+
+// holdsPartOfChange reports whether one of the folders has a temporary name or a new file of the change,
+// as src has after "mv src old; cp -r old src". The user goes on working there, so that is where the
+// change must be settled.
+func (s *settlement) holdsPartOfChange(folders map[history.Path]bool) (bool, error) {
+	for _, name := range temporaryNames(&s.record) {
+		if folders[folderOf(name)] {
+			if there, err := exists(name); there || err != nil {
+				return there, err
+			}
+		}
+	}
+	for _, entry := range s.record.Entries {
+		if entry.After.Kind == disk.File && entry.After.Hash != entry.Before.Hash && withinAny(folders, entry.Path) {
+			if holds, err := holdsState(string(entry.Path), entry.After); holds || err != nil {
+				return holds, err
+			}
+		}
+	}
+	return false, nil
 }
 
 // withinAny reports whether path, or a folder above it, is in the set.
@@ -138,12 +173,16 @@ func (s *settlement) search(lost map[history.Path]int, moves map[history.Path]hi
 			if was != "" && moves[was] == "" {
 				moves[was] = history.Path(dir)
 			}
-			if entry.IsDir() && name != ".git" && !strings.HasPrefix(name, workspace.TempPrefix) {
+			if isSearched(entry) {
 				queue = append(queue, filepath.Join(dir, name))
 			}
 		}
 	}
 	return nil
+}
+
+func isSearched(entry fs.DirEntry) bool {
+	return entry.IsDir() && entry.Name() != ".git" && !strings.HasPrefix(entry.Name(), workspace.TempPrefix)
 }
 
 func isOutOfReach(err error) bool {
@@ -189,10 +228,15 @@ func movedInto(root string, o *history.Outline) bool {
 	}
 	dir := string(o.Locks[0])
 	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
-		names, _ := disk.ReadDir(filepath.Join(root, dir[len(above):])) // most of these do not exist
-		if slices.ContainsFunc(names, func(name string) bool { return changeOfTemp(name) == o.ID }) {
+		if holdsTempOf(filepath.Join(root, dir[len(above):]), o.ID) {
 			return true
 		}
 	}
 	return false
+}
+
+// holdsTempOf is false for a folder that is missing or closed.
+func holdsTempOf(dir string, id history.ID) bool {
+	names, _ := disk.ReadDir(dir)
+	return slices.ContainsFunc(names, func(name string) bool { return changeOfTemp(name) == id })
 }

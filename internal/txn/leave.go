@@ -18,22 +18,19 @@ func (s *settlement) leave(findings []finding, rolledBack bool) error {
 	if err != nil {
 		return err
 	}
-	s.report.Holding, s.report.Foreign = nil, nil
+	s.reportStandings(findings)
 	for i, step := range s.record.Steps {
 		found := findings[i]
-		switch found.standing {
-		case asBefore:
+		if found.standing == asBefore || found.unreached {
 			continue
-		case foreign:
-			s.report.Foreign = append(s.report.Foreign, step.Path)
-		default:
-			s.report.Holding = append(s.report.Holding, step.Path)
 		}
 		// Without a history, the user expects to find an old file beside the one that took its place.
 		wanted := s.record.Transient && found.standing == foreign
-		if !found.unreached && (wanted || !s.pending.HoldsOld(s.entriesIn(step.Path))) {
+		lacking := !s.canRestore(step.Path)
+		if lacking || wanted {
 			toRescue = append(toRescue, step)
 		}
+		s.report.Lacking = s.report.Lacking || lacking
 	}
 	if err := s.rescueAll(toRescue); err != nil {
 		return err
@@ -46,6 +43,70 @@ func (s *settlement) leave(findings []finding, rolledBack bool) error {
 		return err
 	}
 	return s.pending.Amend(record)
+}
+
+// reportAgain makes up for the report of a settlement that had left the change, and then crashed itself.
+func (s *settlement) reportAgain() error {
+	s.index()
+	findings := make([]finding, len(s.record.Steps))
+	for i, step := range s.record.Steps {
+		// The record has kept no entry of a step that was taken back or never taken.
+		if _, kept := s.entries[step.Path]; !kept && step.Action != history.Rename {
+			continue
+		}
+		var err error
+		findings[i], err = s.judge(step, nil)
+		if err == nil {
+			err = s.reportRescue(step)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	s.reportStandings(findings)
+	return nil
+}
+
+// reportStandings lists the paths that are not as before.
+func (s *settlement) reportStandings(findings []finding) {
+	s.report.Holding, s.report.Foreign = nil, nil
+	isForeign := map[history.Path]bool{}
+	for i, step := range s.record.Steps {
+		switch findings[i].standing {
+		case asBefore:
+		case foreign:
+			s.report.Foreign = append(s.report.Foreign, step.Path)
+			isForeign[step.Path] = true
+		default:
+			s.report.Holding = append(s.report.Holding, step.Path)
+		}
+	}
+	// A path that is cleared and then filled has two steps, and the first knows nothing of what stands there.
+	s.report.Holding = slices.DeleteFunc(s.report.Holding, func(path history.Path) bool { return isForeign[path] })
+}
+
+// canRestore reports whether the record has an undamaged copy of each old file at and below path.
+func (s *settlement) canRestore(path history.Path) bool {
+	return !slices.ContainsFunc(s.entriesIn(path), func(entry history.Entry) bool {
+		return entry.Before.Kind == disk.File && !s.pending.HoldsIntact(entry.Before.Hash)
+	})
+}
+
+// renew gives an interrupted change a new ID. The history goes by the ID's age, and would otherwise drop
+// the only copy of the old content as soon as a late recovery had put it there.
+func (s *settlement) renew() error {
+	p := s.pending
+	if p.HoldsOld(p.Entries) {
+		// Temporary names that come back from a stash bear the former ID.
+		if err := s.engine.Store.MarkSettled(p.ID); err != nil {
+			return err
+		}
+	}
+	record := p.Record
+	record.ID = history.NewID()
+	err := p.Amend(record)
+	s.report.ID = p.ID
+	return err
 }
 
 // interruptedRecord returns the record with only those entries that may be in effect.
@@ -148,17 +209,22 @@ func (s *settlement) rescueAll(steps []history.Step) error {
 		if err := s.rescue(step); err != nil {
 			return err
 		}
-		target := s.rescuePath(step.Path)
-		rescued, err := exists(target)
-		if err != nil {
+		if err := s.reportRescue(step); err != nil {
 			return err
-		}
-		if folder := folderOf(target); rescued && !slices.Contains(s.report.Rescued, folder) {
-			s.report.Rescued = append(s.report.Rescued, folder)
-			s.refilled = append(s.refilled, string(folder))
 		}
 	}
 	return nil
+}
+
+// reportRescue lists the folder into which a step's old entry was rescued, if it was.
+func (s *settlement) reportRescue(step history.Step) error {
+	target := s.rescuePath(step.Path)
+	rescued, err := exists(target)
+	if folder := folderOf(target); rescued && !slices.Contains(s.report.Rescued, folder) {
+		s.report.Rescued = append(s.report.Rescued, folder)
+		s.refilled = append(s.refilled, string(folder))
+	}
+	return err
 }
 
 func (s *settlement) rescue(step history.Step) error {

@@ -1,9 +1,11 @@
 package txn
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/text"
@@ -38,32 +40,91 @@ func (e *Engine) noticeFor(id history.ID, ws *workspace.Workspace) *history.Noti
 	if notice == nil {
 		return nil
 	}
-	if !slices.ContainsFunc(notice.Paths, func(path history.Path) bool { return nameIn(ws, path) != "" }) {
+	if notice.Outcome == history.Unknown {
+		e.damaged.Store(id, true)
+		notice = e.damagedIn(id, nearestFolders(ws))
+	}
+	if notice == nil || !slices.ContainsFunc(notice.Paths, func(path history.Path) bool { return nameIn(ws, path) != "" }) {
 		e.strangers.Store(noticeElsewhere{id, ws}, true)
 		return nil
 	}
 	return notice
 }
 
-// checkTold refuses, once, a change to files that a crash has left half changed, if no caller has been
-// told of that. It is most likely the same change sent again, which would be made twice in some files.
-func (e *Engine) checkTold(result *Result, ws *workspace.Workspace) error {
+// checkTold refuses, once, a change to files that may hold a crashed one, if no caller has been told of
+// that. It is most likely the same change sent again, which would be made twice in some files.
+func (c *commit) checkTold() error {
+	e, ws := c.tx.engine, c.req.Workspace
 	for _, id := range e.Store.Posted() {
 		notice := e.noticeFor(id, ws)
-		if notice == nil || notice.Outcome != history.Left || len(notice.Holding) == 0 {
-			continue
+		if notice == nil || notice.Outcome == history.Unknown {
+			notice = e.damagedIn(id, c.tempFolders())
 		}
-		holding := map[history.Path]bool{}
-		for _, path := range notice.Holding {
-			holding[path] = true
-		}
-		overlaps := slices.ContainsFunc(result.Nodes, func(n *Node) bool { return holding[history.Path(n.abs)] })
-		taken := overlaps && e.Store.TakeDown(id)
+		taken := notice != nil && c.mayRepeat(notice) && e.Store.TakeDown(id)
 		if taken {
-			return fault.New(fault.Stale, "this call changed nothing, since it would alter files that an earlier one left half changed. %s", wordNotice(notice, ws))
+			state := "may have left half changed"
+			if notice.Outcome == history.Made {
+				state = "has changed already"
+			}
+			return fault.New(fault.Stale, "this call changed nothing, since it would alter files that an earlier one %s. %s", state, wordNotice(notice, ws)).
+				Try("if it is still wanted, send the call again")
 		}
 	}
 	return nil
+}
+
+// mayRepeat reports whether the change alters a file that holds half of the notice's change. If it is
+// of the same kind, a file that holds all of it or may hold some counts too.
+func (c *commit) mayRepeat(notice *history.Notice) bool {
+	// Writing a whole file a second time does no harm.
+	sameKind := notice.Label == c.req.Label && c.req.Label != WriteLabel
+	suspects := notice.Holding
+	switch {
+	case notice.Outcome == history.Unknown:
+		return true
+	case sameKind && notice.Outcome == history.Made:
+		suspects = notice.Paths
+	case sameKind:
+		suspects = slices.Concat(notice.Holding, notice.Foreign)
+	}
+	return slices.ContainsFunc(suspects, func(path history.Path) bool {
+		n := c.tx.nodes[string(path)]
+		return n != nil && differ(n.Before, n.After)
+	})
+}
+
+// damagedIn returns the notice of a change with a damaged record, if one of the folders has a temporary
+// name of it. Nothing else tells where the change was. Those folders become the notice's Paths.
+func (e *Engine) damagedIn(id history.ID, folders []string) *history.Notice {
+	if _, damaged := e.damaged.Load(id); !damaged {
+		return nil
+	}
+	notice := &history.Notice{ID: id, Outcome: history.Unknown}
+	for _, dir := range folders {
+		if holdsTempOf(dir, id) {
+			notice.Paths = append(notice.Paths, history.Path(dir))
+		}
+	}
+	if notice.Paths == nil {
+		return nil
+	}
+	return notice
+}
+
+// nearestFolders returns the roots and the folders nearest to them. They are few, since every workspace
+// that shares the store looks through them until the notice has found its own.
+func nearestFolders(ws *workspace.Workspace) []string {
+	const limit = 100
+	folders := writableRoots(ws)
+	for next := 0; next < len(folders) && len(folders) < limit; next++ {
+		entries, _ := disk.ReadEntries(folders[next]) // a change to a folder that is missed here is still caught
+		for _, entry := range entries {
+			if isSearched(entry) && len(folders) < limit {
+				folders = append(folders, filepath.Join(folders[next], entry.Name()))
+			}
+		}
+	}
+	return folders
 }
 
 // CheckLatestIsMeant refuses, once, to undo whatever change is the latest, if a recovery that no caller
@@ -71,7 +132,7 @@ func (e *Engine) checkTold(result *Result, ws *workspace.Workspace) error {
 func (e *Engine) CheckLatestIsMeant(ws *workspace.Workspace) error {
 	for _, id := range e.Store.Posted() {
 		notice := e.noticeFor(id, ws)
-		if notice == nil {
+		if notice == nil || notice.Outcome == history.Unknown { // its record stops the undo
 			continue
 		}
 		changeIsGone := notice.Label != UndoLabel && !notice.Recorded
@@ -91,6 +152,10 @@ func wordNotice(notice *history.Notice, ws *workspace.Workspace) wording.Phrase 
 	}
 	paths := listPaths(ws, notice.Paths, fewNames)
 	switch notice.Outcome {
+	case history.Unknown:
+		return wording.Say("An earlier change (%s) was interrupted, and its record is damaged, so it may be half made in the folders that hold %s files: %s. "+
+			"Those are kept, since they may have the only copy of the old content. Read the files before you go on.",
+			notice.ID, workspace.TempPrefix+"-"+string(notice.ID)+"-*", paths)
 	case history.Unmade:
 		return wording.Say("%s, and did not change %s.", subject, paths)
 	case history.TakenBack:
@@ -131,6 +196,9 @@ func whereRescued(notice *history.Notice, ws *workspace.Workspace) wording.Phras
 func howToFinish(notice *history.Notice) wording.Phrase {
 	if !notice.Recorded {
 		return wording.Plain("Read them before you go on.")
+	}
+	if notice.Lacking {
+		return wording.Plain("The history lacks some of the old content. Read the files before you go on.")
 	}
 	return wording.Join(" ",
 		wording.Say("The old content is in the history, under the id %s.", notice.ID),

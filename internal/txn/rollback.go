@@ -94,7 +94,7 @@ func (s *settlement) replaceBack(index int, step history.Step) (standing, error)
 	switch {
 	case usable:
 		return asBefore, disk.RenameOver(backup, string(step.Path))
-	case !s.pending.Holds(old.Hash):
+	case !s.pending.HoldsIntact(old.Hash):
 		return asAfter, nil
 	}
 	if err := s.stageFromRecord(step, old); err != nil {
@@ -150,7 +150,7 @@ func (s *settlement) restoreMissing(step history.Step, path history.Path) (compl
 		return true, nil
 	case old.Kind == disk.Link:
 		err = disk.Symlink(string(old.Target), name, old.Meta.Owner)
-	case s.pending.Holds(old.Hash):
+	case s.pending.HoldsIntact(old.Hash):
 		err = s.stageFromRecord(step, old)
 		if err == nil {
 			err = disk.Rename(string(restoringName(step)), name)

@@ -38,6 +38,9 @@ type settlement struct {
 	// formerNames are the temporary names at paths that a folder has left.
 	formerNames []history.Path
 	searched    map[history.Path]bool
+	// copyMet is set once a folder has turned out to be replaced by a copy of itself, and copyDone once
+	// the copy needs no more work, so that the folder itself is to be followed.
+	copyMet, copyDone bool
 
 	// stepsBegan is when a crashed change entered the phase Applying. It is zero if that is not known.
 	stepsBegan time.Time
@@ -91,6 +94,8 @@ func (s *settlement) run() error {
 	}
 	var err error
 	switch {
+	case p.Interrupted && s.writer == nil:
+		err = s.reportAgain()
 	case p.Interrupted || p.Phase == history.Committed:
 	case isAtomic(&s.record):
 		err = s.decideAtomic()
@@ -102,10 +107,14 @@ func (s *settlement) run() error {
 	if err == nil && p.Interrupted && p.Phase != history.Committed {
 		err = p.Enter(history.Committed)
 	}
+	if err == nil && p.Interrupted && s.writer == nil && s.engine.Store.ExpiresSoon(p.ID) {
+		err = s.renew()
+	}
 	if err != nil {
 		return err
 	}
 	s.conclude()
+	s.copyDone = s.writer != nil
 	if err := s.sweep(); err != nil {
 		return err
 	}
@@ -119,10 +128,14 @@ func (s *settlement) decideAtomic() error {
 	if err != nil {
 		return err
 	}
+	record, err := disk.Lstat(s.pending.File())
+	if err != nil {
+		return err
+	}
 	switch found := findings[0]; {
 	case found.standing == asAfter:
 		return s.keepWhole()
-	case found.standing == asBefore || found.unreached:
+	case found.unreached || found.standing == asBefore && !s.repositoryMovedOn(record):
 		return nil
 	}
 	return s.leave(findings, false)
@@ -200,6 +213,11 @@ func (s *settlement) takeAllBack() error {
 	if err := s.syncAll(); err != nil {
 		return err
 	}
+	if s.writer != nil && s.copyMet && !s.copyDone {
+		// The next plan may reach both the copy and the folder itself, and must find the change in neither.
+		s.copyDone = true
+		return s.takeAllBack()
+	}
 	return s.pending.Enter(history.Staging)
 }
 
@@ -222,7 +240,7 @@ func (s *settlement) conclude() {
 	} else if p.Phase == history.Committed {
 		s.report.Outcome = history.Made
 	}
-	s.report.Recorded = p.Phase == history.Committed && !p.Transient
+	s.report.Recorded = p.Phase == history.Committed && !p.Transient && !store.Expired(p.ID)
 	s.concluded = true
 	crashed := s.writer == nil
 	var failures error
