@@ -87,7 +87,8 @@ func (w *writer) plan() error {
 		return err
 	}
 	w.subject = n
-	if w.old, err = w.engine.oldContent(w.draft, n, w.req); err != nil {
+	w.old, err = w.engine.oldContent(w.draft, n, w.req)
+	if err != nil {
 		return err
 	}
 	switch appending := w.req.IfExists == IfExistsAppend && w.old != ""; {
@@ -172,7 +173,8 @@ func (w *writer) overwrite() error {
 	}
 	encoding := doc.Encoding
 	if req.Encoding != "" {
-		if encoding, err = text.LookupEncoding(req.Encoding); err != nil {
+		encoding, err = text.LookupEncoding(req.Encoding)
+		if err != nil {
 			return err
 		}
 		// Few programs know UTF-16 without a BOM, so only a file that was like that stays so.
