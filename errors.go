@@ -9,29 +9,17 @@ import (
 	"github.com/filewright/filewright/internal/wording"
 )
 
-// Error is a refusal or failure. For errors.Is, a missing or taken path is fs.ErrNotExist or fs.ErrExist.
-type Error struct {
-	Code Code
-	// Message names the cause and says what to do next. It is written for a model, and so calls
-	// arguments and operations what the MCP tools call them.
-	Message string
-
-	refusal *fault.Error // the data from which Message was worded
-}
-
-// Error returns the code, a colon and the message.
-func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
-
-// Unwrap returns the error behind e, if there is one.
-func (e *Error) Unwrap() error {
-	if e.refusal == nil {
-		return nil
-	}
-	return e.refusal
-}
-
-// Is lets the two codes that package fs has errors for match those.
-func (e *Error) Is(target error) bool { return (&fault.Error{Code: e.Code}).Is(target) }
+// Error is a refusal or failure. Its fields are:
+//
+//	type Error struct {
+//		Code    Code   // the kind of failure
+//		Message string // the cause, and what to do next
+//	}
+//
+// Its text is the code, a colon and the message. The message is written for a model, and so calls
+// arguments and operations what the MCP tools call them. For errors.Is, a missing or taken path is
+// fs.ErrNotExist or fs.ErrExist.
+type Error = fault.Error
 
 // Code names a kind of failure. Later versions may add codes.
 type Code = fault.Code
@@ -114,8 +102,7 @@ func newError(ctx context.Context, err error) error {
 	if callers, ok := errors.AsType[callersError](err); ok {
 		return callers.error
 	}
-	refusal := fault.From(err)
-	worded := &Error{Code: refusal.Code, Message: refusal.Phrase().In(wording.Of(ctx)), refusal: refusal}
+	worded := fault.From(err).Worded(wording.Of(ctx))
 	unplaced, ok := errors.AsType[*engine.EditError](err)
 	if !ok {
 		return worded

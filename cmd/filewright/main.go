@@ -58,7 +58,7 @@ func run() int {
 	if status, printed := errors.AsType[exitError](err); printed {
 		return int(status)
 	}
-	if coded, ok := errors.AsType[*fault.Error](err); ok {
+	if coded, ok := errors.AsType[*fault.Refusal](err); ok {
 		a.stderr.failure(coded.In(vocabularyOf(command)))
 		return statusFor(coded.Code)
 	}

@@ -24,7 +24,7 @@ const (
 // EditError is the error of an edit request in which some edits found no place.
 type EditError struct {
 	// Err has the code of the first failure, and describes them all.
-	Err      *fault.Error
+	Err      *fault.Refusal
 	Failures []EditFailure
 }
 
@@ -39,7 +39,7 @@ type EditFailure struct {
 	Index int
 	Path  workspace.Path
 	// Err has no cause if that of an earlier failure covers this edit too.
-	Err  *fault.Error
+	Err  *fault.Refusal
 	edit Edit
 }
 
@@ -63,10 +63,10 @@ func (f *fileEdits) failures(file *textFile, misses []place.Failure) unplaced {
 }
 
 // failAll makes an error about the file a failure of each of its edits.
-func (f *fileEdits) failAll(err *fault.Error) unplaced {
+func (f *fileEdits) failAll(err *fault.Refusal) unplaced {
 	var failures unplaced
 	for _, index := range f.indexes {
-		failures = append(failures, EditFailure{Index: index, Path: f.path, Err: &fault.Error{Code: err.Code}})
+		failures = append(failures, EditFailure{Index: index, Path: f.path, Err: &fault.Refusal{Code: err.Code}})
 	}
 	failures[0].Err = err.About(fmt.Sprintf("edit %d: ", f.indexes[0]+1))
 	return failures
@@ -76,7 +76,7 @@ func (f *fileEdits) failAll(err *fault.Error) unplaced {
 // the edits of the request.
 func (e *Engine) explainFailures(paths *workspace.Workspace, failures unplaced, total int) error {
 	slices.SortStableFunc(failures, func(a, b EditFailure) int { return a.Index - b.Index })
-	var refusals []*fault.Error
+	var refusals []*fault.Refusal
 	var missed []workspace.Path
 	for i, failure := range failures {
 		refusal := failure.Err
@@ -102,7 +102,7 @@ func (e *Engine) explainFailures(paths *workspace.Workspace, failures unplaced, 
 
 // joinRefusals returns one error that has the code of the first, and starts a line for each. A
 // refusal with another code says so.
-func joinRefusals(refusals []*fault.Error) *fault.Error {
+func joinRefusals(refusals []*fault.Refusal) *fault.Refusal {
 	first := refusals[0]
 	var lines []wording.Phrase
 	for _, refusal := range refusals {

@@ -83,7 +83,7 @@ func (p *patcher) applyAll() error {
 }
 
 // applySections goes on after a failure, so that one reply names all that is wrong.
-func (p *patcher) applySections() (failures []*fault.Error) {
+func (p *patcher) applySections() (failures []*fault.Refusal) {
 	const maxReported = 20
 	// A later section for a path whose section failed would only fail because of that.
 	spoiled := map[string]bool{}

@@ -117,7 +117,7 @@ func (p *patcher) place(section patch.Section, file *textFile) (revision, error)
 		return revision{}, err
 	}
 	if len(failures) > 0 {
-		refusals := make([]*fault.Error, len(failures))
+		refusals := make([]*fault.Refusal, len(failures))
 		for i, failure := range failures {
 			refusals[i] = failure.Err
 		}

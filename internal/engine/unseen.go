@@ -137,7 +137,7 @@ type staleCheck struct {
 
 // check returns the refusal for some lines of a file, or nil. The refusal shows the lines, so the
 // same call then goes through.
-func (c *staleCheck) check(file *textFile, lines place.Lines) *fault.Error {
+func (c *staleCheck) check(file *textFile, lines place.Lines) *fault.Refusal {
 	if !c.engine.config.GuardOverwrites {
 		return nil
 	}

@@ -34,7 +34,7 @@ func (e *Engine) checkForReply(paths *workspace.Workspace, p workspace.Path, old
 
 // checkUnquoted refuses such new text for a span or a symbol. Any other edit has old text with the same
 // slip, which does not match or else shows how to read both. A span has that for row numbers alone.
-func checkUnquoted(old string, edit place.Edit) *fault.Error {
+func checkUnquoted(old string, edit place.Edit) *fault.Refusal {
 	if edit.Symbol == "" && edit.Through == "" {
 		return nil
 	}

@@ -1,4 +1,5 @@
-// Package fault defines the coded errors that every Filewright operation returns.
+// Package fault defines the coded errors that every Filewright operation returns. Inside, such an error is
+// a [Refusal], which is data. The library puts it into words, as an [Error], when it hands it to its caller.
 package fault
 
 import (
@@ -37,8 +38,8 @@ const (
 	IO               Code = "io"
 )
 
-// Error is a refusal or failure, as data. [Error.Phrase] makes its message.
-type Error struct {
+// Refusal is why a call was refused or failed, as data. [Refusal.Phrase] makes its message.
+type Refusal struct {
 	Code Code
 	// Cause says what is wrong, in whole sentences.
 	Cause wording.Phrase
@@ -69,57 +70,59 @@ var (
 )
 
 // New returns an error whose cause is formatted as by [wording.Say].
-func New(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Cause: wording.Say(format, args...)}
+func New(code Code, format string, args ...any) *Refusal {
+	return &Refusal{Code: code, Cause: wording.Say(format, args...)}
 }
 
 // Wrap is New for an error that errors.Is and errors.As should see through to wrapped.
-func Wrap(wrapped error, code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Cause: wording.Say(format, args...), wrapped: wrapped}
+func Wrap(wrapped error, code Code, format string, args ...any) *Refusal {
+	return &Refusal{Code: code, Cause: wording.Say(format, args...), wrapped: wrapped}
 }
 
 // Try returns e with one more remedy: a clause with no full stop, such as "set %s". The message
 // leaves it out for a caller who lacks one of its terms.
-func (e *Error) Try(format string, args ...any) *Error {
+func (e *Refusal) Try(format string, args ...any) *Refusal {
 	with := *e
 	with.Remedies = append(slices.Clip(e.Remedies), wording.Say(format, args...))
 	return &with
 }
 
 // Showing returns e with a detail. That follows the remedies as it is, so it starts with a space or a line break.
-func (e *Error) Showing(detail wording.Phrase) *Error {
+func (e *Refusal) Showing(detail wording.Phrase) *Refusal {
 	with := *e
 	with.Detail = wording.Join("", e.Detail, detail)
 	return &with
 }
 
 // About returns e with words before its cause that say what it concerns, such as "edit 2: ".
-func (e *Error) About(subject string) *Error {
+func (e *Refusal) About(subject string) *Refusal {
 	with := *e
 	with.Cause = wording.Say("%s%s", subject, e.Cause)
 	return &with
 }
 
 // Phrase returns the message: the cause, the remedies and the detail, without the code.
-func (e *Error) Phrase() wording.Phrase {
+func (e *Refusal) Phrase() wording.Phrase {
 	return wording.Join("", wording.Join(" ", e.Cause, wording.Advice(e.Remedies...)), e.Detail)
 }
 
 // Message returns the message in the words of the native tools.
-func (e *Error) Message() string { return e.Phrase().String() }
+func (e *Refusal) Message() string { return e.Phrase().String() }
 
 // In returns the code, a colon and the message, in the words of one kind of caller.
-func (e *Error) In(v wording.Vocabulary) string { return string(e.Code) + ": " + e.Phrase().In(v) }
+func (e *Refusal) In(v wording.Vocabulary) string { return string(e.Code) + ": " + e.Phrase().In(v) }
 
 // Error is In for the native tools.
-func (e *Error) Error() string { return e.In(nil) }
+func (e *Refusal) Error() string { return e.In(nil) }
 
 // Unwrap returns the error behind e, if there is one.
-func (e *Error) Unwrap() error { return e.wrapped }
+func (e *Refusal) Unwrap() error { return e.wrapped }
 
 // Is lets the two codes that package fs has errors for match those.
-func (e *Error) Is(target error) bool {
-	switch e.Code {
+func (e *Refusal) Is(target error) bool { return e.Code.is(target) }
+
+func (c Code) is(target error) bool {
+	switch c {
 	case NotFound:
 		return target == fs.ErrNotExist
 	case Exists:
@@ -129,8 +132,8 @@ func (e *Error) Is(target error) bool {
 }
 
 // From returns the coded error in err's chain. Any other error becomes an IO error.
-func From(err error) *Error {
-	if coded, ok := errors.AsType[*Error](err); ok {
+func From(err error) *Refusal {
+	if coded, ok := errors.AsType[*Refusal](err); ok {
 		return coded
 	}
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
@@ -141,14 +144,14 @@ func From(err error) *Error {
 
 // Is reports whether err carries the given code.
 func Is(err error, code Code) bool {
-	coded, ok := errors.AsType[*Error](err)
+	coded, ok := errors.AsType[*Refusal](err)
 	return ok && coded.Code == code
 }
 
 // System explains a failed system call. verb says what was being done to name, as in "read".
 // An error that is already coded is returned as it is.
-func System(err error, verb, name string) *Error {
-	if coded, ok := errors.AsType[*Error](err); ok {
+func System(err error, verb, name string) *Refusal {
+	if coded, ok := errors.AsType[*Refusal](err); ok {
 		return coded
 	}
 	code, advice := IO, ""

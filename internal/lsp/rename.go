@@ -73,7 +73,7 @@ type Mention struct {
 	Line int
 }
 
-// Rename asks the file's server how to rename a symbol. An error is a *fault.Error.
+// Rename asks the file's server how to rename a symbol. An error is a *fault.Refusal.
 func (p *Pool) Rename(ctx context.Context, req RenameRequest) (*Renaming, error) {
 	timed, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -100,7 +100,7 @@ func (p *Pool) Rename(ctx context.Context, req RenameRequest) (*Renaming, error)
 
 func explainRename(err error, server string) error {
 	const longestShown = 600
-	if coded, ok := errors.AsType[*fault.Error](err); ok {
+	if coded, ok := errors.AsType[*fault.Refusal](err); ok {
 		return coded
 	}
 	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
@@ -113,7 +113,7 @@ func explainRename(err error, server string) error {
 }
 
 // orByText adds the way to rename that needs no server.
-func orByText(err *fault.Error) *fault.Error {
+func orByText(err *fault.Refusal) *fault.Refusal {
 	return err.Try("change the name as text, with %s", wording.ReplaceInFiles)
 }
 

@@ -124,7 +124,7 @@ func (r *renamer) linesOf(offsets []int) string {
 }
 
 // atPlaces gives a refusal the lines of some offsets, as data and as rows.
-func (r *renamer) atPlaces(refusal *fault.Error, offsets []int) *fault.Error {
+func (r *renamer) atPlaces(refusal *fault.Refusal, offsets []int) *fault.Refusal {
 	lines := r.distinctLines(offsets)
 	for _, line := range lines[:min(len(lines), mostPlacesShown)] {
 		place := fault.Place{FirstLine: line, LastLine: line, Text: text.Excerpt(r.texts[r.Path].line(line), maxShown)}

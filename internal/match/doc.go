@@ -45,7 +45,7 @@
 // list of text.Edit, to which locate/document.go gives the file's line endings.
 //
 // If no reading has a place, locate/applied.go asks whether the edit has been made. If not, package
-// diagnose finds the nearest text and its first difference, and locate/refuse.go makes a fault.Error of that.
+// diagnose finds the nearest text and its first difference, and locate/refuse.go makes a fault.Refusal of that.
 //
 // The hunks of a patch go through package hunk, which uses their line numbers, anchors and order to
 // tell locate where to look. Packages chars and substring are tools that all the stages use.

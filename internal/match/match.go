@@ -72,7 +72,7 @@ type Failure struct {
 	Index int
 	// Err has a cause that starts with "edit N: " for a numbered edit. Only the first few failures
 	// of a call have remedies, details and the nearest text.
-	Err *fault.Error
+	Err *fault.Refusal
 }
 
 // Tiers returns every value of Result.Tier, from strict to loose.

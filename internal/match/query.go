@@ -34,7 +34,7 @@ type Found struct {
 }
 
 // Find returns the one place of a text, by the rules by which Apply places an edit's old text.
-func Find(ctx context.Context, content string, q Query, opts Options) (Found, *fault.Error) {
+func Find(ctx context.Context, content string, q Query, opts Options) (Found, *fault.Refusal) {
 	terms := termsOf(cmp.Or[wording.Term](q.Term, wording.OldText), cmp.Or[wording.Term](q.LineTerm, wording.Line), nil)
 	found, refused := locate.Find(ctx, opts.document(content, terms), locate.Request{Old: q.Text, Line: q.Line, Tolerance: q.Tolerance}, q.After)
 	var r report
@@ -47,7 +47,7 @@ func Find(ctx context.Context, content string, q Query, opts Options) (Found, *f
 
 // Reread returns the found text and a new text that was sent with it as they were meant: without
 // copied line numbers or extra escapes, if the found text had those.
-func (f Found) Reread(newText string) (old, replacement string, _ *fault.Error) {
+func (f Found) Reread(newText string) (old, replacement string, _ *fault.Refusal) {
 	old, replacement, refused := f.located.Reread(newText)
 	if refused != nil {
 		return "", "", refused.Full()

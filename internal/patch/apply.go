@@ -29,7 +29,7 @@ func (s Section) Apply(ctx context.Context, content string, opts match.Options) 
 	return result, nil
 }
 
-func failure(hunkIndex int, err *fault.Error) (match.Result, []match.Failure) {
+func failure(hunkIndex int, err *fault.Refusal) (match.Result, []match.Failure) {
 	return match.Result{}, []match.Failure{{Index: hunkIndex, Err: err}}
 }
 

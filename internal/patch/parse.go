@@ -9,7 +9,7 @@ import (
 	"github.com/filewright/filewright/internal/wording"
 )
 
-// Parse reads a patch in any of the formats. An error is a *fault.Error with the code invalid_patch.
+// Parse reads a patch in any of the formats. An error is a *fault.Refusal with the code invalid_patch.
 func Parse(source string) (Patch, error) {
 	r := newReader(source)
 	sections, err := chooseFormat(r)

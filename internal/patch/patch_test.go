@@ -301,7 +301,7 @@ func fuzzParser(f *testing.F, opening string, seeds ...string) {
 	f.Fuzz(func(t *testing.T, rest, content string) {
 		parsed, err := Parse(opening + rest)
 		files := parsed.Sections
-		if coded, ok := errors.AsType[*fault.Error](err); err != nil && (!ok || coded.Code != fault.InvalidPatch) || err == nil && len(files) == 0 {
+		if coded, ok := errors.AsType[*fault.Refusal](err); err != nil && (!ok || coded.Code != fault.InvalidPatch) || err == nil && len(files) == 0 {
 			t.Fatalf("got %d sections and %v", len(files), err)
 		}
 		for _, file := range files {

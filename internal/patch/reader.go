@@ -51,7 +51,7 @@ func (r *reader) nextText(i int) int {
 }
 
 // refuse returns the refusal of a patch for what is wrong with one of its lines.
-func (r *reader) refuse(i int, problem string) *fault.Error {
+func (r *reader) refuse(i int, problem string) *fault.Refusal {
 	const longestShown = 80
 	return fault.New(fault.InvalidPatch, "line %d of the patch, %q: %s.", i+1, text.Clip(r.line(i), longestShown), problem)
 }

@@ -26,7 +26,7 @@ func (r *reader) checkTalk(i int) error {
 	return nil
 }
 
-func (r *reader) refuseStrayPart(i int) *fault.Error {
+func (r *reader) refuseStrayPart(i int) *fault.Refusal {
 	return r.refuse(i, "this starts a part that is in another format than the rest, or indented or spelled differently").
 		Try("Write the whole patch in one way")
 }

@@ -68,11 +68,11 @@ func (r *reader) lastMarker(m marker) int {
 	return -1
 }
 
-func (r *reader) refuseUnclosed(i int) *fault.Error {
+func (r *reader) refuseUnclosed(i int) *fault.Refusal {
 	return r.refuse(i, "the patch stops here without `*** End Patch`, so it may have been cut off").Try("Send all of it")
 }
 
-func (r *reader) refuseUnknownMarker(i int) *fault.Error {
+func (r *reader) refuseUnknownMarker(i int) *fault.Refusal {
 	return r.refuse(i, "this is no marker").
 		Try("Start a section with `*** Add File:`, `*** Update File:` or `*** Delete File:`").
 		Try("put a space, - or + before a line of the file")

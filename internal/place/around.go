@@ -10,7 +10,7 @@ import (
 )
 
 // around adds lines above and below a place, and shifts the lines between.
-func (p *page) around(s *spot, edit Edit) ([]text.Edit, *fault.Error) {
+func (p *page) around(s *spot, edit Edit) ([]text.Edit, *fault.Refusal) {
 	lines, refusal := p.linesOf(*s)
 	if refusal != nil {
 		return nil, refusal
@@ -87,7 +87,7 @@ func isDecorator(line string) bool {
 
 // shift returns the edits that move lines by a number of the file's units. Blank lines and the inside of
 // strings stay. A YAML block scalar moves, since its margin is no part of it.
-func (p *page) shift(lines span, units int) ([]text.Edit, *fault.Error) {
+func (p *page) shift(lines span, units int) ([]text.Edit, *fault.Refusal) {
 	if units == 0 {
 		return nil, nil
 	}

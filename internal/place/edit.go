@@ -43,7 +43,7 @@ func (e Edit) target() Target {
 }
 
 // Check refuses an edit whose fields do not go together.
-func (e Edit) Check() *fault.Error {
+func (e Edit) Check() *fault.Refusal {
 	switch {
 	case e.Tolerance < match.Formatting || e.Tolerance > match.Similar:
 		return fault.New(fault.InvalidArgument, "the tolerance %d is unknown.", e.Tolerance)
@@ -69,7 +69,7 @@ type Target struct {
 }
 
 // Check refuses a target that names no place, or two.
-func (t Target) Check() *fault.Error {
+func (t Target) Check() *fault.Refusal {
 	switch {
 	case t.Line < 0 || t.ThroughLine < 0:
 		return fault.New(fault.InvalidArgument, "a line is negative. Lines count from 1.")

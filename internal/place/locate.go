@@ -22,7 +22,7 @@ type spot struct {
 }
 
 // locate finds the one place of a target.
-func (p *page) locate(t Target) (spot, *fault.Error) {
+func (p *page) locate(t Target) (spot, *fault.Refusal) {
 	if t.Symbol != "" {
 		return p.locateSymbol(t.Symbol, t.Line, true)
 	}
@@ -38,7 +38,7 @@ func (p *page) locate(t Target) (spot, *fault.Error) {
 	return spot{span: span{first.start, last.end}, tier: looser(first.tier, last.tier), notes: append(first.notes, last.notes...), first: first.first}, nil
 }
 
-func (p *page) locateText(query match.Query) (spot, *fault.Error) {
+func (p *page) locateText(query match.Query) (spot, *fault.Refusal) {
 	// The first of several ends could take in, or leave out, any amount of text that the caller never saw.
 	options := p.options
 	options.FirstOfSeveral = options.FirstOfSeveral && query.After == 0
@@ -47,7 +47,7 @@ func (p *page) locateText(query match.Query) (spot, *fault.Error) {
 }
 
 // explainEnd improves the refusal of a span's end that is in the file, but not after its start.
-func (p *page) explainEnd(refusal *fault.Error, query match.Query, first spot) *fault.Error {
+func (p *page) explainEnd(refusal *fault.Refusal, query match.Query, first spot) *fault.Refusal {
 	if refusal.Code != fault.NoMatch {
 		return refusal
 	}
@@ -61,7 +61,7 @@ func (p *page) explainEnd(refusal *fault.Error, query match.Query, first spot) *
 }
 
 // locateSymbol finds a declaration. One that is to be changed must have bounds that are beyond doubt.
-func (p *page) locateSymbol(name string, line int, toChange bool) (spot, *fault.Error) {
+func (p *page) locateSymbol(name string, line int, toChange bool) (spot, *fault.Refusal) {
 	outline, err := symbols.Parse(p.ctx, p.options.Name, p.text)
 	if err != nil {
 		return spot{}, fault.From(err)
@@ -77,7 +77,7 @@ func (p *page) locateSymbol(name string, line int, toChange bool) (spot, *fault.
 }
 
 // linesOf returns a spot's lines, for an action that works on whole lines. A symbol must have them to itself.
-func (p *page) linesOf(s spot) (span, *fault.Error) {
+func (p *page) linesOf(s spot) (span, *fault.Refusal) {
 	if s.symbol != nil && s.symbol.SharesLine {
 		return span{}, fault.New(fault.InvalidArgument, "%s shares a line with other code in %s, at lines %d-%d, and this works on whole lines.",
 			s.symbol.Name(), p.options.Name, s.symbol.FirstLine, s.symbol.LastLine).Try("name the lines with %s", wording.OldText)

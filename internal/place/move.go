@@ -20,7 +20,7 @@ type Move struct {
 }
 
 // Check refuses a move whose fields do not go together.
-func (m Move) Check() *fault.Error {
+func (m Move) Check() *fault.Refusal {
 	if m.AfterSymbol != "" && m.AfterText != "" {
 		return fault.New(fault.InvalidArgument, "%s and %s each say where the text goes. Send one of them.", wording.AfterSymbol, wording.AfterText)
 	}
@@ -36,7 +36,7 @@ type cutting struct {
 }
 
 // Within makes a move inside one file.
-func (m Move) Within(ctx context.Context, file File) (Result, *fault.Error) {
+func (m Move) Within(ctx context.Context, file File) (Result, *fault.Refusal) {
 	s, p := newSequence(ctx, file), newPage(ctx, file.Options, file.Text)
 	cut, refusal := m.cut(s, p)
 	if refusal != nil {
@@ -66,7 +66,7 @@ func (m Move) Within(ctx context.Context, file File) (Result, *fault.Error) {
 }
 
 // Across makes a move from one file to another, whose text is empty if it is new.
-func (m Move) Across(ctx context.Context, from, to File) (source, destination Result, refusal *fault.Error) {
+func (m Move) Across(ctx context.Context, from, to File) (source, destination Result, refusal *fault.Refusal) {
 	giver, p := newSequence(ctx, from), newPage(ctx, from.Options, from.Text)
 	cut, refusal := m.cut(giver, p)
 	if refusal != nil {
@@ -92,7 +92,7 @@ func (m Move) Across(ctx context.Context, from, to File) (source, destination Re
 }
 
 // cut finds the lines that are to move, and tells s how.
-func (m Move) cut(s *sequence, p *page) (cutting, *fault.Error) {
+func (m Move) cut(s *sequence, p *page) (cutting, *fault.Refusal) {
 	found, refusal := p.locate(m.Target)
 	if refusal != nil {
 		return cutting{}, refusal
@@ -117,9 +117,9 @@ func (m Move) cut(s *sequence, p *page) (cutting, *fault.Error) {
 }
 
 // anchor finds the whole lines below which the text goes, and tells s how. It is nil for the end of the file.
-func (m Move) anchor(s *sequence, p *page) (*spot, *fault.Error) {
+func (m Move) anchor(s *sequence, p *page) (*spot, *fault.Refusal) {
 	var found spot
-	var refusal *fault.Error
+	var refusal *fault.Refusal
 	switch {
 	case m.AfterSymbol != "":
 		found, refusal = p.locateSymbol(m.AfterSymbol, 0, false)
@@ -149,7 +149,7 @@ func inGroup(s *symbols.Symbol) bool {
 const noLine wording.Argument = "afterLine"
 
 // withoutLineAdvice replaces the remedies of an ambiguous destination, since line is the source's.
-func withoutLineAdvice(refusal *fault.Error, m Move) *fault.Error {
+func withoutLineAdvice(refusal *fault.Refusal, m Move) *fault.Refusal {
 	if refusal.Code != fault.Ambiguous {
 		return refusal
 	}

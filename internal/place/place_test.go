@@ -48,7 +48,7 @@ func TestMarkers(t *testing.T) {
 
 func outcome(t *testing.T, file File, request, ending string) (report string, refused bool) {
 	var result Result
-	var refusal *fault.Error
+	var refusal *fault.Refusal
 	if strings.HasPrefix(request, "[") {
 		var edits []Edit
 		fixture.Must(t, json.Unmarshal([]byte(request), &edits))

@@ -32,7 +32,7 @@ type Lines struct{ Index, First, Last int }
 // Failure says why the edit at an index has no place.
 type Failure struct {
 	Index int
-	Err   *fault.Error
+	Err   *fault.Refusal
 }
 
 // Apply makes checked edits in order, each on the result of the one before, or reports every one that fails.
@@ -109,7 +109,7 @@ func (s *sequence) runPlain(index int, edits []Edit) []Failure {
 }
 
 // runOne makes an edit that is not plain.
-func (s *sequence) runOne(index int, edit Edit) *fault.Error {
+func (s *sequence) runOne(index int, edit Edit) *fault.Refusal {
 	if s.scanned > maxScanned {
 		return fault.New(fault.TooLarge, "%s is too large for so many edits by span or symbol in one call. Send those from this one on in another.", s.file.Options.Name)
 	}
@@ -157,7 +157,7 @@ func (s *sequence) runOne(index int, edit Edit) *fault.Error {
 }
 
 // locate finds a target, whose lines count in the original text, on the page of the current one.
-func (s *sequence) locate(p *page, t Target) (spot, *fault.Error) {
+func (s *sequence) locate(p *page, t Target) (spot, *fault.Refusal) {
 	if t.Symbol == "" || s.file.Cells == nil {
 		t.Line, t.ThroughLine = s.currentLine(t.Line), s.currentLine(t.ThroughLine)
 		return p.locate(t)

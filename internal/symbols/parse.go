@@ -100,7 +100,7 @@ const Cure = "install a Filewright package for Linux or Windows, or build it wit
 // A text with syntax errors has an outline too. The results for recent texts are kept, so asking again is cheap.
 // A notebook's text is its JSON, but the offsets of its cells are those of notebook.Notebook.Text.
 //
-// An error is a *fault.Error: InvalidArgument for a language that is not covered, TooLarge past a limit.
+// An error is a *fault.Refusal: InvalidArgument for a language that is not covered, TooLarge past a limit.
 func Parse(ctx context.Context, file, source string) (*Outline, error) {
 	r, err := readerFor(file, source, int64(len(source)))
 	if err != nil {

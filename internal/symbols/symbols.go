@@ -160,7 +160,7 @@ func (o *Outline) Enclosing(line int) *Symbol {
 // CheckEditable returns the refusal for an edit of a symbol that cannot be cut out safely, or nil.
 // It leaves SharesLine to the caller, since that stops only edits of whole lines.
 func (o *Outline) CheckEditable(s *Symbol) error {
-	var refusal *fault.Error
+	var refusal *fault.Refusal
 	switch {
 	case s.Kind == Key:
 		refusal = fault.New(fault.InvalidArgument, "the keys of %s can be read by name, but not edited.", o.File)

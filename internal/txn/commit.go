@@ -202,7 +202,7 @@ func (c *commit) note(format string, args ...any) {
 }
 
 func (c *commit) journalError(err error) error {
-	_, coded := errors.AsType[*fault.Error](err)
+	_, coded := errors.AsType[*fault.Refusal](err)
 	switch {
 	case err == nil || errors.Is(err, errAgain) || coded:
 		return err

@@ -58,7 +58,7 @@ func someEntries(dir string) []fs.DirEntry {
 
 // Explain turns a failed system call on p into a coded error. If p is missing, it suggests near names.
 func (p Path) Explain(err error, verb string) error {
-	if _, coded := errors.AsType[*fault.Error](err); coded || !errors.Is(err, fs.ErrNotExist) {
+	if _, coded := errors.AsType[*fault.Refusal](err); coded || !errors.Is(err, fs.ErrNotExist) {
 		return fault.System(err, verb, p.String())
 	}
 	near := p.nearNames()

@@ -160,7 +160,7 @@ func (c choice) ambiguous(line int, exact bool) *Refusal {
 	}
 	err := fault.New(fault.Ambiguous, "%s matches %s in %s, at %s.%s", terms.Old, count, c.doc.Name(), c.starts(0), undecided)
 	err.Places = c.places()
-	return &Refusal{brief: err, explain: func(err *fault.Error) *fault.Error {
+	return &Refusal{brief: err, explain: func(err *fault.Refusal) *fault.Refusal {
 		err = err.Try("%s", terms.Widen)
 		if c.lineWouldPick(0) {
 			err = err.Try("pass the %s of one", terms.Line)

@@ -61,18 +61,18 @@ type Placement struct {
 
 // Refusal is why an edit has no place.
 type Refusal struct {
-	brief *fault.Error
+	brief *fault.Refusal
 	// explain adds what costs a search, such as the nearest text. It may be nil.
-	explain func(*fault.Error) *fault.Error
+	explain func(*fault.Refusal) *fault.Refusal
 	// aboutDepth says that the place is clear, and only the indentation of the new lines is not.
 	aboutDepth bool
 }
 
 // Refuse returns a refusal that has nothing more to explain.
-func Refuse(err *fault.Error) *Refusal { return &Refusal{brief: err} }
+func Refuse(err *fault.Refusal) *Refusal { return &Refusal{brief: err} }
 
 // Full returns the error with all its details. It must be called before the document changes.
-func (r *Refusal) Full() *fault.Error {
+func (r *Refusal) Full() *fault.Refusal {
 	if r.explain == nil {
 		return r.brief
 	}
@@ -80,10 +80,10 @@ func (r *Refusal) Full() *fault.Error {
 }
 
 // Brief returns the error with its cause and places only.
-func (r *Refusal) Brief() *fault.Error {
+func (r *Refusal) Brief() *fault.Refusal {
 	const longest = 200
 	cause := r.brief.Cause.Map(func(s string) string { return text.Clip(s, longest) })
-	return &fault.Error{Code: r.brief.Code, Cause: cause, Places: r.brief.Places}
+	return &fault.Refusal{Code: r.brief.Code, Cause: cause, Places: r.brief.Places}
 }
 
 const bom = "\uFEFF"

@@ -24,7 +24,7 @@ type miss struct {
 // noMatch refuses the edit, with the nearest text as it is now.
 func (s *search) noMatch(m miss) *Refusal {
 	terms, name := s.doc.terms, s.doc.Name()
-	var err *fault.Error
+	var err *fault.Refusal
 	switch {
 	case s.doc.hasMovedOn(s.edit.Old, skeleton.Span{}):
 		err = fault.New(fault.NoMatch, "%s is no longer in %s: an earlier edit of this call changes that text. Make the two one edit.", terms.Old, name)
@@ -38,11 +38,11 @@ func (s *search) noMatch(m miss) *Refusal {
 	default:
 		err = fault.New(fault.NoMatch, "%s is not in %s.", terms.Old, name)
 	}
-	return &Refusal{brief: err, explain: func(err *fault.Error) *fault.Error { return s.withNearest(err, m) }}
+	return &Refusal{brief: err, explain: func(err *fault.Refusal) *fault.Refusal { return s.withNearest(err, m) }}
 }
 
 // withNearest adds to a refusal the text that is most like the old one, and how that differs.
-func (s *search) withNearest(err *fault.Error, m miss) *fault.Error {
+func (s *search) withNearest(err *fault.Refusal, m miss) *fault.Refusal {
 	if s.file.Source == "" {
 		return err.Showing(wording.Plain(" The file is empty."))
 	}
@@ -69,7 +69,7 @@ func (s *search) withNearest(err *fault.Error, m miss) *fault.Error {
 		diagnose.Rows(s.file, lines, difference.Line, difference.Column, number)))
 }
 
-func (s *search) withNearestAt(err *fault.Error, lines skeleton.Span, detail wording.Phrase) *fault.Error {
+func (s *search) withNearestAt(err *fault.Refusal, lines skeleton.Span, detail wording.Phrase) *fault.Refusal {
 	err = err.Showing(detail)
 	places, _ := s.doc.Places(s.file.Bytes(lines.Start, lines.End))
 	err.Nearest = &places[0]

@@ -20,7 +20,7 @@ func explain(err error) error {
 	starts := func(prefixes ...string) bool {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(problem.Expr, prefix) })
 	}
-	invalid := func(advice string) *fault.Error {
+	invalid := func(advice string) *fault.Refusal {
 		return fault.Wrap(err, fault.InvalidArgument, "the pattern is not valid (%s: %s).%s", problem.Code, text.QuoteName(text.Clip(problem.Expr, 80)), advice)
 	}
 	escape := problem.Code == syntax.ErrInvalidEscape

@@ -49,7 +49,7 @@ func (e *ownError) Error() string { return e.message }
 func (e *ownError) Unwrap() error { return e.cause }
 
 func worded(code fault.Code, format string, args ...any) error {
-	return &ownError{fmt.Sprintf(format, args...), &fault.Error{Code: code}}
+	return &ownError{fmt.Sprintf(format, args...), &fault.Refusal{Code: code}}
 }
 
 func errorText(c *tools.Call, err error) string {
