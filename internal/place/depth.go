@@ -1,6 +1,7 @@
 package place
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/filewright/filewright/internal/lang"
@@ -40,16 +41,16 @@ func newFragment(lines string, language *lang.Language) fragment {
 }
 
 // rebased returns the lines with the indentation from replaced by to. What each has beyond from goes
-// through convert. A line with less than from gets to alone.
+// through convert. A line that does not start with from gets to alone, or stays if nothing moves.
 func (f fragment) rebased(from, to string, convert func(extra string) string) string {
 	var out strings.Builder
 	for _, line := range f.lines {
-		if line.fixed {
+		own := indentation(line.text)
+		extra, deepEnough := strings.CutPrefix(own, from)
+		if line.fixed || !deepEnough && from == to {
 			out.WriteString(line.text)
 			continue
 		}
-		own := indentation(line.text)
-		extra, deepEnough := strings.CutPrefix(own, from)
 		if !deepEnough {
 			extra = ""
 		}
@@ -138,15 +139,28 @@ func (f fragment) spaceUnit(base string) int {
 // inOwnKind returns a function that turns a fragment's tabs into the page's spaces, or its spaces into
 // the page's tabs, since few languages let the two mix. near is where the fragment goes.
 func (p *page) inOwnKind(f fragment, base string, near int) func(string) string {
-	hasOwnKind := p.language.Tabs || strings.Contains(p.text, "\n\t") || strings.Contains(p.text, "\n  ")
-	unit := p.unit(near)
-	switch width := f.spaceUnit(base); {
-	case hasOwnKind && unit != "\t":
-		return strings.NewReplacer("\t", unit).Replace
-	case hasOwnKind && width > 0:
-		return strings.NewReplacer(strings.Repeat(" ", width), "\t").Replace
+	isIndented := p.language.Tabs || strings.Contains(p.text, "\n\t") || strings.Contains(p.text, "\n  ")
+	if isIndented && !p.hasEveryIndentationOf(f) {
+		if unit := p.unit(near); unit != "\t" {
+			return strings.NewReplacer("\t", unit).Replace
+		}
+		if width := f.spaceUnit(base); width > 0 {
+			return strings.NewReplacer(strings.Repeat(" ", width), "\t").Replace
+		}
 	}
 	return func(extra string) string { return extra }
+}
+
+// hasEveryIndentationOf reports whether each line of a fragment's code is indented as some line of the
+// page's is. The fragment then follows the page, even one that mixes tabs and spaces.
+func (p *page) hasEveryIndentationOf(f fragment) bool {
+	used := map[string]bool{"": true}
+	for _, line := range newFragment(p.text, p.language).lines {
+		if line.code {
+			used[indentation(line.text)] = true
+		}
+	}
+	return !slices.ContainsFunc(f.lines, func(line fragmentLine) bool { return line.code && !used[indentation(line.text)] })
 }
 
 // moveToDepth returns lines whose first one stands at the given depth, and the others as they stood to

@@ -72,11 +72,7 @@ func deletions(t *testing.T, paths []string) []deletion {
 		}
 		all = append(all, deletion{path, line, deleted.Text, source, s})
 
-		// Its lines as a read shows them, sent back in its place, change nothing. Where a file mixes tabs and
-		// spaces, new text is given one of the two. In Go, the spaces are in strings and comments.
-		if filepath.Ext(path) != ".go" && strings.Contains(source, "\n\t") && strings.Contains(source, "\n  ") {
-			continue
-		}
+		// Its lines as a read shows them, sent back in its place, change nothing.
 		lines := strings.Join(text.SplitLines(text.ToLF(source))[s.FirstLine-1:s.LastLine], "")
 		if same := edited(t, path, source, place.Edit{Symbol: s.Name(), Edit: match.Edit{Line: line, New: lines}}); same.Text != source {
 			t.Errorf("%s: %s in its own place changes:\n%s", path, s.Name(), text.Hunks(source, same.Edits, 0)[0].Text)
