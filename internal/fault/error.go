@@ -29,4 +29,4 @@ func (e *Error) Unwrap() error {
 }
 
 // Is lets the two codes that package fs has errors for match those.
-func (e *Error) Is(target error) bool { return e.Code.is(target) }
+func (e *Error) Is(target error) bool { return target != nil && target == e.Code.standard() }

@@ -119,16 +119,17 @@ func (e *Refusal) Error() string { return e.In(nil) }
 func (e *Refusal) Unwrap() error { return e.wrapped }
 
 // Is lets the two codes that package fs has errors for match those.
-func (e *Refusal) Is(target error) bool { return e.Code.is(target) }
+func (e *Refusal) Is(target error) bool { return target != nil && target == e.Code.standard() }
 
-func (c Code) is(target error) bool {
+// standard returns the error of package fs that means the same as the code, or nil.
+func (c Code) standard() error {
 	switch c {
 	case NotFound:
-		return target == fs.ErrNotExist
+		return fs.ErrNotExist
 	case Exists:
-		return target == fs.ErrExist
+		return fs.ErrExist
 	}
-	return false
+	return nil
 }
 
 // From returns the coded error in err's chain. Any other error becomes an IO error.

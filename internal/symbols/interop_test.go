@@ -136,6 +136,16 @@ func TestOutlinesOfRealFiles(t *testing.T) {
 	}
 }
 
+// bracesIn returns the offsets of the braces in a source's code.
+func bracesIn(source string, language lang.Name) (offsets []int) {
+	for offset, bracket := range lang.NewLexer(source, lang.Named(language)).Brackets(0, len(source)) {
+		if bracket == '{' || bracket == '}' {
+			offsets = append(offsets, offset)
+		}
+	}
+	return offsets
+}
+
 // After a brace is lost, a symbol that is not in doubt should be one of the sound file, with the same bounds.
 // Layout is evidence and no proof, so one in 500 may be wrong.
 func TestBoundsAfterALostBrace(t *testing.T) {
@@ -144,12 +154,7 @@ func TestBoundsAfterALostBrace(t *testing.T) {
 		trusted, wrong := 0, 0
 		for _, path := range fixture.Sources(t, language) {
 			source := readSource(t, path)
-			var braces []int
-			for offset, bracket := range lang.NewLexer(source, lang.Named(language)).Brackets(0, len(source)) {
-				if bracket == '{' || bracket == '}' {
-					braces = append(braces, offset)
-				}
-			}
+			braces := bracesIn(source, language)
 			if len(braces) == 0 {
 				continue
 			}
