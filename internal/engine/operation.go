@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/filewright/filewright/internal/fault"
@@ -41,9 +40,7 @@ type draft struct {
 // keepMatch takes over the tier and the notes of edits that were placed in a file. The notes name
 // the file if named is set.
 func (d *draft) keepMatch(p workspace.Path, tier string, notes []wording.Phrase, named bool) {
-	if tiers := match.Tiers(); slices.Index(tiers, tier) > slices.Index(tiers, d.tier) {
-		d.tier = tier
-	}
+	d.tier = match.Looser(d.tier, tier)
 	for _, note := range notes {
 		if named {
 			d.tx.Note("%s: %s", p, note)

@@ -88,9 +88,6 @@ func Extensions(names ...Name) []string {
 	return all
 }
 
-// FileNames returns the whole names, in lower case, by which files of the language are known besides their extensions.
-func (l *Language) FileNames() []string { return strings.Fields(l.files) }
-
 // Is reports whether the language is one of the named ones.
 func (l *Language) Is(names ...Name) bool { return slices.Contains(names, l.Name) }
 

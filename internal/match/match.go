@@ -78,6 +78,14 @@ type Failure struct {
 // Tiers returns every value of Result.Tier, from strict to loose.
 func Tiers() []string { return slip.Tiers() }
 
+// Looser returns the looser of two tiers. The empty string is stricter than any.
+func Looser(a, b string) string {
+	if tiers := Tiers(); slices.Index(tiers, b) > slices.Index(tiers, a) {
+		return b
+	}
+	return a
+}
+
 // Apply makes the edits in order, each on the result of the one before. If that fails but each has
 // a separate place in content, those places are used. Otherwise it reports every failing edit.
 //

@@ -82,8 +82,6 @@ func followedBy(first, second match.Result) match.Result {
 	both.Replaced += first.Replaced
 	both.Notes = first.Notes
 	both.Notes = append(both.Notes, second.Notes...)
-	if tiers := match.Tiers(); slices.Index(tiers, first.Tier) > slices.Index(tiers, second.Tier) {
-		both.Tier = first.Tier
-	}
+	both.Tier = match.Looser(second.Tier, first.Tier)
 	return both
 }

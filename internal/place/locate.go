@@ -1,8 +1,6 @@
 package place
 
 import (
-	"slices"
-
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/match"
 	"github.com/filewright/filewright/internal/symbols"
@@ -35,7 +33,7 @@ func (p *page) locate(t Target) (spot, *fault.Refusal) {
 	if refusal != nil {
 		return spot{}, p.explainEnd(refusal, query, first)
 	}
-	return spot{span: span{first.start, last.end}, tier: looser(first.tier, last.tier), notes: append(first.notes, last.notes...), first: first.first}, nil
+	return spot{span: span{first.start, last.end}, tier: match.Looser(first.tier, last.tier), notes: append(first.notes, last.notes...), first: first.first}, nil
 }
 
 func (p *page) locateText(query match.Query) (spot, *fault.Refusal) {
@@ -86,11 +84,3 @@ func (p *page) linesOf(s spot) (span, *fault.Refusal) {
 }
 
 func exact() string { return match.Tiers()[0] }
-
-// looser returns the looser of two tiers.
-func looser(a, b string) string {
-	if tiers := match.Tiers(); slices.Index(tiers, b) > slices.Index(tiers, a) {
-		return b
-	}
-	return a
-}

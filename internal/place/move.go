@@ -135,7 +135,7 @@ func (m Move) anchor(s *sequence, p *page) (*spot, *fault.Refusal) {
 		found.symbol = found.symbol.Parent
 		found.span = span{found.symbol.Whole.Start, found.symbol.Whole.End}
 	}
-	s.Tier, s.Notes = looser(s.Tier, found.tier), append(s.Notes, found.notes...)
+	s.Tier, s.Notes = match.Looser(s.Tier, found.tier), append(s.Notes, found.notes...)
 	found.span, refusal = p.linesOf(found)
 	return &found, refusal
 }

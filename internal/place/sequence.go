@@ -181,7 +181,7 @@ func (s *sequence) advance(edits []text.Edit, after, tier string) {
 	if len(s.Edits) > 0 {
 		edits = text.Compose(s.Edits, edits, after)
 	}
-	s.Text, s.Edits, s.Tier = after, edits, looser(s.Tier, tier)
+	s.Text, s.Edits, s.Tier = after, edits, match.Looser(s.Tier, tier)
 }
 
 // inOriginalLines returns a failure whose line numbers the caller can send back. Those of the failure

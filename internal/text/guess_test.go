@@ -70,12 +70,10 @@ func TestMatchesInAnUnknownEncoding(t *testing.T) {
 	}
 }
 
-func TestLoneCRsToLF(t *testing.T) {
+func TestCountLines(t *testing.T) {
 	const mixed = "a\rb\r\nc\n\r\rd\r"
-	block := []byte(mixed)
-	LoneCRsToLF(block)
-	if string(block) != "a\nb\r\nc\n\n\nd\n" || CountLines(mixed) != 6 || CountLines("a\nb") != 2 {
-		t.Errorf("got %q and %d lines", block, CountLines(mixed))
+	if CountLines(mixed) != 6 || CountLines("a\nb") != 2 {
+		t.Errorf("got %d and %d lines", CountLines(mixed), CountLines("a\nb"))
 	}
 }
 

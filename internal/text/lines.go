@@ -1,7 +1,6 @@
 package text
 
 import (
-	"bytes"
 	"slices"
 	"sort"
 	"strings"
@@ -25,21 +24,6 @@ func ToLF(s string) string {
 		return s
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(s, CRLF, LF), CR, LF)
-}
-
-// LoneCRsToLF turns each CR that no LF follows into an LF, in place. Offsets stay as they are, so code
-// that knows only LF and CRLF then sees the same lines as the rest. block must not end inside a CRLF.
-func LoneCRsToLF(block []byte) {
-	for {
-		at := bytes.IndexByte(block, '\r')
-		if at < 0 {
-			return
-		}
-		if at+1 == len(block) || block[at+1] != '\n' {
-			block[at] = '\n'
-		}
-		block = block[at+1:]
-	}
 }
 
 // CountLines returns the number of lines in s. The last need not have an ending.
