@@ -27,7 +27,12 @@ type Record struct {
 	Change
 	Time time.Time
 	// Operation is "edit", "write", "patch", "replace", "move", "copy", "delete", "mkdir" or "undo".
+	// For a change that another program made, it is "command".
 	Operation string
+	Origin    Origin
+	// Unconfirmed is set if a command never reported its end, so that the change may hold a person's
+	// edits. It is undone only when it is named by its ID.
+	Unconfirmed bool
 	// UndoneBy is the ID of the undo that reverted the change, unless that was undone in turn.
 	UndoneBy string
 	// Interrupted is set if other programs got in the change's way, so that it may stand only in part.
@@ -54,7 +59,10 @@ func (w *Workspace) History(ctx context.Context, req HistoryRequest) (*Records, 
 
 func newRecords(ctx context.Context, records []engine.Record) []Record {
 	return convertAll(records, func(r engine.Record) Record {
-		return Record{Change: *newChange(ctx, &r.Change), Time: r.Time, Operation: r.Operation, UndoneBy: r.UndoneBy, Interrupted: r.Interrupted}
+		return Record{
+			Change: *newChange(ctx, &r.Change), Time: r.Time, Operation: r.Operation, Origin: Origin(r.Origin),
+			UndoneBy: r.UndoneBy, Interrupted: r.Interrupted, Unconfirmed: r.Unconfirmed,
+		}
 	})
 }
 

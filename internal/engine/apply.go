@@ -16,7 +16,7 @@ import (
 func (e *Engine) apply(ctx context.Context, op operation) (*Change, error) {
 	a := &application{config: &e.config, checks: e.checks.Load(), ctx: ctx, op: op}
 	req := txn.Request{
-		Label: op.label, Undoes: op.undoes, Workspace: e.paths.Load(), Paths: onePerFolder(op.paths), DryRun: op.dryRun,
+		Label: op.label, Undoes: op.undoes, Origin: originOf(ctx), Workspace: e.paths.Load(), Paths: onePerFolder(op.paths), DryRun: op.dryRun,
 		Plan: a.plan, Committed: e.committed, Kept: e.memory.kept,
 	}
 	if a.reviewed() {

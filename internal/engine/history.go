@@ -37,7 +37,12 @@ type Record struct {
 	Change
 	Time time.Time
 	// Operation is "edit", "write", "patch", "replace", "move", "copy", "delete", "mkdir" or "undo".
+	// For a change that another program made, it is "command".
 	Operation string
+	Origin    history.Origin
+	// Unconfirmed is set if a command never reported its end, so that the change may hold a person's
+	// edits. It is undone only when it is named by its ID.
+	Unconfirmed bool
 	// UndoneBy is the ID of the undo that reverted the change, unless that was undone in turn.
 	UndoneBy string
 	// Interrupted is set if the change may stand only in part.
@@ -83,9 +88,11 @@ func (e *Engine) listChanges(ctx context.Context, req HistoryRequest, strict boo
 		if err != nil {
 			return nil, err
 		}
-		result, _ := txn.Recall(change, paths)
+		result, withheld := txn.Recall(change, paths)
+		origin, remarks := shownOrigin(change, result, withheld), observedRemarks(change, paths)
 		narrowResult(result, scopes)
-		if result.Empty() {
+		onlyRemarks := scopes == nil && len(remarks) > 0 // as after "rm -rf node_modules"
+		if result.Empty() && !onlyRemarks {
 			continue
 		}
 		skip--
@@ -101,6 +108,7 @@ func (e *Engine) listChanges(ctx context.Context, req HistoryRequest, strict boo
 		}
 		record := Record{Change: *describe(result, nil, req.Diffs), Time: listed.ID.Time(), Operation: change.Label, UndoneBy: string(listed.UndoneBy)}
 		record.Undoes, record.Interrupted = listed.Undoes, change.Interrupted
+		record.Origin, record.Unconfirmed, record.Notes = origin, e.pipeline.Store.Unconfirmed(change), remarks
 		page.Records = append(page.Records, record)
 	}
 	if id != "" && len(page.Records) == 0 && req.Path == "" {

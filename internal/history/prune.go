@@ -100,7 +100,7 @@ func (s *Store) removeLeftovers(oldest ID) {
 			_ = os.Remove(path)
 		}
 	}
-	for _, dir := range [...]string{s.noticesDir(), s.settledDir()} {
+	for _, dir := range [...]string{s.noticesDir(), s.settledDir(), s.confirmedDir()} {
 		names, _ := namesIn(dir)
 		for _, name := range names {
 			// These age from the recovery, which may come long after their change.

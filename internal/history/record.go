@@ -37,6 +37,10 @@ type Record struct {
 	// Older records have none.
 	Inodes []uint64 `json:"inodes,omitempty"`
 
+	Origin Origin `json:"origin,omitzero"`
+	// Observed is set if another program made the change. Such a record has no locks and no steps.
+	Observed *Observation `json:"observed,omitempty"`
+
 	// Move is a rename that is part of the change. What it carries has no entries.
 	Move    *Move   `json:"move,omitempty"`
 	Entries []Entry `json:"entries,omitempty"`

@@ -87,9 +87,10 @@ const (
 
 // Request is a change to be made.
 type Request struct {
-	// Label and Undoes go into the history.
+	// Label, Undoes and Origin go into the history.
 	Label  string
 	Undoes history.ID
+	Origin history.Origin
 	// Workspace is the one that the paths are from.
 	Workspace *workspace.Workspace
 	// Paths are where the change is expected, which saves planning twice to learn what to lock.
