@@ -3,9 +3,7 @@ package main
 import (
 	"io"
 	"os"
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/term"
 
@@ -134,53 +132,33 @@ func (s *screen) paintLines(style, content string) string {
 	return strings.Join(lines, "\n")
 }
 
-// word matches a line's diff mark with the ending before it, a word, a run of blanks, or any other character.
-var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+]|\n[-+]?|[\pL\pN_]+|[ \t]+|(?s:.)`) })
-
+// markWords paints a run of removed lines and the added ones that follow it.
 func (s *screen) markWords(removed, added []string) string {
-	const mostMarked = 20 << 10
-	before, after := strings.Join(removed, ""), strings.Join(added, "")
-	if before == "" || after == "" || len(before)+len(after) > mostMarked {
-		return s.paintLines(red, before) + s.paintLines(green, after)
-	}
-	oldWords, newWords := word().FindAllString(before, -1), word().FindAllString(after, -1)
-	oldMarks, newMarks := make([]bool, len(oldWords)), make([]bool, len(newWords))
-	for _, block := range text.DiffLines(withoutDiffMarks(oldWords), withoutDiffMarks(newWords)) {
-		for i := block.OldStart; i < block.OldEnd; i++ {
-			oldMarks[i] = true
-		}
-		for i := block.NewStart; i < block.NewEnd; i++ {
-			newMarks[i] = true
-		}
-	}
-	return s.paintWords(red, oldWords, oldMarks) + s.paintWords(green, newWords, newMarks)
+	oldWords, newWords := text.ChangedWords(withoutDiffMarks(removed), withoutDiffMarks(added))
+	return s.paintWords(red, removed, oldWords) + s.paintWords(green, added, newWords)
 }
 
-func isLineStart(words []string, i int) bool { return i == 0 || words[i][0] == '\n' }
-
-func withoutDiffMarks(words []string) []string {
-	keys := make([]string, len(words))
-	for i, w := range words {
-		keys[i] = w
-		if isLineStart(words, i) {
-			keys[i] = "\n"
-		}
-	}
-	return keys
-}
-
-func (s *screen) paintWords(colour string, words []string, marks []bool) string {
+func withoutDiffMarks(lines []string) string {
 	var out strings.Builder
-	marked := func(i int) bool { return marks[i] && !isLineStart(words, i) }
-	for start, end := 0, 0; start < len(words); start = end {
-		for end < len(words) && marked(end) == marked(start) {
-			end++
+	for _, line := range lines {
+		out.WriteString(line[1:])
+	}
+	return out.String()
+}
+
+// paintWords paints the lines of a diff. The changed words are placed as in [withoutDiffMarks].
+func (s *screen) paintWords(colour string, lines []string, changed []text.Span) string {
+	var out strings.Builder
+	lineStart := 0
+	for _, line := range lines {
+		lineEnd, painted := lineStart+len(line)-1, 0
+		for len(changed) > 0 && changed[0].Start < lineEnd {
+			start, end := 1+changed[0].Start-lineStart, 1+changed[0].End-lineStart
+			out.WriteString(s.paintLines(colour, line[painted:start]) + s.paintLines(colour+reverseOn, line[start:end]))
+			painted, changed = end, changed[1:]
 		}
-		style := colour
-		if marked(start) {
-			style += reverseOn
-		}
-		out.WriteString(s.paintLines(style, strings.Join(words[start:end], "")))
+		out.WriteString(s.paintLines(colour, line[painted:]))
+		lineStart = lineEnd
 	}
 	return out.String()
 }
