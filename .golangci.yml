@@ -63,6 +63,19 @@ linters:
           deny:
             - pkg: github.com/filewright/filewright/internal/mcpserver
             - pkg: github.com/filewright/filewright/internal/clients
+        review:
+          files: ["**/internal/review/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/filewright/filewright/internal/mcpserver
+            - pkg: github.com/filewright/filewright/internal/clients
+            - pkg: github.com/filewright/filewright/internal/tools
+            - pkg: github.com/filewright/filewright/internal/txn
+        browser:
+          files: ["!**/internal/fixture/browser/**", "!**/bench/**", "!$test"]
+          deny:
+            - pkg: github.com/chromedp
+              desc: the browser's driver stays out of the binary
         library:
           files: ["${config-path}/*.go", "!$test"]
           list-mode: lax
@@ -112,7 +125,7 @@ linters:
             - github.com/filewright/filewright/internal/fault
             - github.com/filewright/filewright/internal/wording
         base:
-          files: ["**/internal/disk/**", "**/internal/child/**", "**/internal/notebook/**", "**/internal/picture/**", "**/internal/seen/**", "**/internal/text/**", "**/internal/lang/**", "**/internal/fault/**", "**/internal/wording/**", "!$test"]
+          files: ["**/internal/access/**", "**/internal/disk/**", "**/internal/child/**", "**/internal/notebook/**", "**/internal/picture/**", "**/internal/seen/**", "**/internal/text/**", "**/internal/lang/**", "**/internal/fault/**", "**/internal/wording/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/filewright/filewright"
+	"github.com/filewright/filewright/internal/access"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/mcpserver"
 	"github.com/filewright/filewright/internal/tools"
@@ -147,7 +148,7 @@ func (a *app) runServer(ctx context.Context, server *mcpserver.Server) error {
 	s, token := &a.settings.serve, os.Getenv(tokenVariable)
 	os.Unsetenv(tokenVariable) // formatters and language servers have no use for it
 	if s.metrics != "" {
-		listener, access, err := a.listen(s.metrics, token, "/metrics")
+		listener, policy, err := a.listen(s.metrics, token, "/metrics")
 		if err != nil {
 			return err
 		}
@@ -156,7 +157,7 @@ func (a *app) runServer(ctx context.Context, server *mcpserver.Server) error {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		beside.Go(func() {
-			if err := server.ServeMetrics(ctx, listener, access); err != nil {
+			if err := server.ServeMetrics(ctx, listener, policy); err != nil {
 				a.log.Error("the metrics are no longer served", "error", err)
 			}
 		})
@@ -164,11 +165,11 @@ func (a *app) runServer(ctx context.Context, server *mcpserver.Server) error {
 	if s.http == "" {
 		return systemError(server.ServeStdio(ctx, os.Stdin, os.Stdout))
 	}
-	listener, access, err := a.listen(s.http, token, "/mcp")
+	listener, policy, err := a.listen(s.http, token, "/mcp")
 	if err != nil {
 		return err
 	}
-	return systemError(server.ServeStreamable(ctx, listener, access))
+	return systemError(server.ServeStreamable(ctx, listener, policy))
 }
 
 // systemError marks a failure as one of the system, and not of usage.
@@ -180,15 +181,15 @@ func systemError(err error) error {
 }
 
 // listen opens an address and prints its URL, which tells the port if the system chose it.
-func (a *app) listen(address, token, path string) (net.Listener, *mcpserver.Access, error) {
-	access, err := mcpserver.NewAccess(address, token, a.settings.serve.httpOrigins)
+func (a *app) listen(address, token, path string) (net.Listener, *access.Policy, error) {
+	policy, err := access.New(address, token, a.settings.serve.httpOrigins)
 	if err != nil {
 		return nil, nil, err
 	}
-	listener, err := access.Listen()
+	listener, err := policy.Listen()
 	if err != nil {
 		return nil, nil, fault.Wrap(err, fault.IO, "%v. Choose another address.", err)
 	}
 	a.stderr.plain("Listening on http://" + listener.Addr().String() + path)
-	return listener, access, nil
+	return listener, policy, nil
 }

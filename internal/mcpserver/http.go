@@ -18,6 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/filewright/filewright/internal/access"
 	"github.com/filewright/filewright/internal/text"
 )
 
@@ -47,28 +48,28 @@ func defaultLimits() httpLimits {
 
 // ServeStreamable serves /mcp, /metrics and /healthz until ctx ends and the calls under way have too.
 // It keeps nothing of a client between requests.
-func (s *Server) ServeStreamable(ctx context.Context, listener net.Listener, access *Access) error {
-	return s.serveStreamable(ctx, listener, access, defaultLimits())
+func (s *Server) ServeStreamable(ctx context.Context, listener net.Listener, policy *access.Policy) error {
+	return s.serveStreamable(ctx, listener, policy, defaultLimits())
 }
 
-func (s *Server) serveStreamable(ctx context.Context, listener net.Listener, access *Access, limits httpLimits) error {
+func (s *Server) serveStreamable(ctx context.Context, listener net.Listener, policy *access.Policy, limits httpLimits) error {
 	endpoint := &endpoint{server: s, limits: limits, places: make(chan struct{}, limits.requests), plain: s.sdkHandler(true), streamed: s.sdkHandler(false)}
 	routes := http.NewServeMux()
 	routes.Handle("/mcp", endpoint)
 	routes.Handle("/mcp/{$}", endpoint)
-	return s.serve(ctx, listener, access, routes, limits)
+	return s.serve(ctx, listener, policy, routes, limits)
 }
 
 // ServeMetrics serves /metrics and /healthz until ctx ends.
-func (s *Server) ServeMetrics(ctx context.Context, listener net.Listener, access *Access) error {
+func (s *Server) ServeMetrics(ctx context.Context, listener net.Listener, policy *access.Policy) error {
 	limits := defaultLimits()
 	limits.grace = time.Second
-	return s.serve(ctx, listener, access, http.NewServeMux(), limits)
+	return s.serve(ctx, listener, policy, http.NewServeMux(), limits)
 }
 
-func (s *Server) serve(ctx context.Context, listener net.Listener, access *Access, routes *http.ServeMux, limits httpLimits) error {
+func (s *Server) serve(ctx context.Context, listener net.Listener, policy *access.Policy, routes *http.ServeMux, limits httpLimits) error {
 	routes.HandleFunc("GET /metrics", s.serveMetrics)
-	guarded := s.guarded(access, routes)
+	guarded := s.guarded(policy, routes)
 	var handling sync.RWMutex // each request holds it for reading
 	server := &http.Server{
 		ReadHeaderTimeout: limits.headerTime, ReadTimeout: limits.requestTime, IdleTimeout: limits.idleTime, MaxHeaderBytes: maxHeaderBytes,

@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 
+	"github.com/filewright/filewright/internal/access"
 	"github.com/filewright/filewright/internal/fixture"
 )
 
@@ -32,9 +33,9 @@ type site struct {
 }
 
 func startSite(t *testing.T, tree fixture.Tree, adjust func(*httpLimits)) *site {
-	access, err := NewAccess("0", testToken, []string{"https://App.example"})
+	policy, err := access.New("0", testToken, []string{"https://App.example"})
 	fixture.Must(t, err)
-	listener, err := access.Listen()
+	listener, err := policy.Listen()
 	fixture.Must(t, err)
 	limits := defaultLimits()
 	if adjust != nil {
@@ -42,7 +43,7 @@ func startSite(t *testing.T, tree fixture.Tree, adjust func(*httpLimits)) *site 
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	s := &site{newGated(t, tree), t, listener.Addr().String(), stop, make(chan error, 1)}
-	go func() { s.ended <- s.serveStreamable(ctx, listener, access, limits) }()
+	go func() { s.ended <- s.serveStreamable(ctx, listener, policy, limits) }()
 	return s
 }
 
@@ -88,27 +89,6 @@ func readAll(t *testing.T, conn net.Conn) string {
 	data, err := io.ReadAll(conn)
 	fixture.Must(t, err)
 	return string(data)
-}
-
-// This test opens no socket.
-func TestOnlyLoopbackNeedsNoToken(t *testing.T) {
-	for address, host := range map[string]string{
-		"8080": "127.0.0.1", ":8080": "127.0.0.1", "LocalHost:1": "127.0.0.1", "[::1]:1": "::1",
-		"0.0.0.0:1": "", "[::]:1": "", "192.0.2.1:1": "", "localhost.example:1": "", "localhost": "", "65536": "", "http://127.0.0.1:1": "",
-	} {
-		if access, err := NewAccess(address, " ", nil); err == nil && access.host != host || err != nil && host != "" {
-			t.Errorf("%s: got %+v, %v", address, access, err)
-		}
-	}
-	open, err := NewAccess("0.0.0.0:1", "token", nil)
-	if err != nil || !open.knowsHost("192.0.2.1:1") || open.knowsHost("foreign.example:1") || open.knowsOrigin("http://192.0.2.1:1", "192.0.2.1:1") {
-		t.Errorf("got %+v, %v", open, err)
-	}
-	for _, origin := range []string{"*", "app.example", "https://*.example", "null"} {
-		if _, err := NewAccess("1", "", []string{origin}); err == nil {
-			t.Errorf("%s is taken for an origin", origin)
-		}
-	}
 }
 
 func TestTokenHostAndOrigin(t *testing.T) {
