@@ -47,7 +47,7 @@ linters:
       forbid:
         - pattern: ^os\.(Root\.)?(WriteFile|OpenFile|Chtimes|Create|CreateTemp|Rename|Remove|RemoveAll|Mkdir|MkdirAll|MkdirTemp|Chmod|Chown|Link|Symlink|Truncate)$
           msg: files are changed through internal/txn
-        - pattern: ^disk\.(Create|Save|Overwrite|Mkdir|Symlink|HardLink|Rename|RenameOver|RemoveAll|SetDirMeta)$
+        - pattern: ^disk\.(Create|Save|Overwrite|Mkdir|Symlink|HardLink|Rename|RenameOver|RemoveAll|SetMode|SetDirMeta)$
           msg: only the pipeline makes these calls
     # The layers of docs/architecture.md: a package imports only from the rows below its own.
     depguard:

@@ -254,6 +254,31 @@ func ReadMeta(path string, info Info) (Meta, error) {
 	return meta, pathError("getxattr", path, err)
 }
 
+// SetMode gives a file or folder another mode, durably if that is asked for.
+func SetMode(path string, kind Kind, mode fs.FileMode, durably bool) error {
+	return change("chmod", path, func() error {
+		var entry *os.File
+		var err error
+		if kind == Dir {
+			entry, err = openDir(path)
+		} else {
+			entry, _, err = Open(path)
+		}
+		if err != nil {
+			return err
+		}
+		defer entry.Close()
+		lost, err := setMeta(entry, Meta{Mode: mode})
+		if len(lost) > 0 {
+			return fs.ErrPermission
+		}
+		if durably {
+			_ = entry.Sync() // not every system syncs what is open for reading
+		}
+		return err
+	})
+}
+
 // SetDirMeta gives a folder its metadata, and returns what it was not allowed to set.
 func SetDirMeta(path string, meta Meta) (lost []string, err error) {
 	err = change("setmeta", path, func() error {

@@ -67,7 +67,7 @@ func (r *Record) wellFormed() bool {
 		switch s.Action {
 		case Remove, Create, Replace:
 			paths = append(paths, s.Temp, cmp.Or(s.Backup, s.Temp))
-		case Overwrite:
+		case Overwrite, SetMode:
 		default:
 			if s.Action != Rename || r.Move == nil {
 				return false
@@ -106,6 +106,8 @@ type Entry struct {
 	Renewed bool `json:"renewed,omitempty"`
 	// Unreached is set in an interrupted change, on a path that it is known not to have altered.
 	Unreached bool `json:"unreached,omitempty"`
+	// Secret is set in an undo, on a secret that another program had changed. A redo may write it too.
+	Secret bool `json:"secret,omitempty"`
 }
 
 // State is what stands at a path.
@@ -137,6 +139,8 @@ const (
 	Replace Action = "replace"
 	// Overwrite writes into Path in place.
 	Overwrite Action = "overwrite"
+	// SetMode gives the file or folder at Path another mode, and leaves all else of it.
+	SetMode Action = "chmod"
 	// Rename makes the record's Move.
 	Rename Action = "rename"
 )

@@ -29,7 +29,11 @@ func (tx *Tx) authorize() error {
 		if err := n.checkPermissions(); err != nil {
 			return err
 		}
-		before, after = before+n.Before.Size, after+n.After.Size
+		before += n.Before.Size
+		// A deleted file that comes back is in the history already, and is not stored again.
+		if !n.After.recalled || n.Before.Kind == disk.File {
+			after += n.After.Size
+		}
 	}
 	return tx.checkSize(max(before, after))
 }
@@ -51,7 +55,7 @@ func (n *Node) checkPolicy() error {
 	} else if n.reverts && n.After.Kind == disk.Absent {
 		access = workspace.Create // whoever could make it may take it back
 	}
-	if n.Carried {
+	if n.Carried || n.observed {
 		access = workspace.Carry
 	}
 	if err := n.Path.CheckWrite(access, isDir); err != nil || !isDir || !n.leaves() || !n.arrives() {

@@ -46,7 +46,7 @@ func (c *commit) run() error {
 // tempFolders returns the folders in which the steps make their temporary names.
 func (c *commit) tempFolders() (folders []string) {
 	for _, s := range c.steps {
-		if s.Action != history.Rename {
+		if s.Action != history.Rename && s.Action != history.SetMode {
 			folders = append(folders, filepath.Dir(string(s.Path)))
 		}
 	}
@@ -291,7 +291,7 @@ func (c *commit) mayHaveAltered(s *step, failure error) bool {
 	switch {
 	case errors.Is(failure, fs.ErrNotExist) || errors.Is(failure, fs.ErrExist):
 		return false
-	case s.Action == history.Overwrite:
+	case s.Action == history.Overwrite || s.Action == history.SetMode:
 		return true
 	case s.Action == history.Remove:
 		source = s.Path
@@ -313,6 +313,8 @@ func (c *commit) alter(s *step) error {
 		return disk.RenameOver(temp, path)
 	case history.Rename:
 		return disk.Rename(string(c.record.Move.From), path)
+	case history.SetMode:
+		return disk.SetMode(path, s.node.After.Kind, s.node.After.Meta.Mode, c.volumes == nil)
 	}
 	c.note("%s was written in place.", s.node.Path)
 	// The record's copy serves, since an earlier step may have altered the file that the content came from.

@@ -61,14 +61,16 @@ func (s *settlement) followFolders() (moved bool, _ error) {
 func (s *settlement) lostFolders() (map[history.Path]int, error) {
 	stepped := map[history.Path]bool{}
 	for _, step := range s.record.Steps {
-		stepped[step.Path] = true
+		if step.Action != history.SetMode {
+			stepped[step.Path] = true
+		}
 	}
 	if s.record.Move != nil {
 		stepped[s.record.Move.From] = true
 	}
 	lost, replacements := map[history.Path]int{}, map[history.Path]bool{}
 	for i, dir := range s.record.Locks {
-		if withinAny(stepped, dir) || len(stepped) == 0 {
+		if withinAny(stepped, dir) || len(s.record.Steps) == 0 {
 			continue
 		}
 		info, err := lookAt(string(dir))
@@ -146,7 +148,9 @@ func (s *settlement) search(lost map[history.Path]int, moves map[history.Path]hi
 		}
 	}
 	for _, step := range s.record.Steps {
-		altered[step.Path], altered[step.Temp] = true, true
+		if step.Action != history.SetMode {
+			altered[step.Path], altered[step.Temp] = true, true
+		}
 	}
 	if s.record.Move != nil {
 		altered[s.record.Move.From] = true

@@ -94,6 +94,8 @@ func (s *settlement) judge(step history.Step, filledLater map[history.Path]bool)
 	case history.Overwrite:
 		standing, err := s.judgeOverwrite(step, now)
 		return finding{standing: standing}, err
+	case history.SetMode:
+		return finding{standing: judgeMode(s.entries[step.Path], now)}, nil
 	}
 	waiting, err := exists(step.Temp)
 	if err != nil {
@@ -237,6 +239,18 @@ func (s *settlement) filledAgain(source history.Path) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+func judgeMode(entry history.Entry, now disk.Info) standing {
+	switch {
+	case now.Kind != entry.After.Kind:
+		return foreign
+	case now.Mode == entry.Before.Meta.Mode:
+		return asBefore
+	case now.Mode == entry.After.Meta.Mode:
+		return asAfter
+	}
+	return foreign
 }
 
 // judgeOverwrite takes a file for torn if each byte is the old or the new one at its offset.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"reflect"
 	"strings"
 	"syscall"
 
@@ -41,6 +42,9 @@ type Node struct {
 	renewed bool
 	// reverts is set if the change takes back a write of Filewright's own that nobody has touched since.
 	reverts bool
+	// observed is set if another program made the recalled change, or the change takes that back. Only
+	// then is a secret written, and only with what the history has of it.
+	observed bool
 	// unreached is set if a recalled change was interrupted before it came to this path.
 	unreached bool
 	// written sums up new content that was streamed, for reading it back. SHA-256 would take ten times as long.
@@ -57,7 +61,15 @@ func (n *Node) Equal() bool {
 }
 
 func differ(a, b *Version) bool {
-	return !a.same(b) || a.Kind == disk.File && a.Meta.Mode != b.Meta.Mode
+	// A folder that is made gets its mode from the umask, which the record does not know.
+	hasMode := a.Kind == disk.File || a.Kind == disk.Dir && !a.Meta.Masked && !b.Meta.Masked
+	return !a.same(b) || hasMode && a.Meta.Mode != b.Meta.Mode
+}
+
+// onlyModeReverts reports whether an undo gives an entry its old mode, and has nothing else to do there.
+func (n *Node) onlyModeReverts() bool {
+	sameOwner := n.Before.Kind == disk.Dir || reflect.DeepEqual(n.Before.Meta.Owner, n.After.Meta.Owner)
+	return !n.swapped() && n.From == nil && n.After.recalled && n.Before.same(n.After) && sameOwner
 }
 
 // leaves and arrives tell whether an entry goes from, or comes to, the path. One file that takes

@@ -1,6 +1,7 @@
 package txn
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -26,6 +27,7 @@ func (c *commit) completeRecord() error {
 	r.Entries = make([]history.Entry, 0, len(c.result.Nodes))
 	for _, n := range c.result.Nodes {
 		entry := history.Entry{Path: history.Path(n.abs), Before: n.Before.State, After: n.After.State, Moved: n.forMove, Carried: n.Carried, Renewed: n.renewed}
+		entry.Secret = n.observed && n.Path.CheckRead(cmp.Or(n.After.Kind, n.Before.Kind) == disk.Dir) != nil
 		if n.From != nil {
 			entry.From = history.Path(n.From.abs)
 		}
@@ -39,7 +41,7 @@ func (c *commit) completeRecord() error {
 		switch {
 		case atomic:
 			s.Temp = soleTemp(s.Path)
-		case s.Action != history.Overwrite && s.Action != history.Rename:
+		case s.Action == history.Remove || s.Action == history.Create || s.Action == history.Replace:
 			s.Temp = history.Path(fmt.Sprintf("%s-%s-%d", soleTemp(s.Path), r.ID, i))
 			if s.Action == history.Replace {
 				s.Backup = s.Temp + "-old"

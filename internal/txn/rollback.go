@@ -57,6 +57,9 @@ func (s *settlement) takeBack(index int, step history.Step) (standing, error) {
 		return s.replaceBack(index, step)
 	case history.Overwrite:
 		return asBefore, overwrite(path, s.stored(s.entries[step.Path].Before))
+	case history.SetMode:
+		old := s.entries[step.Path].Before
+		return asBefore, disk.SetMode(path, old.Kind, old.Meta.Mode, true)
 	case history.Rename:
 		return s.moveBack()
 	}

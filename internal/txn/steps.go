@@ -71,6 +71,8 @@ func newCommit(tx *Tx, req Request, result *Result) (*commit, error) {
 		case n.arrives():
 			c.join(arriving, history.Create, n)
 		case n.leaves():
+		case n.onlyModeReverts():
+			c.add(history.SetMode, n)
 		case !c.inPlace(n):
 			c.add(history.Replace, n)
 		case twin == nil:
@@ -137,11 +139,15 @@ func (c *commit) add(action history.Action, n *Node) *step {
 	return s
 }
 
-// rank orders the steps: those that clear the way for the move, the move, removals, and the rest.
+// rank orders the steps: those that clear the way for the move, the move, removals, and the rest. Modes
+// come last, since a folder's may close it.
 func (c *commit) rank(s *step) int {
 	rank := 4
-	if s.Action == history.Remove {
+	switch s.Action {
+	case history.Remove:
 		rank = 3
+	case history.SetMode:
+		return 5
 	}
 	switch move := c.record.Move; {
 	case s.Action == history.Rename:

@@ -44,6 +44,7 @@ func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, wi
 			n := &Node{
 				Path: p, abs: string(entry.Path), Before: stored(change, entry.Before), After: stored(change, entry.After),
 				Carried: entry.Carried, forMove: entry.Moved, renewed: entry.Renewed, unreached: entry.Unreached,
+				observed: change.Observed != nil || entry.Secret,
 			}
 			nodes[entry.Path] = n
 			result.Nodes = append(result.Nodes, n)
@@ -139,7 +140,7 @@ func (u *undo) revert(past []*Node) error {
 		if err != nil {
 			return err
 		}
-		n.Carried, n.forMove = then.Carried, then.forMove
+		n.Carried, n.forMove, n.observed = then.Carried, then.forMove, then.observed
 		// A file of another size is known to be neither state without being read, however large it is.
 		if n.After.Size == then.After.Size || n.After.Size == then.Before.Size {
 			if err := n.After.fillHash(); err != nil {
@@ -210,6 +211,9 @@ func (u *undo) bringBack(then, n *Node) error {
 		return u.tx.put(n, &restored)
 	case then.leaves():
 		return u.stale(n.Path, "has been made again", "Move or delete it first.")
+	case want.Kind == disk.Dir && n.After.Kind == disk.Dir:
+		revertFolderMode(n, then)
+		return nil
 	case n.After.Kind != disk.File:
 		return u.stale(n.Path, "has been moved, deleted or replaced", undoLaterFirst)
 	}
@@ -227,6 +231,15 @@ func (u *undo) bringBack(then, n *Node) error {
 	restored.Meta = revertMeta(n.After.Meta, then.After.Meta, want.Meta)
 	n.After = &restored
 	return nil
+}
+
+// revertFolderMode takes back what a past node did to a folder's mode, unless that has been set again since.
+func revertFolderMode(n, then *Node) {
+	if n.After.Meta.Mode == then.After.Meta.Mode {
+		restored := *n.After
+		restored.Meta.Mode, restored.recalled = then.Before.Meta.Mode, true
+		n.After = &restored
+	}
 }
 
 // revertMeta takes back what a change did to a file's metadata, and keeps what was set since.
