@@ -91,13 +91,29 @@ linters:
             - pkg: github.com/filewright/filewright/internal/mcpserver
             - pkg: github.com/filewright/filewright/internal/clients
             - pkg: github.com/filewright/filewright/internal/tools
+        observe:
+          files: ["**/internal/observe/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/filewright/filewright
+          allow:
+            - github.com/filewright/filewright/internal/snapshot
+            - github.com/filewright/filewright/internal/watch
+            - github.com/filewright/filewright/internal/search/walk
+            - github.com/filewright/filewright/internal/workspace
+            - github.com/filewright/filewright/internal/history
+            - github.com/filewright/filewright/internal/disk
+            - github.com/filewright/filewright/internal/text
+            - github.com/filewright/filewright/internal/fault
+            - github.com/filewright/filewright/internal/wording
         mechanisms:
-          files: ["**/internal/txn/**", "**/internal/patch/**", "**/internal/search/**", "**/internal/place/**", "**/internal/check/**", "!$test"]
+          files: ["**/internal/txn/**", "**/internal/snapshot/**", "**/internal/watch/**", "**/internal/patch/**", "**/internal/search/**", "**/internal/place/**", "**/internal/check/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright
           allow:
             - github.com/filewright/filewright/internal/search/
+            - github.com/filewright/filewright/internal/inotify
             - github.com/filewright/filewright/internal/match
             - github.com/filewright/filewright/internal/workspace
             - github.com/filewright/filewright/internal/history
@@ -125,7 +141,7 @@ linters:
             - github.com/filewright/filewright/internal/fault
             - github.com/filewright/filewright/internal/wording
         base:
-          files: ["**/internal/access/**", "**/internal/disk/**", "**/internal/child/**", "**/internal/notebook/**", "**/internal/picture/**", "**/internal/seen/**", "**/internal/text/**", "**/internal/lang/**", "**/internal/fault/**", "**/internal/wording/**", "!$test"]
+          files: ["**/internal/access/**", "**/internal/disk/**", "**/internal/inotify/**", "**/internal/child/**", "**/internal/notebook/**", "**/internal/picture/**", "**/internal/seen/**", "**/internal/text/**", "**/internal/lang/**", "**/internal/fault/**", "**/internal/wording/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright
@@ -136,7 +152,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: (_test\.go$|^internal/(disk|history|fixture)/|^bench/)
+      - path: (_test\.go$|^internal/(disk|history|snapshot|observe|fixture)/|^bench/)
         linters: [forbidigo]
       - path: ^internal/txn/
         linters: [forbidigo]

@@ -65,6 +65,9 @@ type Options struct {
 
 	// Index lets Grep keep an index of a large root in memory. It pays in a process that searches often.
 	Index bool
+	// Watch has the workspace tell BeginCommand and EndCommand, in any process, which folders have changed.
+	// They then need not walk the whole tree. It works on Linux, and pays in a process that lives on.
+	Watch bool
 
 	// Syntax says what happens to a change that introduces a syntax error.
 	Syntax SyntaxMode
@@ -141,8 +144,8 @@ func (o Options) config() engine.Config {
 		FirstMatch: o.FirstMatch, GuardOverwrites: o.GuardOverwrites, InPlace: o.InPlace, MaxFileSize: o.MaxFileSize,
 		StateDir: o.StateDir, NoHistory: o.NoHistory, HistoryAge: o.HistoryAge, HistorySize: o.HistorySize,
 		RecoverInBackground: o.RecoverInBackground,
-		Index:               o.Index,
-		CheckSyntax:         o.Syntax != SyntaxOff, RefuseBroken: o.Syntax == SyntaxRefuse,
+		Index:               o.Index, Watch: o.Watch,
+		CheckSyntax: o.Syntax != SyntaxOff, RefuseBroken: o.Syntax == SyntaxRefuse,
 		Autoformat: o.Autoformat, LSP: o.LSP,
 		Formatters:      convertAll(o.Formatters, func(p Program) check.FormatterConfig { return check.FormatterConfig(p) }),
 		LanguageServers: convertAll(o.LanguageServers, func(p Program) lsp.ServerConfig { return lsp.ServerConfig(p) }),

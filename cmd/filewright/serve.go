@@ -132,6 +132,7 @@ func (a *app) servedOptions(profile tools.Profile) filewright.Options {
 	s := &a.settings
 	options := s.workspaceOptions()
 	options.RecoverInBackground = true // a client gives up on a server that is slow to start
+	options.Watch = true
 	// The guard remembers what one caller has seen.
 	options.Logger, options.GuardOverwrites = a.log, s.serve.http == "" && profile.GuardsOverwrites
 	if !s.isSet("on-ambiguous") {

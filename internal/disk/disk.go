@@ -52,6 +52,20 @@ type Info struct {
 	ChangeTime time.Time
 }
 
+// AtRestBy reports whether the entry was last changed so long before a moment that any write after
+// that moment gives it other times. A file system's clock moves in ticks, of up to two seconds on FAT.
+func (i Info) AtRestBy(moment time.Time) bool {
+	changed := i.ChangeTime
+	if changed.IsZero() {
+		changed = i.ModTime
+	}
+	tick := 100 * time.Millisecond
+	if changed.Nanosecond()%int(time.Millisecond) == 0 {
+		tick = 3 * time.Second // this file system's times may be coarse
+	}
+	return changed.Add(tick).Before(moment)
+}
+
 // Owner is a user and a group, by number. It is zero on Windows.
 type Owner struct {
 	UID int `json:"uid"`

@@ -270,6 +270,11 @@ func ClaimFile(path string) (Claim, error) {
 	if runtime.GOOS == "windows" {
 		return Claim{}, nil
 	}
+	return HoldFile(path)
+}
+
+// HoldFile is ClaimFile for a file that is never read or renamed, and so it locks on Windows too.
+func HoldFile(path string) (Claim, error) {
 	file, err := openFile(path, os.O_RDONLY, 0)
 	if err != nil {
 		return Claim{}, pathError("lock", path, err)

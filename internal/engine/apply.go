@@ -29,7 +29,7 @@ func (e *Engine) apply(ctx context.Context, op operation) (*Change, error) {
 	change := a.change
 	change.ID, change.Notes, change.Digest = result.ID, result.Notes, ""
 	if a.checksSyntax() && !a.reviewed() {
-		report := a.checks.syntax(ctx, a.draft, result)
+		report := a.checks.syntax(ctx, a.draft, result, syntaxTime)
 		change.Problems, change.Notes = report.problems, append(change.Notes, report.notes...)
 	}
 	if a.diagnosed() {
@@ -108,7 +108,7 @@ func (a *application) review(tx *txn.Tx) error {
 	}
 	var report syntaxReport
 	if a.checksSyntax() {
-		report = a.checks.syntax(a.ctx, a.draft, tx.Result())
+		report = a.checks.syntax(a.ctx, a.draft, tx.Result(), syntaxTime)
 	}
 	if a.config.RefuseBroken && len(report.breaking) > 0 {
 		return refuseBroken(report.breaking)

@@ -102,13 +102,13 @@ type syntaxReport struct {
 	notes    []wording.Phrase
 }
 
-func (c *checks) syntax(ctx context.Context, d *draft, result *txn.Result) (report syntaxReport) {
+func (c *checks) syntax(ctx context.Context, d *draft, result *txn.Result, limit time.Duration) (report syntaxReport) {
 	// Parsing is the largest part of a change to many files, so they are checked side by side.
 	var nodes []*txn.Node
 	var findings []*check.Report
 	var checking errgroup.Group
 	checking.SetLimit(runtime.GOMAXPROCS(0))
-	left := d.eachWritten(result, syntaxTime, func(n *txn.Node, change check.Change) {
+	left := d.eachWritten(result, limit, func(n *txn.Node, change check.Change) {
 		found := new(check.Report)
 		nodes, findings = append(nodes, n), append(findings, found)
 		checking.Go(func() (bug error) {

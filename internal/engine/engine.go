@@ -23,7 +23,9 @@ import (
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/lsp"
+	"github.com/filewright/filewright/internal/observe"
 	"github.com/filewright/filewright/internal/search"
+	"github.com/filewright/filewright/internal/snapshot"
 	"github.com/filewright/filewright/internal/txn"
 	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
@@ -50,7 +52,7 @@ type Config struct {
 	RecoverInBackground bool
 	Progress            func(txn.Progress)
 
-	Index bool
+	Index, Watch bool
 
 	// CheckSyntax reports the syntax errors that a change introduces, and RefuseBroken refuses such a change.
 	CheckSyntax, RefuseBroken bool
@@ -72,6 +74,10 @@ type Engine struct {
 	memory   *memory
 	undoing  sync.Mutex     // keeps two calls from choosing the same latest change
 	recovery sync.WaitGroup // of Config.RecoverInBackground
+
+	observer  *observe.Observer
+	lifelines lifelines
+	watchers  watchers
 }
 
 // Open returns an engine for the given roots, and starts recovery in them.
@@ -87,6 +93,10 @@ func Open(roots []string, config Config) (*Engine, error) {
 		Log:         config.Logger,
 		Progress:    config.Progress,
 	})
+	e.observer = &observe.Observer{StateDir: config.StateDir, History: e.pipeline.Store, Snapshots: snapshot.NewStore(config.StateDir, e.pipeline.Store)}
+	if config.Progress != nil {
+		e.observer.Progress = func(entries int) { config.Progress(txn.Progress{Stage: "Looking for changes", Done: entries}) }
+	}
 	if err := e.SetRoots(roots); err != nil {
 		return nil, err
 	}
@@ -102,7 +112,7 @@ func (e *Engine) SetRoots(roots []string) error {
 		Roots:            roots,
 		Deny:             e.config.Deny,
 		Unprotect:        e.config.Unprotect,
-		Private:          []string{e.privateDir(roots)},
+		Private:          e.privateDirs(roots),
 		Frozen:           e.config.ConfigFiles,
 		NoFollowSymlinks: e.config.NoFollowSymlinks,
 	})
@@ -113,6 +123,9 @@ func (e *Engine) SetRoots(roots []string) error {
 	sameDir := func(a, b *workspace.Root) bool { return a.Dir == b.Dir }
 	if old == nil || !slices.EqualFunc(old.Roots(), paths.Roots(), sameDir) {
 		e.checks.Swap(newChecks(paths, e.config)).close()
+		if e.config.Watch && e.recordsCommands() {
+			e.watchers.serve(e.config.StateDir, observedRoots(paths))
+		}
 	}
 	if e.config.RecoverInBackground {
 		e.recovery.Go(func() { e.Settled(context.Background()) })
@@ -122,17 +135,17 @@ func (e *Engine) SetRoots(roots []string) error {
 	return nil
 }
 
-// privateDir returns the folder that no operation may use. That is the state folder, unless a root
+// privateDirs returns the folders that no operation may use. That is the state folder, unless a root
 // lies in it: hiding all of it would then hide the root.
-func (e *Engine) privateDir(roots []string) string {
+func (e *Engine) privateDirs(roots []string) []string {
 	for _, spec := range roots {
 		dir, _, err := workspace.ParseRoot(spec)
 		_, within := workspace.Below(e.config.StateDir, dir)
 		if err == nil && within {
-			return e.pipeline.Store.Dir()
+			return []string{e.pipeline.Store.Dir(), e.observer.Snapshots.Dir()}
 		}
 	}
-	return e.config.StateDir
+	return []string{e.config.StateDir}
 }
 
 // Roots returns the allowed folders.
@@ -141,6 +154,8 @@ func (e *Engine) Roots() []*workspace.Root { return e.paths.Load().Roots() }
 // Close stops the background work. No call may be under way, or follow.
 func (e *Engine) Close() {
 	e.recovery.Wait()
+	e.watchers.serve(e.config.StateDir, nil)
+	e.lifelines.releaseAll()
 	e.pipeline.Store.Close()
 	e.checks.Load().close()
 	if e.index != nil {

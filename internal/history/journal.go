@@ -187,6 +187,6 @@ func (p *Pending) Publish() error {
 		return err
 	}
 	p.path = target
-	p.store.account(p.size)
+	p.store.Grew(p.size)
 	return nil
 }

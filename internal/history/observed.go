@@ -2,6 +2,7 @@ package history
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -35,8 +36,13 @@ func (s *Store) Adopt(draft string, id ID) error {
 	if err := inDir(filepath.Dir(target), func() error { return disk.RenameOver(draft, target) }); err != nil {
 		return err
 	}
-	s.account(info.Size())
+	s.Grew(info.Size())
 	return nil
+}
+
+// Content returns a file's content that the change holds, for storing it with another.
+func (c *Change) Content(file State) Content {
+	return Content{Hash: file.Hash, Size: file.Size, Open: func() (io.ReadCloser, error) { return c.Open(file.Hash) }}
 }
 
 func (s *Store) confirmedDir() string { return filepath.Join(s.dir, "confirmed") }

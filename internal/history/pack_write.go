@@ -31,6 +31,8 @@ type Content struct {
 	Open           func() (io.ReadCloser, error)
 	Base           Hash
 	Prefix, Suffix int64
+	// Compressed says that Open gives the stream that [Compress] made of them. The Hash must then be set.
+	Compressed bool
 	// Stored, if set, gets the hash once the content is in the pack. It may run on any goroutine.
 	Stored func(Hash)
 }
@@ -183,12 +185,23 @@ func (z *compressor) compressContent(out io.Writer, c Content) (Hash, error) {
 		return "", err
 	}
 	defer source.Close()
+	if c.Compressed {
+		_, err := disk.Copy(out, source)
+		return c.Hash, err
+	}
 	if c.Hash != "" {
 		return c.Hash, z.compress(out, source)
 	}
 	sum := sha256.New()
 	err = z.compress(out, io.TeeReader(source, sum))
 	return HashFromSum(sum.Sum(nil)), err
+}
+
+// Compress writes content as the stream that a record holds.
+func Compress(out io.Writer, content io.Reader) error {
+	z := compressors.Get().(*compressor)
+	defer compressors.Put(z)
+	return z.compress(out, content)
 }
 
 func (z *compressor) compress(out io.Writer, source io.Reader) error {

@@ -26,13 +26,21 @@ func (s *Store) stampPath() string  { return filepath.Join(s.dir, "pruned") }
 
 func blocks(size int64) int64 { return (size + diskBlock - 1) / diskBlock }
 
-// account notes a new change, and starts pruning in the background when that is due. Its cost does not
-// depend on the length of the history. Errors are dropped: the change is safe, and the next one tries again.
-func (s *Store) account(size int64) {
-	if ledger, err := os.OpenFile(s.ledgerPath(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
-		_, _ = ledger.Write(make([]byte, blocks(size)))
-		ledger.Close()
-	}
+// PruneWith has each pruning start with other data that shares the history's limits. prune removes what
+// was last used before oldest, and returns the size of the rest. It must be set before the store is used.
+func (s *Store) PruneWith(prune func(oldest time.Time) (kept int64)) { s.pruneBeside = prune }
+
+// Grew notes a new change, or more of that other data, and starts pruning in the background when that is due.
+// Its cost does not depend on the length of the history. Errors are dropped: the next call tries again.
+func (s *Store) Grew(size int64) {
+	_ = inDir(s.dir, func() error {
+		ledger, err := os.OpenFile(s.ledgerPath(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		if err != nil {
+			return err
+		}
+		_, err = ledger.Write(make([]byte, blocks(size)))
+		return errors.Join(err, ledger.Close())
+	})
 	startsPruning := s.pruneDue() && s.pruning.CompareAndSwap(false, true)
 	if startsPruning {
 		s.pruneRun.Go(func() {
@@ -66,6 +74,10 @@ func (s *Store) prune() error {
 		return err
 	}
 	room, oldest, newest := s.maxSize-s.maxSize/slackShare, FirstIDAt(time.Now().Add(-s.maxAge)), true
+	if s.pruneBeside != nil {
+		// What is in use there may exceed its share for a while, and must not cost all of the history.
+		room -= min(s.pruneBeside(time.Now().Add(-s.maxAge)), s.maxSize/2)
+	}
 	for listed, err := range s.list("") {
 		if err != nil {
 			return err

@@ -209,9 +209,14 @@ func NewID() ID {
 		last := lastMicros.Load()
 		now := max(time.Now().UnixMicro(), last+1)
 		if lastMicros.CompareAndSwap(last, now) {
-			return FirstIDAt(time.UnixMicro(now)) + ID(fmt.Sprintf("%02s", strconv.FormatInt(rand.Int64N(32*32), 32)))
+			return NewIDAt(time.UnixMicro(now))
 		}
 	}
+}
+
+// NewIDAt returns an ID for a change that was made at t.
+func NewIDAt(t time.Time) ID {
+	return FirstIDAt(t) + ID(fmt.Sprintf("%02s", strconv.FormatInt(rand.Int64N(32*32), 32)))
 }
 
 // NewIDAfter is NewID for an undo, which must sort after what it reverts even if the clock was set back.

@@ -28,6 +28,8 @@ type Store struct {
 
 	pruning  atomic.Bool
 	pruneRun sync.WaitGroup
+	// pruneBeside is nil, or what [Store.PruneWith] was given.
+	pruneBeside func(oldest time.Time) (kept int64)
 
 	outlinesMu sync.Mutex
 	outlines   map[ID]*Outline // of the records that were in the journal at the last look

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/history"
@@ -83,11 +82,7 @@ func (c *commit) undisturbed(n *Node, path string) (bool, error) {
 // looked at it, which saves reading a large tree twice. They show nothing if the file was written
 // just before that look, since another write could then have got the same time.
 func (tx *Tx) provesUnwritten(then, now disk.Info) bool {
-	tick := 100 * time.Millisecond
-	if then.ChangeTime.Nanosecond()%int(time.Millisecond) == 0 {
-		tick = 3 * time.Second // this file system's times may be coarse
-	}
-	wasAtRest := !then.ChangeTime.IsZero() && then.ChangeTime.Add(tick).Before(tx.started)
+	wasAtRest := !then.ChangeTime.IsZero() && then.AtRestBy(tx.started)
 	return wasAtRest && now.ID == then.ID && now.ChangeTime.Equal(then.ChangeTime) && !writtenSince(then, now)
 }
 

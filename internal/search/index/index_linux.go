@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/filewright/filewright/internal/inotify"
 	"github.com/filewright/filewright/internal/search/pattern"
 	"github.com/filewright/filewright/internal/workspace"
 )
@@ -39,7 +40,7 @@ func (x *Index) Build(root *workspace.Root) {
 		delete(x.trees, root.Dir)
 	}
 	if len(x.trees) == 0 {
-		x.watches.limit = watchAllowance()
+		x.watches.limit = inotify.MaxWatches() / 2 // the rest is for editors and other programs
 	}
 	// Without inotify, or /proc, or a free instance of the former, searches go on scanning.
 	if t, err := startTree(root, &x.memory, &x.watches); err == nil {

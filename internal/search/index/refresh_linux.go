@@ -78,7 +78,7 @@ func (t *tree) startWatching(dir walk.Dir, f *folder) bool {
 		return false
 	}
 	// One folder can be met twice: through a bind mount, or when it has just been moved.
-	watch, ok := t.watcher.add(dir)
+	watch, ok := t.watcher.Add(dir.Fd())
 	if !ok || t.byWatch[watch] != nil {
 		t.watches.give(1)
 		return false

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/filewright/filewright/internal/inotify"
 	"github.com/filewright/filewright/internal/search/walk"
 	"github.com/filewright/filewright/internal/workspace"
 )
@@ -29,7 +30,7 @@ const (
 type tree struct {
 	root            *workspace.Root
 	memory, watches *budget
-	watcher         *watcher
+	watcher         *inotify.Watcher
 	ctx             context.Context // ends the background work
 	stop            context.CancelFunc
 	background      sync.WaitGroup
@@ -84,7 +85,7 @@ func startTree(root *workspace.Root, memory, watches *budget) (*tree, error) {
 		byWatch: map[int]*folder{}, checkouts: map[*folder]walk.Checkout{}, suspects: map[uint64]struct{}{},
 	}
 	var err error
-	t.watcher, err = newWatcher()
+	t.watcher, err = inotify.New()
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +94,7 @@ func startTree(root *workspace.Root, memory, watches *budget) (*tree, error) {
 		t.arena, err = newArena(memory)
 	}
 	if err != nil {
-		t.watcher.close()
+		t.watcher.Close()
 		return nil, err
 	}
 	t.ctx, t.stop = context.WithCancel(context.Background())
@@ -114,15 +115,15 @@ func (t *tree) close() {
 	t.mu.Lock()
 	t.lost.Store(true) // under the lock, so that no search starts background work from here on
 	t.mu.Unlock()
-	t.watcher.interrupt()
+	t.watcher.Interrupt()
 	t.background.Wait()
 	t.forget(t.top)
-	t.watcher.close()
+	t.watcher.Close()
 	t.arena.close()
 }
 
 func (t *tree) keepDraining() {
-	for !t.lost.Load() && t.watcher.wait() {
+	for !t.lost.Load() && t.watcher.Wait() {
 		t.mu.Lock()
 		t.drain()
 		t.mu.Unlock()
@@ -131,7 +132,7 @@ func (t *tree) keepDraining() {
 }
 
 func (t *tree) drain() {
-	if !t.lost.Load() && !t.watcher.drain(t.apply) {
+	if !t.lost.Load() && !t.watcher.Drain(t.apply) {
 		t.lost.Store(true)
 	}
 }
@@ -184,7 +185,7 @@ func (t *tree) checkUnwatchedRules(cursor *walk.Cursor) {
 
 // inPlace reports whether the root's path still leads to the watched folder, with the same mounts inside.
 func (t *tree) inPlace(cursor *walk.Cursor) bool {
-	if t.watcher.mountsChanged() {
+	if t.watcher.MountsChanged() {
 		if mounts, err := mountsBelow(t.root.Dir); err != nil || !maps.Equal(mounts, t.mounts) {
 			return false
 		}
@@ -201,26 +202,26 @@ func (t *tree) inPlace(cursor *walk.Cursor) bool {
 }
 
 // apply throws away what an event puts in doubt. It does no I/O.
-func (t *tree) apply(e event) {
-	f := t.byWatch[e.watch]
+func (t *tree) apply(e inotify.Event) {
+	f := t.byWatch[e.Watch]
 	switch {
 	case f == nil:
 		return
-	case e.mask&unix.IN_IGNORED != 0: // the folder was deleted
+	case e.EndsWatch(): // the folder was deleted
 		t.forget(f)
 		t.markStale(f, true)
 		return
-	case e.name == "": // its permissions may have changed
+	case e.Name == "": // its permissions may have changed
 		t.markStale(f, true)
 		return
 	}
-	renamed := e.mask&nameEvents != 0
-	changesRules := e.name == walk.GitIgnore || e.name == walk.DotIgnore || renamed && walk.MarksCheckout(e.name)
+	renamed := e.Renames()
+	changesRules := e.Name == walk.GitIgnore || e.Name == walk.DotIgnore || renamed && walk.MarksCheckout(e.Name)
 	if changesRules || renamed {
 		t.markStale(f, changesRules)
 	}
 	// A file made with O_TMPFILE goes by its inode, even after it has been given a name.
-	if number, unnamed := strings.CutPrefix(e.name, "#"); unnamed {
+	if number, unnamed := strings.CutPrefix(e.Name, "#"); unnamed {
 		if inode, err := strconv.ParseUint(number, 10, 64); err == nil {
 			t.suspects[inode] = struct{}{}
 		}
@@ -228,7 +229,7 @@ func (t *tree) apply(e event) {
 			t.clearSuspects()
 		}
 	}
-	switch known := f.lookUp(e.name); {
+	switch known := f.lookUp(e.Name); {
 	case known == nil:
 	case renamed:
 		t.release(known)
@@ -280,7 +281,7 @@ func (t *tree) forget(f *folder) {
 		t.release(&f.entries[i])
 	}
 	if f.watch != 0 {
-		t.watcher.remove(f.watch)
+		t.watcher.Remove(f.watch)
 		t.watches.give(1)
 		delete(t.byWatch, f.watch)
 	}

@@ -30,8 +30,10 @@ type Scope struct {
 	named      bool
 	secret     bool
 	useIgnores bool
-	ignores    ignoreChains
-	ancestors  []ancestor // of the root
+	// gitOnly leaves out the .ignore files.
+	gitOnly   bool
+	ignores   ignoreChains
+	ancestors []ancestor // of the root
 }
 
 // Folder is the content of a folder.
@@ -39,8 +41,10 @@ type Folder struct {
 	// Scope includes the folder's own ignore files.
 	Scope
 	// Entries are in no order.
-	Entries  []Entry
-	Checkout Checkout
+	Entries []Entry
+	// Stores and Hidden are the names that are no Entries: those such as .git, and those that the policy hides.
+	Stores, Hidden []string
+	Checkout       Checkout
 	// Unreadable names the ignore files that could not be read, and so do not apply.
 	Unreadable []string
 	// RulesCost is roughly the memory that the folder's own ignore files take up.
@@ -66,6 +70,17 @@ func Top(root *workspace.Root, useIgnores bool) Scope {
 	return top
 }
 
+// TopForGit is Top with only the ignore files that git follows. A .ignore file keeps a folder out of
+// searches, and does not say that it can be made again.
+func TopForGit(root *workspace.Root) Scope {
+	top := Scope{Root: root, Rel: ".", named: true, useIgnores: true, gitOnly: true, ancestors: readAncestors(root.Dir)}
+	for i := range top.ancestors {
+		top.ancestors[i].files[fromDotIgnore] = ignoreFile{}
+	}
+	top.ignores = inherit(top.ancestors)
+	return top
+}
+
 // InheritsAs reports whether two scopes have the same ignore files above their root.
 func (s Scope) InheritsAs(other Scope) bool { return slices.Equal(s.ancestors, other.ancestors) }
 
@@ -85,15 +100,15 @@ func (s Scope) Read(dir Dir) (Folder, error) {
 	}
 	folder := Folder{Scope: s}
 	prefix := Join(s.Rel, "")
-	var hasDotIgnore, hasGitIgnore, hasStore bool
+	var hasDotIgnore, hasGitIgnore bool
 	err := dir.list(func(name []byte, kind Kind) {
 		if workspace.IsStoreName(string(name)) {
-			hasStore = true
+			folder.Stores = append(folder.Stores, string(name))
 			return
 		}
 		switch string(name) {
 		case DotIgnore:
-			hasDotIgnore = kind == Regular
+			hasDotIgnore = kind == Regular && !s.gitOnly
 		case GitIgnore:
 			hasGitIgnore = kind == Regular
 		}
@@ -101,12 +116,14 @@ func (s Scope) Read(dir Dir) (Folder, error) {
 		if class := s.Root.Classify(rel, kind == Directory); class != workspace.Hidden {
 			secret := s.secret || class == workspace.Secret
 			folder.Entries = append(folder.Entries, Entry{Rel: rel, Name: rel[len(prefix):], Kind: kind, Secret: secret})
+		} else {
+			folder.Hidden = append(folder.Hidden, string(name))
 		}
 	})
 	if err != nil {
 		return Folder{}, err
 	}
-	if hasStore {
+	if len(folder.Stores) > 0 {
 		folder.Checkout = ReadCheckout(dir, s.Abs())
 	}
 	if s.useIgnores {
