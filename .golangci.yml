@@ -76,12 +76,20 @@ linters:
           deny:
             - pkg: github.com/chromedp
               desc: the browser's driver stays out of the binary
+        hook:
+          files: ["**/internal/hook/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/filewright/filewright/internal/mcpserver
+            - pkg: github.com/filewright/filewright/internal/clients
+            - pkg: github.com/filewright/filewright/internal/tools
         library:
           files: ["${config-path}/*.go", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright/internal/mcpserver
             - pkg: github.com/filewright/filewright/internal/clients
+            - pkg: github.com/filewright/filewright/internal/hook
             - pkg: github.com/filewright/filewright/internal/tools
         engine:
           files: ["**/internal/engine/**", "**/internal/read/**", "!$test"]
@@ -90,6 +98,7 @@ linters:
             - pkg: github.com/filewright/filewright$
             - pkg: github.com/filewright/filewright/internal/mcpserver
             - pkg: github.com/filewright/filewright/internal/clients
+            - pkg: github.com/filewright/filewright/internal/hook
             - pkg: github.com/filewright/filewright/internal/tools
         observe:
           files: ["**/internal/observe/**", "!$test"]
@@ -153,6 +162,9 @@ linters:
     presets: [std-error-handling]
     rules:
       - path: (_test\.go$|^internal/(disk|history|snapshot|observe|fixture)/|^bench/)
+        linters: [forbidigo]
+      # What hooks leave for each other is Filewright's own state, which the pipeline keeps every change out of.
+      - path: ^internal/hook/state\.go$
         linters: [forbidigo]
       - path: ^internal/txn/
         linters: [forbidigo]

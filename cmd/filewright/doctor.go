@@ -145,7 +145,9 @@ func (d *doctor) clients() {
 		for _, entry := range report.Entries {
 			d.entry(client, entry)
 		}
-		if len(report.Entries) == 0 && len(report.Problems) == 0 {
+		if report.Hooks != nil {
+			d.hooks(client, *report.Hooks)
+		} else if len(report.Entries) == 0 && len(report.Problems) == 0 {
 			d.row(client.Name, dim, "not set up")
 		}
 	}
@@ -156,11 +158,26 @@ func (d *doctor) entry(client clients.Client, entry clients.Entry) {
 	if entry.Name != "filewright" {
 		status += " as " + text.QuoteName(entry.Name)
 	}
-	if len(entry.Problems) == 0 {
-		d.row(client.Name, green, status)
+	d.verdict(client, client.Name, status, entry)
+}
+
+func (d *doctor) hooks(client clients.Client, hooks clients.Entry) {
+	label := client.Name + " hooks"
+	if hooks.File == "" {
+		d.row(label, yellow, "none, so the agent's commands and own edits are not recorded")
+		d.row("", "", "Run: filewright setup "+client.Name+" --install")
 		return
 	}
-	d.row(client.Name, yellow, status+", but "+entry.Problems[0])
+	d.verdict(client, label, "in "+text.QuoteName(hooks.File), hooks)
+}
+
+// verdict shows where something is set up, and what is wrong with it.
+func (d *doctor) verdict(client clients.Client, label, status string, entry clients.Entry) {
+	if len(entry.Problems) == 0 {
+		d.row(label, green, status)
+		return
+	}
+	d.row(label, yellow, status+", but "+entry.Problems[0])
 	for _, problem := range entry.Problems[1:] {
 		d.row("", yellow, "and "+problem)
 	}

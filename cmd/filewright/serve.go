@@ -17,6 +17,7 @@ import (
 	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/access"
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/hook"
 	"github.com/filewright/filewright/internal/mcpserver"
 	"github.com/filewright/filewright/internal/tools"
 	"github.com/filewright/filewright/internal/tools/profiles"
@@ -109,7 +110,8 @@ func (a *app) serve(ctx context.Context, dirs []string) error {
 
 	config := mcpserver.Config{
 		Version: buildVersion(), Tools: set, Structured: s.serve.structured, StandIn: s.serve.official(), NoHistory: s.options.NoHistory,
-		Env: tools.Env{Workspace: w, MaxOutput: int(s.maxOutput), Spellings: spellings(roots), Log: a.log},
+		Hooks: hook.NewState(s.stateDir()),
+		Env:   tools.Env{Workspace: w, MaxOutput: int(s.maxOutput), Spellings: spellings(roots), Log: a.log},
 	}
 	if !s.isSet("max-output") {
 		config.Env.MaxWhole = int(s.options.MaxFileSize)

@@ -19,7 +19,10 @@ func (a *app) setupCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "setup CLIENT [DIR...]", Short: "Add Filewright to an MCP client, or print the config for that",
 		Long: `Add Filewright to an MCP client with --install, or take it out with --remove. Without either, setup changes no
-file: the config goes to standard output, and where it belongs to standard error.
+file: the server's config goes to standard output, and where it belongs to standard error.
+
+Claude Code, Codex, Gemini CLI and opencode also get hooks, which record what the agent's shell commands and own
+edits change, so that undo reverts those too.
 
 CLIENT is one of ` + names + `.
 Without DIR the server works in whichever project the client has open. Claude Desktop has no projects, and gets
@@ -60,7 +63,7 @@ the current directory. Settings such as --lsp are passed on to the server: see '
 			return err
 		},
 	}
-	command.Flags().BoolVar(&install, "install", false, "write the server into the user's config of the client, and print the diff")
+	command.Flags().BoolVar(&install, "install", false, "write the server and the hooks into the user's config of the client, and print the diff")
 	command.Flags().BoolVar(&remove, "remove", false, "take out what --install wrote")
 	command.MarkFlagsMutuallyExclusive("install", "remove")
 	a.settings.defineServe(command)
@@ -78,13 +81,16 @@ func (a *app) installIn(ctx context.Context, client clients.Client, launch clien
 	default:
 		a.stderr.plain(fmt.Sprintf("Filewright is set up in %s, from its next start. To take it out: filewright setup %s --remove", client.Title, client.Name))
 	}
-	entries := client.Inspect(interpretLaunch).Entries
-	for _, entry := range entries {
+	report := client.Inspect(interpretLaunch)
+	for _, entry := range report.Entries {
 		if entry.Managed() && len(entry.Lasting) > 0 {
 			a.stderr.plain("Warning: " + strings.Join(entry.Lasting, "; and ") + ". --install leaves that to you.")
 		}
 	}
-	a.showOtherEntries(entries, "--install")
+	if hooks := report.Hooks; hooks != nil && len(hooks.Lasting) > 0 {
+		a.stderr.plain("Warning: the hooks record nothing yet, because " + strings.Join(hooks.Lasting, "; and ") + ".")
+	}
+	a.showOtherEntries(report.Entries, "--install")
 	return nil
 }
 
@@ -146,12 +152,19 @@ func (a *app) showSnippet(client clients.Client, launch clients.Launch) error {
 			a.stderr.notes("That command cannot write all of the settings, so after it " + strings.Join(snippet.AddLacks, "; and ") + ".")
 		}
 	}
+	if snippet.Hooks != "" {
+		a.stderr.notes("To record what the agent's commands and own edits change, --install also puts this in " + snippet.HooksFile)
+		a.stderr.plain(snippet.Hooks)
+	}
 	return nil
 }
 
 // showCaveats says what a person would otherwise find out the hard way.
 func (a *app) showCaveats(client clients.Client, launch clients.Launch) {
 	a.stderr.notes(client.Afterwards)
+	if !launch.NoRecording {
+		a.stderr.notes(client.AfterHooks)
+	}
 	for _, gap := range client.Gaps(launch) {
 		a.stderr.plain("Note: " + gap)
 	}

@@ -64,16 +64,22 @@ func (a *app) typedSettings(flags *pflag.FlagSet) (words, roots []string, err er
 			roots = append(roots, value)
 		case flag.Name == "config" || flag.Name == "state-dir":
 			words = append(words, "--"+flag.Name, spelledOut(value))
-		case flag.NoOptDefVal == "":
-			words = append(words, "--"+flag.Name, value)
-		case value == flag.NoOptDefVal:
-			words = append(words, "--"+flag.Name)
 		default:
-			words = append(words, "--"+flag.Name+"="+value)
+			words = append(words, flagWords(flag, value)...)
 		}
 		return nil
 	})
 	return words, roots, err
+}
+
+func flagWords(flag *pflag.Flag, value string) []string {
+	switch flag.NoOptDefVal {
+	case "":
+		return []string{"--" + flag.Name, value}
+	case value:
+		return []string{"--" + flag.Name}
+	}
+	return []string{"--" + flag.Name + "=" + value}
 }
 
 // rootsFor returns the folders to name in a client's config. That config holds for every project, so
@@ -109,11 +115,25 @@ func interpretLaunch(words []string) (clients.Launch, error) {
 	if err != nil || command.Name() != "serve" {
 		return clients.Launch{}, errors.New("its arguments do not name the command serve")
 	}
-	if err := command.ParseFlags(args); err != nil {
+	var hookWords []string
+	command.InheritedFlags() // this adds them to Flags
+	flags := command.Flags()
+	err = flags.ParseAll(args, func(flag *pflag.Flag, value string) error {
+		if mattersToHooks(flag.Name) {
+			hookWords = append(hookWords, flagWords(flag, value)...)
+		}
+		return flags.Set(flag.Name, value)
+	})
+	if err != nil {
 		return clients.Launch{}, err
 	}
 	s := &server.settings
-	launch := clients.Launch{Command: words, Folders: slices.Concat(command.Flags().Args(), s.roots)}
+	launch := clients.Launch{Command: words, Hook: hookWords, Folders: slices.Concat(flags.Args(), s.roots)}
+	for _, folder := range launch.Folders {
+		if filepath.IsAbs(folder) { // any other follows the project, as a hook does by itself
+			launch.Hook = append(launch.Hook, "--root", folder)
+		}
+	}
 	// The command may come from a stranger's project, and to read a pipe or a terminal could take forever.
 	if info, err := os.Stat(s.config); err == nil && !info.Mode().IsRegular() && s.config != os.DevNull {
 		return clients.Launch{}, fmt.Errorf("config file %s: it is not a file", text.QuoteName(s.config))
@@ -129,7 +149,13 @@ func interpretLaunch(words []string) (clients.Launch, error) {
 		launch.Tools = append(launch.Tools, clients.Tool{Name: tool.Name, Writes: tool.Effect != tools.Reads, Destroys: tool.Effect == tools.Sets || tool.Effect == tools.Alters})
 	}
 	launch.LongReplies = !s.serve.official() && s.profile != profiles.Agent
+	launch.NoRecording = s.options.NoHistory || s.options.ReadOnly
 	return launch, nil
+}
+
+// mattersToHooks reports whether a setting bears on where changes are kept, what is kept, or what is checked.
+func mattersToHooks(setting string) bool {
+	return slices.Contains([]string{"config", "state-dir", "history-age", "history-size", "deny", "unprotect", "max-file-size", "syntax"}, setting)
 }
 
 // ownPath prefers the name by which the program was started: a package manager's link outlives an upgrade,

@@ -4,8 +4,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/filewright/filewright/internal/clients/configfile"
+	"github.com/filewright/filewright/internal/hook"
 	"github.com/filewright/filewright/internal/text"
 )
 
@@ -17,13 +19,17 @@ func claudeCode() Client {
 		files: []file{{
 			paths: inHome("CLAUDE_CONFIG_DIR", "", ".claude.json"), format: configfile.JSON, strict: true, entry: entry,
 			settings: func(s situation) []setting { return commandAndArgs(entry, "stdio", s.Launch) },
+		}, {
+			paths: claudeSettings(), format: configfile.JSON, strict: true,
+			hooks: hookLists{client: hook.ClaudeCode(), timeoutUnit: time.Second, execFormOnWindows: true},
 		}},
 		add: func(launch Launch) []string {
 			return slices.Concat([]string{"claude", "mcp", "add", "--transport", "stdio", "--scope", "user", serverName, "--"}, launch.Command)
 		},
-		gaps:         claudeGaps,
-		obstacles:    claudeObstacles,
-		localServers: func(project string) configfile.Key { return claudeProject(project).Join("mcpServers") },
+		gaps:          claudeGaps,
+		obstacles:     claudeObstacles,
+		hookObstacles: claudeHookObstacles,
+		localServers:  func(project string) configfile.Key { return claudeProject(project).Join("mcpServers") },
 	}
 }
 
@@ -32,13 +38,26 @@ func claudeProject(project string) configfile.Key {
 	return configfile.Key{"projects", filepath.ToSlash(project)}
 }
 
+func claudeSettings() func() ([]string, error) {
+	return inHome("CLAUDE_CONFIG_DIR", ".claude", "settings.json")
+}
+
+// claudeLayers returns the settings of the user, and then those of the current project.
+func claudeLayers() []configCopy {
+	return readable(configfile.JSON, claudeSettings(), ".claude/settings.json", ".claude/settings.local.json")
+}
+
+func claudeHookObstacles(installedHooks) []string {
+	if merged(claudeLayers()).At("disableAllHooks").Is(true) {
+		return []string{"they are turned off: disableAllHooks is true"}
+	}
+	return nil
+}
+
 // claudeRules returns the rules of one kind, such as "deny", from the settings of the user and of the current project.
 func claudeRules(kind string) (rules []string) {
-	paths, _ := inHome("CLAUDE_CONFIG_DIR", ".claude", "settings.json")() // without a home, the project's are left
-	for _, path := range append(paths, ".claude/settings.json", ".claude/settings.local.json") {
-		if settings, err := loadCopy(path, configfile.JSON); err == nil {
-			rules = append(rules, settings.doc.Root().At("permissions", kind).Texts()...)
-		}
+	for _, settings := range claudeLayers() {
+		rules = append(rules, settings.doc.Root().At("permissions", kind).Texts()...)
 	}
 	slices.Sort(rules)
 	return slices.Compact(rules)

@@ -3,6 +3,8 @@
 // A [Client] is a value: the files that it reads, and for each the settings that it should hold. Printing,
 // installing, removing and inspecting all work from those settings, and know no client by name. So a
 // new client is one more value, and a new kind of set-up is one more file or setting in a client's value.
+// Hooks are items in lists that the person shares with other programs, so they are found by their
+// command and not by a key (see hooks.go). opencode has a plugin in their place.
 //
 // No setting grants Filewright a permission or a trust for which the client would ask the person.
 package clients
@@ -32,9 +34,13 @@ type Client struct {
 	NoRoots bool
 	// Afterwards says what the person must still do once the config is written.
 	Afterwards string
+	// AfterHooks is the same for the hooks.
+	AfterHooks string
 
 	// files are the user's files that set-up writes to. The first lists the servers.
 	files []file
+	// plugin is set for a client whose hooks are a program of ours in its folder.
+	plugin *plugin
 	// cutsReplies is set for a client that cuts replies of the full profile's size.
 	cutsReplies bool
 	// The functions may be nil.
@@ -45,6 +51,8 @@ type Client struct {
 	gaps func(situation) []string
 	// obstacles says what in the config keeps the client from using the server.
 	obstacles func(situation) []string
+	// hookObstacles says what in the client's configs keeps it from running the hooks.
+	hookObstacles func(installedHooks) []string
 	// localServers returns the key of a table in the user's config that lists servers for one project.
 	localServers func(project string) configfile.Key
 }
@@ -58,9 +66,11 @@ type file struct {
 	format configfile.Format
 	// strict is set if the client takes no comments or trailing commas in it.
 	strict bool
-	// entry is the table that is wholly Filewright's. While it is there, the file counts as set up.
+	// entry is the table that is wholly Filewright's. It and settings are nil in a file that only has hooks.
 	entry    configfile.Key
 	settings func(situation) []setting
+	// hooks is the zero value in a file that has none.
+	hooks hookLists
 	// unfit, if set, says why the settings must not go into a config, or returns "".
 	unfit func(config configfile.Value) string
 }
@@ -84,6 +94,10 @@ type situation struct {
 type Launch struct {
 	// Command is the program and its arguments.
 	Command []string
+	// Hook is the settings that follow "filewright hook CLIENT", so that it uses the server's history and policy.
+	Hook []string
+	// NoRecording is set if the server keeps no history or writes nothing, so that a hook would have nothing to do.
+	NoRecording bool
 	// Folders are the roots that Command names.
 	Folders []string
 	// LongReplies is set if the server's replies are not kept to what every client passes on whole.
@@ -133,6 +147,8 @@ type Snippet struct {
 	AddCommand []string
 	// AddLacks says what goes wrong after that command, because it cannot write all of Config.
 	AddLacks []string
+	// Hooks is what HooksFile should have for the client's commands to be recorded. It may be empty.
+	Hooks, HooksFile string
 }
 
 // Snippet returns what Install would write for a user who has no config yet.
@@ -155,7 +171,10 @@ func (c Client) Snippet(launch Launch) (Snippet, error) {
 	if c.add != nil {
 		snippet.AddCommand = c.add(launch)
 	}
-	return snippet, nil
+	if c.HasHooks() && !launch.NoRecording {
+		snippet.Hooks, snippet.HooksFile, err = c.hooksSnippet(launch)
+	}
+	return snippet, err
 }
 
 // Gaps says which of the client's own rules do not hold for Filewright's tools, even once it is installed.

@@ -1,11 +1,15 @@
 package clients
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
+	"time"
+	"unicode"
 
 	"github.com/filewright/filewright/internal/clients/configfile"
+	"github.com/filewright/filewright/internal/hook"
 )
 
 func codex() Client {
@@ -13,9 +17,13 @@ func codex() Client {
 	return Client{
 		Name: "codex", Title: "Codex", ProjectFile: ".codex/config.toml", NoRoots: true, cutsReplies: true,
 		Afterwards: "Codex asks before a tool changes a file. 'codex exec' cannot ask, and refuses unless you approve the server's tools in its config.",
+		AfterHooks: "Codex runs no hook until you trust it. Start codex and review them with /hooks, now and whenever they change.",
 		files: []file{{
-			paths: inHome("CODEX_HOME", ".codex", "config.toml"), format: configfile.TOML, entry: entry,
+			paths: codexFile("config.toml"), format: configfile.TOML, entry: entry,
 			settings: func(s situation) []setting { return codexSettings(entry, s) },
+		}, {
+			paths: codexFile("hooks.json"), format: configfile.JSON, strict: true,
+			hooks: hookLists{client: hook.Codex(), timeoutUnit: time.Second},
 		}},
 		add: func(launch Launch) []string {
 			words := []string{"codex", "mcp", "add", serverName}
@@ -30,8 +38,42 @@ func codex() Client {
 			}
 			return []string{"Codex's sandbox does not cover Filewright's tools: a call that you approve writes even under its read-only rule. To stop all writing, add --read-only."}
 		},
-		obstacles: turnedOff,
+		obstacles:     turnedOff,
+		hookObstacles: codexHookObstacles,
 	}
+}
+
+func codexFile(name string) func() ([]string, error) { return inHome("CODEX_HOME", ".codex", name) }
+
+// codexHookObstacles sees whether the person has ever trusted the hooks. Whether they have changed since
+// is Codex's to tell, by a hash of its own.
+func codexHookObstacles(hooks installedHooks) []string {
+	config := merged(readable(configfile.TOML, codexFile("config.toml")))
+	if config.At("features", "hooks").Is(false) {
+		return []string{"they are turned off: features.hooks is false"}
+	}
+	for _, found := range hooks.found {
+		state := config.At("hooks", "state", fmt.Sprintf("%s:%s:%d:%d", hooks.path, snakeCase(found.event), found.group, found.index))
+		if state.At("enabled").Is(false) {
+			return []string{"the one for " + found.event + " is turned off; turn it on with /hooks"}
+		}
+		if !state.At("trusted_hash").Exists() {
+			return []string{"Codex does not run them until you trust them with /hooks"}
+		}
+	}
+	return nil
+}
+
+// snakeCase turns PreToolUse into pre_tool_use.
+func snakeCase(name string) string {
+	var snake strings.Builder
+	for i, r := range name {
+		if i > 0 && unicode.IsUpper(r) {
+			snake.WriteByte('_')
+		}
+		snake.WriteRune(unicode.ToLower(r))
+	}
+	return snake.String()
 }
 
 func codexSettings(entry configfile.Key, s situation) []setting {

@@ -95,7 +95,36 @@ func (f file) load() ([]configCopy, error) {
 	return copies, nil
 }
 
-func (f file) isSetUp(c configCopy) bool { return c.doc.Root().At(f.entry...).Exists() }
+// readable returns those of the user's files, and of some in the current project, that can be read.
+func readable(format configfile.Format, user func() ([]string, error), inProject ...string) (copies []configCopy) {
+	paths, _ := user() // without a home, the project's are left
+	for _, path := range append(paths, inProject...) {
+		if config, err := loadCopy(path, format); err == nil {
+			copies = append(copies, config)
+		}
+	}
+	return copies
+}
+
+// entryIn returns Filewright's entry in a config, which may not exist.
+func (f file) entryIn(config configfile.Value) configfile.Value {
+	if f.entry == nil {
+		return configfile.Value{}
+	}
+	return config.At(f.entry...)
+}
+
+func (f file) isSetUp(c configCopy) bool {
+	return f.entryIn(c.doc.Root()).Exists() || len(f.hooks.find(c.doc.Root())) > 0
+}
+
+// settingsFor returns what the file should hold besides hooks.
+func (f file) settingsFor(s situation) []setting {
+	if f.settings == nil {
+		return nil
+	}
+	return f.settings(s)
+}
 
 // target returns the copy to write to: the one that is set up, or else the one whose settings win.
 func (f file) target(copies []configCopy) configCopy {

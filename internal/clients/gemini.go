@@ -2,8 +2,10 @@ package clients
 
 import (
 	"slices"
+	"time"
 
 	"github.com/filewright/filewright/internal/clients/configfile"
+	"github.com/filewright/filewright/internal/hook"
 )
 
 func gemini() Client {
@@ -12,15 +14,32 @@ func gemini() Client {
 		Name: "gemini", Title: "Gemini CLI", ProjectFile: ".gemini/settings.json",
 		Afterwards: "Gemini CLI starts servers only in a folder that you trust, and asks before it uses a tool.",
 		files: []file{{
-			paths: inHome("GEMINI_CLI_HOME", "", ".gemini/settings.json"), format: configfile.JSON, entry: entry,
+			paths: geminiSettings(), format: configfile.JSON, entry: entry,
 			settings: func(s situation) []setting { return commandAndArgs(entry, "", s.Launch) },
+			hooks:    hookLists{client: hook.Gemini(), timeoutUnit: time.Millisecond, named: true},
 		}},
 		add: func(launch Launch) []string {
 			return slices.Concat([]string{"gemini", "mcp", "add", "--scope", "user", serverName, launch.Command[0], "--"}, launch.Command[1:])
 		},
-		gaps:      ignoresRules("Gemini CLI's .geminiignore and its rules for its own tools"),
-		obstacles: geminiObstacles,
+		gaps:          ignoresRules("Gemini CLI's .geminiignore and its rules for its own tools"),
+		obstacles:     geminiObstacles,
+		hookObstacles: geminiHookObstacles,
 	}
+}
+
+func geminiSettings() func() ([]string, error) {
+	return inHome("GEMINI_CLI_HOME", "", ".gemini/settings.json")
+}
+
+func geminiHookObstacles(installedHooks) []string {
+	config := merged(readable(configfile.JSON, geminiSettings(), ".gemini/settings.json")).At("hooksConfig")
+	switch {
+	case config.At("enabled").Is(false):
+		return []string{"they are turned off: hooksConfig.enabled is false"}
+	case slices.Contains(config.At("disabled").Texts(), serverName):
+		return []string{"they are turned off: hooksConfig.disabled names them"}
+	}
+	return nil
 }
 
 func geminiObstacles(s situation) (obstacles []string) {

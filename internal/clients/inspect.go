@@ -19,6 +19,8 @@ type Report struct {
 	Entries []Entry
 	// Problems are the configs that cannot be read.
 	Problems []string
+	// Hooks is set if the client has hooks, and either they or the server are set up.
+	Hooks *Entry
 }
 
 // Entry is a server in a client's config that is Filewright, whatever it is called.
@@ -42,7 +44,15 @@ type Interpreter func(command []string) (Launch, error)
 func currentProject() string { return workspace.RealPath(".") }
 
 // Inspect reads the user's config and the current project's. It starts no program that they name.
-func (c Client) Inspect(interpret Interpreter) (report Report) {
+func (c Client) Inspect(interpret Interpreter) Report {
+	report := c.inspectServers(interpret)
+	if c.HasHooks() {
+		report.Hooks = c.inspectHooks(interpret, len(report.Entries) > 0)
+	}
+	return report
+}
+
+func (c Client) inspectServers(interpret Interpreter) (report Report) {
 	servers := c.files[0]
 	copies, err := servers.load()
 	if err != nil {
@@ -79,9 +89,14 @@ type inspection struct {
 }
 
 func (in inspection) checkStrict(config configCopy) {
-	if source := config.doc.Text(); in.client.files[0].strict && strings.TrimSpace(source) != "" && !json.Valid([]byte(source)) {
+	if in.client.files[0].strict && !isPlainJSON(config) {
 		in.report.Problems = append(in.report.Problems, fmt.Sprintf("%s has a comment or a trailing comma, and %s reads plain JSON.", text.QuoteName(config.path), in.client.Title))
 	}
+}
+
+func isPlainJSON(config configCopy) bool {
+	source := config.doc.Text()
+	return strings.TrimSpace(source) == "" || json.Valid([]byte(source))
 }
 
 // servers reports those in a table that have Filewright's name or start its program.

@@ -30,41 +30,60 @@ type Outcome struct {
 // Edited is a file that was changed, made or deleted.
 type Edited struct{ Path, Diff string }
 
-// Install writes the server into the user's config. It replaces the command of an earlier entry, and
+// Install writes the server and the hooks into the user's config. It replaces the command of an earlier entry, and
 // keeps what else the person has put there. Of the options it uses those about the history.
 func (c Client) Install(ctx context.Context, launch Launch, options filewright.Options) (Outcome, error) {
-	return c.edit(ctx, options, func(f file, copies []configCopy) ([]step, error) {
-		s, err := f.installation(launch, copies)
-		return []step{s}, err
+	return c.edit(ctx, options, func() ([]step, error) {
+		steps, err := c.planFiles(launch, func(f file, copies []configCopy) ([]step, error) {
+			if f.entry == nil && launch.NoRecording {
+				return f.removals(launch, copies)
+			}
+			s, err := f.installation(launch, copies)
+			return []step{s}, err
+		})
+		if err != nil {
+			return nil, err
+		}
+		more, err := c.plugin.plan(launch, !launch.NoRecording)
+		return append(steps, more...), err
 	})
 }
 
-// Remove takes the server out of the user's config, with all that Install added. If nothing else has
+// Remove takes the server and the hooks out of the user's config, with all that Install added. If nothing else has
 // changed the config since, it is then byte for byte what it was, with any entry that it had. If there
 // was no Install, the entry that was added by hand goes, and launch tells which rules belong to it.
 func (c Client) Remove(ctx context.Context, launch Launch, options filewright.Options) (Outcome, error) {
-	return c.edit(ctx, options, func(f file, copies []configCopy) (steps []step, err error) {
-		wasInstalled := slices.ContainsFunc(copies, func(config configCopy) bool {
-			_, found := f.loadReceipt(config)
-			return found && f.isSetUp(config)
-		})
-		for _, config := range copies {
-			r, found := f.loadReceipt(config)
-			switch {
-			case found, !f.isSetUp(config):
-			case wasInstalled: // into another of the client's files
-				r = untouched()
-			default:
-				r = receiptFor(f.settings(situation{Launch: launch}), f.entry, configfile.Value{})
-			}
-			s, err := f.removal(config, r)
-			if err != nil {
-				return nil, err
-			}
-			steps = append(steps, s)
+	return c.edit(ctx, options, func() ([]step, error) {
+		steps, err := c.planFiles(launch, func(f file, copies []configCopy) ([]step, error) { return f.removals(launch, copies) })
+		if err != nil {
+			return nil, err
 		}
-		return steps, nil
+		more, err := c.plugin.plan(launch, false)
+		return append(steps, more...), err
 	})
+}
+
+func (f file) removals(launch Launch, copies []configCopy) (steps []step, err error) {
+	wasInstalled := slices.ContainsFunc(copies, func(config configCopy) bool {
+		_, found := f.loadReceipt(config)
+		return found && f.isSetUp(config)
+	})
+	for _, config := range copies {
+		r, found := f.loadReceipt(config)
+		switch {
+		case found, !f.isSetUp(config):
+		case wasInstalled: // into another of the client's files
+			r = untouched()
+		default:
+			r = receiptFor(f.settingsFor(situation{Launch: launch}), f.entry, configfile.Value{})
+		}
+		s, err := f.removal(config, r)
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, s)
+	}
+	return steps, nil
 }
 
 // step is a planned change of one config.
@@ -75,7 +94,7 @@ type step struct {
 	receipt *receipt
 	// leavesOwnEntry is set for a removal after which the person's entry is still there.
 	leavesOwnEntry bool
-	// folders go if they are empty afterwards.
+	// folders go if they are empty after all steps.
 	folders  []string
 	warnings []string
 }
@@ -83,12 +102,13 @@ type step struct {
 // planner returns the steps for one of a client's files.
 type planner func(f file, copies []configCopy) ([]step, error)
 
-func (c Client) edit(ctx context.Context, options filewright.Options, plan planner) (outcome Outcome, err error) {
+// edit plans for every file before any is written, so that one which does not parse stops them all.
+func (c Client) edit(ctx context.Context, options filewright.Options, plan func() ([]step, error)) (outcome Outcome, err error) {
 	for range attempts {
 		var steps []step
-		steps, err = c.plan(plan)
+		steps, err = plan()
 		if err != nil {
-			return outcome, err
+			return outcome, fault.From(err).About("nothing was changed: ")
 		}
 		err = newPipeline(options).carryOut(ctx, steps, &outcome)
 		if !fault.Is(err, fault.Stale) {
@@ -98,16 +118,15 @@ func (c Client) edit(ctx context.Context, options filewright.Options, plan plann
 	return outcome, err
 }
 
-// plan covers every file before any is written, so that one which does not parse stops them all.
-func (c Client) plan(plan planner) (steps []step, err error) {
-	for _, f := range c.files {
+func (c Client) planFiles(launch Launch, plan planner) (steps []step, err error) {
+	for _, f := range c.filesKnowing(launch) {
 		copies, err := f.load()
 		if err != nil {
-			return nil, fault.From(err).About("nothing was changed: ")
+			return nil, err
 		}
 		more, err := plan(f, copies)
 		if err != nil {
-			return nil, fault.From(err).About("nothing was changed: ")
+			return nil, err
 		}
 		steps = append(steps, more...)
 	}
@@ -115,6 +134,7 @@ func (c Client) plan(plan planner) (steps []step, err error) {
 }
 
 func (p pipeline) carryOut(ctx context.Context, steps []step, outcome *Outcome) error {
+	var folders []string
 	for _, s := range steps {
 		if s.leavesOwnEntry {
 			outcome.OwnEntryIn = s.config.path
@@ -131,16 +151,18 @@ func (p pipeline) carryOut(ctx context.Context, steps []step, outcome *Outcome) 
 		if err := saveReceipt(s.config.path, s.receipt); err != nil && s.receipt != nil {
 			outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("No record of this set-up could be kept, so --remove may not give the config back as it was (%v)", err))
 		}
-		for _, folder := range s.folders {
-			p.deleteIfEmpty(ctx, folder)
-		}
+		folders = append(folders, s.folders...)
+	}
+	slices.Sort(folders)
+	for _, folder := range slices.Backward(folders) { // a folder before the one that holds it
+		p.deleteIfEmpty(ctx, folder)
 	}
 	return nil
 }
 
 func (f file) removal(config configCopy, r receipt) (step, error) {
-	s := step{config: config, after: config.content, leavesOwnEntry: r.HadEntry && f.isSetUp(config)}
-	source, err := r.takeOut(*config.doc, f.entry)
+	s := step{config: config, after: config.content, leavesOwnEntry: r.HadEntry && f.entryIn(config.doc.Root()).Exists()}
+	source, err := r.takeOut(*config.doc, f)
 	switch {
 	case err != nil:
 		return s, cannotEdit(config, err)
@@ -165,7 +187,7 @@ func (f file) removal(config configCopy, r receipt) (step, error) {
 
 func (f file) installation(launch Launch, copies []configCopy) (step, error) {
 	config := f.target(copies)
-	entry := merged(copies).At(f.entry...)
+	entry := f.entryIn(merged(copies))
 	if urlIn(entry) != "" {
 		return step{}, fault.New(fault.Exists, "%s has a server named %s that is reached over HTTP. Take it out with --remove first.", text.QuoteName(config.path), serverName)
 	}
@@ -197,7 +219,7 @@ func (f file) installation(launch Launch, copies []configCopy) (step, error) {
 // the person's own config: the one from before any Install, however many there have been.
 func (f file) installed(launch Launch, copies []configCopy, earlier receipt) (*configfile.Document, receipt, error) {
 	config := f.target(copies)
-	ownText, err := earlier.takeOut(*config.doc, f.entry)
+	ownText, err := earlier.takeOut(*config.doc, f)
 	if err != nil {
 		return nil, receipt{}, err
 	}
@@ -210,7 +232,7 @@ func (f file) installed(launch Launch, copies []configCopy, earlier receipt) (*c
 	}
 	ownCopies := slices.Clone(copies)
 	ownCopies[slices.IndexFunc(copies, func(c configCopy) bool { return c.path == config.path })].doc = own
-	settings := f.settings(situation{launch, merged(ownCopies), merged(copies).At(f.entry...)})
+	settings := f.settingsFor(situation{launch, merged(ownCopies), f.entryIn(merged(copies))})
 
 	doc := *config.doc
 	for _, old := range earlier.Rules {
@@ -227,11 +249,15 @@ func (f file) installed(launch Launch, copies []configCopy, earlier receipt) (*c
 		}
 	}
 	r := receiptFor(settings, f.entry, own.Root())
-	if own.Root().At(f.entry...).Exists() {
+	r.EmptyHooks = f.hooks.emptyIn(own.Root())
+	if err := f.hooks.install(&doc, launch, r.EmptyHooks); err != nil {
+		return nil, receipt{}, err
+	}
+	if f.entryIn(own.Root()).Exists() {
 		r.HadEntry = true
 		r.noteReplaced(f.entry, own, &doc)
 	}
-	bare, err := r.takeOut(doc, f.entry)
+	bare, err := r.takeOut(doc, f)
 	r.keepLayout(bare, ownText)
 	return &doc, r, err
 }

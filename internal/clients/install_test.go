@@ -19,6 +19,7 @@ import (
 func launchWith(args ...string) Launch {
 	return Launch{
 		Command: append([]string{"/bin/filewright", "serve"}, args...),
+		Hook:    args,
 		Tools:   []Tool{{Name: "read_file"}, {Name: "edit_file", Writes: true, Destroys: true}, {Name: "create_directory", Writes: true}},
 	}
 }
@@ -116,7 +117,7 @@ func TestInstallAndRemoveGiveTheConfigBack(t *testing.T) {
 			}
 			config = strings.ReplaceAll(config, "@", client.files[0].entry[0])
 			u.write(config)
-			if outcome := u.install(); len(outcome.Files) != 1 || !strings.Contains(outcome.Files[0].Diff, "filewright") {
+			if outcome := u.install(); len(outcome.Files) == 0 || !strings.Contains(outcome.Files[0].Diff, "filewright") {
 				t.Fatalf("%s, %q: %+v", client.Name, config, outcome)
 			}
 			installed := u.read()
@@ -261,7 +262,9 @@ func TestALinkedAndPrivateConfigStaysSo(t *testing.T) {
 	link := fixture.Tree{".claude.json": fixture.LinkTo + filepath.ToSlash(target)}
 	link.Write(t, u.home)
 	u.install()
-	fixture.Expect(t, u.home, link)
+	if got := fixture.Read(t, u.home)[".claude.json"]; got != link[".claude.json"] {
+		t.Errorf("the link has become %q", got)
+	}
 	if mode := fixture.Modes(t, dotfiles)["claude.json"]; mode != "-rw-------" && runtime.GOOS != "windows" {
 		t.Errorf("the mode is %s", mode)
 	}
@@ -354,13 +357,12 @@ func TestNoClientIsMadeToTrustUs(t *testing.T) {
 	for _, client := range All() {
 		u := newUser(t, client.Name)
 		u.install()
-		for _, grant := range []string{"trust", "allow", "approve"} {
-			if strings.Contains(strings.ReplaceAll(u.read(), os.Getenv("XDG_STATE_HOME"), ""), grant) {
-				t.Errorf("%s: %s", client.Name, u.read())
+		for name, content := range fixture.Read(t, u.home) {
+			for _, grant := range []string{"trust", "allow", "approve"} {
+				if strings.Contains(strings.ReplaceAll(content, os.Getenv("XDG_STATE_HOME"), ""), grant) {
+					t.Errorf("%s: %s has %s", client.Name, name, content)
+				}
 			}
-		}
-		if files := fixture.Read(t, u.home); len(files) != 1 {
-			t.Errorf("%s: wrote %v", client.Name, files)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/filewright/filewright/internal/clients/configfile"
+	"github.com/filewright/filewright/internal/hook"
 )
 
 func opencode() Client {
@@ -23,6 +24,7 @@ func opencode() Client {
 				}, opencodeRules(s)...)
 			},
 		}},
+		plugin: &plugin{client: hook.Opencode(), paths: inHome("XDG_CONFIG_HOME", ".config", "opencode/plugins/filewright.js")},
 		add: func(launch Launch) []string {
 			return slices.Concat([]string{"opencode", "mcp", "add", serverName, "--"}, launch.Command)
 		},

@@ -30,6 +30,9 @@ type receipt struct {
 	Rules []rule `json:"rules,omitempty"`
 	// Tables were made to hold settings.
 	Tables []configfile.Key `json:"tables,omitempty"`
+	// EmptyHooks are the lists of hooks, and their table, that the person had with nothing in them.
+	// Any other goes with its last hook.
+	EmptyHooks []configfile.Key `json:"emptyHooks,omitempty"`
 	// MadeFile is set if there was no file. Folders were made for it, innermost first.
 	MadeFile bool     `json:"madeFile,omitempty"`
 	Folders  []string `json:"folders,omitempty"`
@@ -96,9 +99,7 @@ func (r *receipt) noteReplaced(key configfile.Key, before, after *configfile.Doc
 	}
 }
 
-func (r receipt) made(table configfile.Key) bool {
-	return slices.ContainsFunc(r.Tables, func(made configfile.Key) bool { return slices.Equal(made, table) })
-}
+func (r receipt) made(table configfile.Key) bool { return containsKey(r.Tables, table) }
 
 // keepLayout records how to get from the text that takeOut gives to the one that it should.
 func (r *receipt) keepLayout(got, want string) {
@@ -108,13 +109,16 @@ func (r *receipt) keepLayout(got, want string) {
 }
 
 // takeOut returns a config without what Install put in. A rule that the person has changed is theirs, and stays.
-func (r receipt) takeOut(doc configfile.Document, entry configfile.Key) (string, error) {
+func (r receipt) takeOut(doc configfile.Document, f file) (string, error) {
+	if err := takeOutHooks(&doc, f.hooks.find, r.EmptyHooks); err != nil {
+		return "", err
+	}
 	for _, rule := range slices.Backward(r.Rules) {
 		if err := r.deleteRule(&doc, rule); err != nil {
 			return "", err
 		}
 	}
-	if err := r.revertEntry(&doc, entry); err != nil {
+	if err := r.revertEntry(&doc, f.entry); err != nil {
 		return "", err
 	}
 	source := doc.Text()
@@ -132,6 +136,9 @@ func (r receipt) takeOut(doc configfile.Document, entry configfile.Key) (string,
 
 // revertEntry deletes an entry that Install made, and gives the person's own its settings back.
 func (r receipt) revertEntry(doc *configfile.Document, entry configfile.Key) error {
+	if entry == nil {
+		return nil
+	}
 	if !r.HadEntry || !doc.Root().At(entry...).Exists() {
 		return r.delete(doc, entry)
 	}
@@ -179,16 +186,22 @@ func receiptPath(config string) string {
 	return filepath.Join(filewright.DefaultStateDir(), "setup", hashOf(workspace.RealPath(config))[:32]+".json")
 }
 
-// loadReceipt takes a receipt that it cannot read, or that is about another entry, for a missing one.
-func (f file) loadReceipt(config configCopy) (r receipt, found bool) {
-	stored, err := readContent(receiptPath(config.path))
+// readReceipt takes a receipt that it cannot read for a missing one.
+func readReceipt(config string) (r receipt, found bool) {
+	stored, err := readContent(receiptPath(config))
 	if err != nil || json.Unmarshal([]byte(stored.raw), &r) != nil || r.Version != receiptVersion {
 		return receipt{}, false
 	}
-	if r.GivenBack != "" && r.GivenBack != hashOfCommand(config.doc.Root().At(f.entry...)) {
+	return r, true
+}
+
+// loadReceipt also takes a receipt that is about another entry for a missing one.
+func (f file) loadReceipt(config configCopy) (receipt, bool) {
+	r, found := readReceipt(config.path)
+	if r.GivenBack != "" && r.GivenBack != hashOfCommand(f.entryIn(config.doc.Root())) {
 		return receipt{}, false
 	}
-	return r, true
+	return r, found
 }
 
 // saveReceipt stores a config's receipt, or with nil deletes it.

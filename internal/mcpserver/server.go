@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/hook"
 	"github.com/filewright/filewright/internal/tools"
 )
 
@@ -40,6 +41,8 @@ type Config struct {
 	StandIn bool
 	// NoHistory keeps the server's instructions from promising an undo.
 	NoHistory bool
+	// Hooks is where a client's hooks say which conversation and turn a call belongs to. It may be the zero value.
+	Hooks hook.State
 	// KeyFile, if set, holds the key with which servers that stand in for each other sign their questions.
 	// It is made when it is first needed.
 	KeyFile string
@@ -52,7 +55,9 @@ type Config struct {
 
 // Server is an MCP server.
 type Server struct {
-	config  Config
+	config Config
+	// id tells the changes of this run from those of any other.
+	id      string
 	sdk     *mcp.Server
 	roots   clientRoots
 	tickets *tickets
@@ -63,7 +68,7 @@ type Server struct {
 // New returns a server. It answers tools/list and tools/call itself, because registering the tools with
 // the SDK costs every start a check of each schema, and every result two more passes over its text.
 func New(config Config) *Server {
-	s := &Server{config: config, tickets: newTickets(config.KeyFile, config.Env.Log), running: make(chan struct{}, maxRunningCalls)}
+	s := &Server{config: config, id: newServerID(), tickets: newTickets(config.KeyFile, config.Env.Log), running: make(chan struct{}, maxRunningCalls)}
 	s.roots = clientRoots{apply: config.ClientRoots, absent: config.NoClientRoots, log: config.Env.Log}
 	s.sdk = mcp.NewServer(&mcp.Implementation{Name: "filewright", Version: config.Version}, &mcp.ServerOptions{
 		Instructions:            instructions(config),
@@ -159,7 +164,7 @@ func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (mcp.Result
 	ctx, release := whileClientWaits(ctx)
 	defer release()
 	started := time.Now()
-	reply, ask := s.run(ctx, tool, req)
+	reply, ask := s.run(s.withOrigin(ctx, tool, req), tool, req)
 	if ask != nil {
 		return ask, nil
 	}

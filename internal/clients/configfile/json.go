@@ -189,29 +189,18 @@ func (m newMember) intoEmpty(source string, object *hujson.Value) string {
 
 // afterLast follows the last member's manner: on a line of its own or not, and with a trailing comma or not.
 func (m newMember) afterLast(source string, object *hujson.Value) string {
-	members := membersOf(object)
-	last := members[len(members)-1]
-	end := last.Value.EndOffset
-	if !startsLine(source, last.Name.StartOffset) {
-		return splice(source, end, end, ", "+m.oneLine())
+	parts := partsOf(object)
+	last := parts[len(parts)-1]
+	if !startsLine(source, last.start) {
+		return splice(source, last.end, last.end, ", "+m.oneLine())
 	}
-	at, _ := lastLineBreak(source, object)
-	lines := m.lines(indentAt(source, last.Name.StartOffset))
-	if _, trailingComma := commaAfter(source, last); trailingComma {
-		return splice(source, at, at, lines+",")
-	}
-	return splice(splice(source, at, at, lines), end, end, ",")
-}
-
-func commaAfter(source string, member hujson.ObjectMember) (offset int, found bool) {
-	offset = member.Value.EndOffset + len(member.Value.AfterExtra)
-	return offset, source[offset] == ','
+	return withLinesAfter(source, object, last, m.lines(indentAt(source, last.start)))
 }
 
 // delete takes out every member of that name, or an earlier one would come to count.
 func (j jsonSyntax) delete(key Key) string {
 	object, rest, index := descend(j.top, key)
-	source := withoutMember(j.source, object, index)
+	source := withoutPart(j.source, object, index)
 	if !slices.ContainsFunc(membersOf(object)[:index], func(earlier hujson.ObjectMember) bool { return nameOf(earlier) == rest[0] }) {
 		return source
 	}
@@ -220,36 +209,4 @@ func (j jsonSyntax) delete(key Key) string {
 		return source // it fails the check of the edit
 	}
 	return jsonSyntax{source, top}.delete(key)
-}
-
-// withoutMember takes out a member and one comma, and leaves the comments around it. It works from the
-// end of the source towards its start, so that the offsets hold.
-func withoutMember(source string, object *hujson.Value, index int) string {
-	members := membersOf(object)
-	start, end := members[index].Name.StartOffset, members[index].Value.EndOffset
-	comma, hasComma := commaAfter(source, members[index])
-	removed := len(source)
-	if hasComma {
-		source = splice(source, comma, comma+1, "")
-	}
-	lineBreak, nextLine := lineEnd(source, end)
-	switch {
-	case startsLine(source, start) && isBlank(source[end:lineBreak]):
-		start, end = lineStart(source, start), nextLine
-	case startsLine(source, start), index == 0:
-		end = len(source) - len(strings.TrimLeft(source[end:], " \t"))
-	default:
-		start = len(strings.TrimRight(source[:start], " \t"))
-	}
-	source = splice(source, start, end, "")
-	removed -= len(source)
-
-	if !hasComma && index > 0 {
-		comma, _ := commaAfter(source, members[index-1])
-		return splice(source, comma, comma+1, "")
-	}
-	if inside, brace := object.StartOffset+1, object.EndOffset-1-removed; isBlank(source[inside:brace]) {
-		return splice(source, inside, brace, "")
-	}
-	return source
 }

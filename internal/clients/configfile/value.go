@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -26,6 +27,18 @@ func Strings(items ...string) Value {
 	return Value{list}
 }
 
+// Int returns a whole number as a value, for a JSON document.
+func Int(n int) Value { return Value{json.Number(strconv.Itoa(n))} }
+
+// Table returns a table with some settings.
+func Table(settings map[string]Value) Value {
+	table := make(map[string]any, len(settings))
+	for name, value := range settings {
+		table[name] = value.data
+	}
+	return Value{table}
+}
+
 // At returns what lies inside a table, by the names of the tables on the way.
 func (v Value) At(names ...string) Value {
 	for _, name := range names {
@@ -46,6 +59,12 @@ func (v Value) IsTable() bool {
 
 // IsEmptyTable reports whether the value is a table that holds nothing.
 func (v Value) IsEmptyTable() bool { return v.IsTable() && len(v.Names()) == 0 }
+
+// IsList reports whether the value is a list.
+func (v Value) IsList() bool {
+	_, is := v.data.([]any)
+	return is
+}
 
 // Is reports whether the value is this boolean.
 func (v Value) Is(want bool) bool {

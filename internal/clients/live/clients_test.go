@@ -27,6 +27,11 @@ type client struct {
 	prefix string
 	// command runs one turn. approval is what the person adds so that it changes files without asking.
 	command, approval []string
+	// freeHand is the same for its own tools and for hooks too.
+	freeHand []string
+	// shell and write return calls of its own tools.
+	shell func(command string) call
+	write func(path, line string) call
 	// In variables and files, $MODEL is the model's URL and $PROJECT the open project. files are in the home.
 	variables []string
 	files     fixture.Tree
@@ -35,6 +40,11 @@ type client struct {
 var claudeCode = client{
 	name: "claude-code", prefix: "mcp__filewright__",
 	command: []string{"claude", "-p", "go"}, approval: []string{"--allowedTools", "mcp__filewright"},
+	freeHand: []string{"--allowedTools", "mcp__filewright", "Bash", "Write"},
+	shell:    func(command string) call { return call{builtIn + "Bash", object{"command": command}} },
+	write: func(path, line string) call {
+		return call{builtIn + "Write", object{"file_path": path, "content": line + "\n"}}
+	},
 	variables: []string{
 		"ANTHROPIC_BASE_URL=$MODEL", "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
 		"MCP_TIMEOUT=120000", "CLAUDE_CODE_MCP_STARTUP_WAIT_MS=120000", // or on a slow machine its first request goes out without us
@@ -44,8 +54,16 @@ var claudeCode = client{
 var codex = client{
 	name: "codex", prefix: "mcp__filewright__",
 	// "required" makes it wait for the server, however slow the machine is.
-	command:   []string{"codex", "exec", "go", "-c", "mcp_servers.filewright.required=true", "-c", "mcp_servers.filewright.startup_timeout_sec=120"},
-	approval:  []string{"-c", `mcp_servers.filewright.default_tools_approval_mode="approve"`},
+	command:  []string{"codex", "exec", "go", "-c", "mcp_servers.filewright.required=true", "-c", "mcp_servers.filewright.startup_timeout_sec=120"},
+	approval: []string{"-c", `mcp_servers.filewright.default_tools_approval_mode="approve"`},
+	freeHand: []string{"--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust"},
+	// It reports the end of a command only if that comes while it waits.
+	shell: func(command string) call {
+		return call{builtIn + "exec_command", object{"cmd": command, "yield_time_ms": 30_000}}
+	},
+	write: func(path, line string) call {
+		return call{builtIn + "apply_patch", object{"patch": "*** Begin Patch\n*** Add File: " + path + "\n+" + line + "\n*** End Patch"}}
+	},
 	variables: []string{"SCRIPTED_KEY=dummy"},
 	files: fixture.Tree{".codex/config.toml": `model_provider = "scripted"
 check_for_update_on_startup = false
@@ -63,6 +81,11 @@ wire_api = "responses"
 var gemini = client{
 	name: "gemini", prefix: "mcp_filewright_",
 	command: []string{"gemini", "--model", "gemini-3-pro-preview", "--prompt", "go"}, approval: []string{"--approval-mode", "yolo"},
+	freeHand: []string{"--approval-mode", "yolo"},
+	shell:    func(command string) call { return call{builtIn + "run_shell_command", object{"command": command}} },
+	write: func(path, line string) call {
+		return call{builtIn + "write_file", object{"file_path": path, "content": line + "\n"}}
+	},
 	variables: []string{"GOOGLE_GEMINI_BASE_URL=$MODEL", "GEMINI_API_KEY=dummy", "GEMINI_CLI_NO_RELAUNCH=1"},
 	files: fixture.Tree{
 		".gemini/trustedFolders.json": `{"$PROJECT": "TRUST_FOLDER"}`,
@@ -78,6 +101,12 @@ var gemini = client{
 var opencode = client{
 	name: "opencode", prefix: "filewright_",
 	command: []string{"opencode", "run", "--model", "anthropic/claude-sonnet-4-5", "--title", "test", "go"},
+	shell: func(command string) call {
+		return call{builtIn + "bash", object{"command": command, "description": "a step"}}
+	},
+	write: func(path, line string) call {
+		return call{builtIn + "write", object{"filePath": path, "content": line + "\n"}}
+	},
 	variables: []string{
 		`OPENCODE_CONFIG_CONTENT={"provider": {"anthropic": {"options": {"baseURL": "$MODEL/v1", "apiKey": "dummy"}}}, "experimental": {"mcp_timeout": 120000}}`,
 		"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
@@ -88,11 +117,11 @@ var opencode = client{
 // person has one client and two projects. They set Filewright up in one, and open the client in the other.
 // Their shell moves Filewright's config and history with the XDG variables.
 type person struct {
-	t               *testing.T
-	client          client
-	model           *model
-	env             []string
-	elsewhere, open string
+	t                     *testing.T
+	client                client
+	model                 *model
+	env                   []string
+	home, elsewhere, open string
 }
 
 func newPerson(t *testing.T, c client, project fixture.Tree, script ...call) *person {
@@ -103,6 +132,7 @@ func newPerson(t *testing.T, c client, project fixture.Tree, script ...call) *pe
 	for name, content := range c.files {
 		fixture.Tree{name: fill(content)}.Write(t, home)
 	}
+	p.home = home
 	p.env = []string{
 		"HOME=" + home, "TMPDIR=" + home + "/tmp", "XDG_CONFIG_HOME=" + home + "/config", "XDG_STATE_HOME=" + home + "/state",
 		"PATH=" + os.Getenv("MCP_CLIENTS") + ":/usr/bin:/bin", "SHELL=/bin/sh", "LANG=C.UTF-8", "DO_NOT_TRACK=1",
@@ -212,7 +242,7 @@ func TestAClientReadsEditsAndIsUndone(t *testing.T) {
 
 			// The client may have rewritten its config by now.
 			p.filewright(p.elsewhere, "setup", c.name, "--remove")
-			if report := p.filewright(p.open, "doctor"); strings.Contains(report, "set up in") {
+			if report := p.filewright(p.open, "doctor"); strings.Contains(report, "set up in") || strings.Contains(report, " hooks ") {
 				t.Errorf("after --remove:\n%s", report)
 			}
 		})

@@ -17,10 +17,20 @@ import (
 
 type object = fixture.Object
 
-// call is a step of a script: a call of one of Filewright's tools.
+// call is a step of a script: a call of one of Filewright's tools, or with the prefix builtIn of the client's own.
 type call struct {
 	tool string
 	args object
+}
+
+const builtIn = "/"
+
+// nameOf returns the client's name for a step's tool.
+func (m *model) nameOf(step *call) string {
+	if name, isBuiltIn := strings.CutPrefix(step.tool, builtIn); isBuiltIn {
+		return name
+	}
+	return m.prefix + step.tool
 }
 
 // model plays a script through the APIs of Anthropic, OpenAI and Gemini, and then says "done".
@@ -95,7 +105,7 @@ func (m *model) anthropic(w http.ResponseWriter, body string) {
 	message["content"] = []object{}
 	block, delta, reason := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "done"}, "end_turn"
 	if step, id := m.next(body); step != nil {
-		block = object{"type": "tool_use", "id": id, "name": m.prefix + step.tool, "input": object{}}
+		block = object{"type": "tool_use", "id": id, "name": m.nameOf(step), "input": object{}}
 		delta, reason = object{"type": "input_json_delta", "partial_json": encode(step.args)}, "tool_use"
 	}
 	sendEvents(w,
@@ -112,7 +122,11 @@ func (m *model) anthropic(w http.ResponseWriter, body string) {
 func (m *model) openAI(w http.ResponseWriter, body string) {
 	item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": "done"}}}
 	if step, id := m.next(body); step != nil {
-		code := fmt.Sprintf("// @exec: {\"yield_time_ms\": %d}\ntext(await tools.%s%s(%s))", patience.Milliseconds(), m.prefix, step.tool, encode(step.args))
+		args := encode(step.args)
+		if step.tool == builtIn+"apply_patch" { // it takes a text
+			args += ".patch"
+		}
+		code := fmt.Sprintf("// @exec: {\"yield_time_ms\": %d}\ntext(await tools.%s(%s))", patience.Milliseconds(), m.nameOf(step), args)
 		item = object{"type": "custom_tool_call", "name": "exec", "call_id": id, "input": code}
 	}
 	response := object{"id": fmt.Sprint("resp_", len(body))}
@@ -126,7 +140,7 @@ func (m *model) openAI(w http.ResponseWriter, body string) {
 func (m *model) gemini(body string) object {
 	part := object{"text": "done"}
 	if step, id := m.next(body); step != nil {
-		part = object{"functionCall": object{"id": id, "name": m.prefix + step.tool, "args": step.args}}
+		part = object{"functionCall": object{"id": id, "name": m.nameOf(step), "args": step.args}}
 	}
 	return object{"candidates": []object{{"finishReason": "STOP", "content": object{"role": "model", "parts": []object{part}}}}}
 }

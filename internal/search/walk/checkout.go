@@ -51,6 +51,16 @@ func ReadCheckout(dir Dir, abs string) (checkout Checkout) {
 	return checkout
 }
 
+// IsLinkedCheckout reports whether the folder at an absolute path is a [Checkout] that is Linked.
+func IsLinkedCheckout(abs string) bool {
+	dir, err := openOutside(abs)
+	if err != nil {
+		return false
+	}
+	defer dir.Close()
+	return ReadCheckout(dir, abs).Linked
+}
+
 // commonStore returns the store that holds info/exclude for a checkout with the given store, and whether that is another one.
 func commonStore(store string) (common string, linked bool) {
 	if named := readOutside(store, "commondir").text; named != "" {
