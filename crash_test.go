@@ -33,7 +33,7 @@ func fromCall(first int, fault func() error) func(int, string, string) error {
 func afterOneStep(fault func() error) func(int, string, string) error {
 	stepped := ""
 	return func(_ int, op, path string) error {
-		if op == "syncdir" || op == "mkdir" {
+		if op == "sync" || op == "syncdir" || op == "mkdir" {
 			return nil
 		}
 		stepped = cmp.Or(stepped, path)

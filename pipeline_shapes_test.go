@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -204,6 +205,18 @@ func shapes() []shape {
 		{name: "undo of a move over a tree", earlier: moving("d", "t"), change: undoing("")},
 		{name: "undo of a move into new folders", earlier: moving("a", "n/m/a"), change: undoing("")},
 		{name: "undo of a patch", earlier: shuffle, change: undoing("")},
+		{name: "undo of a command", earlier: commanding("chmod -R go-rx d b; echo more >>a; rm t/x"), change: undoing("")},
+	}
+}
+
+// commanding records a shell script.
+func commanding(script string) action {
+	return func(w *filewright.Workspace) (*filewright.Change, error) {
+		shell := exec.Command("sh", "-ec", script)
+		shell.Dir = w.Roots()[0].Dir
+		err := errors.Join(w.BeginCommand(context.Background(), filewright.Command{}), shell.Run())
+		_, endErr := w.EndCommand(context.Background(), filewright.Command{})
+		return nil, errors.Join(err, endErr)
 	}
 }
 

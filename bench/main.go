@@ -14,8 +14,8 @@ import (
 )
 
 func main() {
-	only := flag.String("only", "server,outlines,checks,misses,changes,search,tokens", "the groups to run")
-	tree := flag.String("tree", "", "the unpacked Linux source, for the group search")
+	only := flag.String("only", "server,outlines,checks,misses,changes,search,recording,tokens", "the groups to run")
+	tree := flag.String("tree", "", "the unpacked Linux source, for the groups search and recording")
 	released := flag.String("released", "", "a binary of the first release, for the group tokens; by default this build with --profile full")
 	flag.Parse()
 	missed, err := run(strings.Split(*only, ","), *tree, *released)
@@ -53,7 +53,7 @@ func run(only []string, tree, released string) (missed int, err error) {
 		run  func() error
 	}{
 		{"server", b.server}, {"outlines", b.outlines}, {"checks", b.checks}, {"misses", b.misses}, {"changes", b.changes}, {"search", b.search},
-		{"tokens", func() error { return b.tokens(released) }},
+		{"recording", b.recording}, {"tokens", func() error { return b.tokens(released) }},
 	}
 	for _, group := range groups {
 		if slices.Contains(only, group.name) {

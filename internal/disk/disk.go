@@ -257,6 +257,17 @@ func SyncDir(path string) error {
 	return change("syncdir", path, func() error { return syncDir(path) })
 }
 
+// SyncEntry does what it can to make the content and mode of a file or folder durable. Not every system
+// syncs what is open for reading.
+func SyncEntry(path string) {
+	if f, _, err := Open(path); err == nil {
+		_ = change("sync", path, f.Sync)
+		f.Close()
+	} else if errors.Is(err, ErrNotRegular) {
+		_ = SyncDir(path)
+	}
+}
+
 // ReadMeta returns the metadata of the entry that info describes.
 func ReadMeta(path string, info Info) (Meta, error) {
 	meta := Meta{Mode: info.Mode, Owner: &info.Owner, ModTime: info.ModTime}
@@ -268,8 +279,8 @@ func ReadMeta(path string, info Info) (Meta, error) {
 	return meta, pathError("getxattr", path, err)
 }
 
-// SetMode gives a file or folder another mode, durably if that is asked for.
-func SetMode(path string, kind Kind, mode fs.FileMode, durably bool) error {
+// SetMode gives a file or folder another mode.
+func SetMode(path string, kind Kind, mode fs.FileMode) error {
 	return change("chmod", path, func() error {
 		var entry *os.File
 		var err error
@@ -285,9 +296,6 @@ func SetMode(path string, kind Kind, mode fs.FileMode, durably bool) error {
 		lost, err := setMeta(entry, Meta{Mode: mode})
 		if len(lost) > 0 {
 			return fs.ErrPermission
-		}
-		if durably {
-			_ = entry.Sync() // not every system syncs what is open for reading
 		}
 		return err
 	})

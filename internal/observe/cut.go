@@ -44,6 +44,7 @@ func (c *cut) take() error {
 	if err != nil {
 		return err
 	}
+	looked := history.FirstIDAt(time.Now())
 	if !c.snapshot.HasPast() {
 		c.ledger.Calls, c.ledger.Pieces, c.ending = nil, nil, nil // there is nothing to compare with
 	}
@@ -53,7 +54,7 @@ func (c *cut) take() error {
 			return err
 		}
 	}
-	c.ledger.Head = head
+	c.ledger.Head, c.ledger.Looked = head, looked
 	return c.closeCalls(dead)
 }
 

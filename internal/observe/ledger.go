@@ -32,9 +32,11 @@ type ledger struct {
 	Head string     `json:"head,omitempty"`
 	Mark watch.Mark `json:"mark,omitzero"`
 	// The snapshot has the effect of each change in the history that is before Since, or is among Seen.
-	Since   history.ID   `json:"since,omitempty"`
-	Seen    []history.ID `json:"seen,omitempty"`
-	Refusal *refusal     `json:"refusal,omitempty"`
+	Since history.ID   `json:"since,omitempty"`
+	Seen  []history.ID `json:"seen,omitempty"`
+	// Looked is when the scan ended. It may also have the effect of other changes from before then.
+	Looked  history.ID `json:"looked,omitempty"`
+	Refusal *refusal   `json:"refusal,omitempty"`
 }
 
 func decodeLedger(rider snapshot.Rider) *ledger {

@@ -3,7 +3,6 @@ package observe
 import (
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -37,18 +36,14 @@ type replay struct {
 	*cut
 	// played has the paths that those changes have touched.
 	played map[string]version
-	// gaps is the stretch before the change that is being played.
-	gaps map[string]difference
 }
 
 // replay returns the stretches between the last cut and this one, oldest first.
 func (c *cut) replay(own []ownChange) (stretches []stretch) {
 	r := &replay{cut: c, played: map[string]version{}}
 	for _, change := range own {
-		r.gaps = map[string]difference{}
-		r.play(change)
-		if len(r.gaps) > 0 {
-			stretches = append(stretches, stretch{change.ID, sortedByPath(r.gaps)})
+		if gaps := r.play(change); len(gaps) > 0 {
+			stretches = append(stretches, stretch{change.ID, sortedByPath(gaps)})
 		}
 	}
 	rest := map[string]difference{}
@@ -101,82 +96,14 @@ func (r *replay) compare(differences map[string]difference, path string, found v
 	differences[path] = difference{path, expected, found}
 }
 
+const usualUmask = 0o022
+
 // likelyMode guesses what the umask made of a new entry's mode.
 func likelyMode(made, later version) fs.FileMode {
-	const usualUmask = 0o022
 	if later.Kind == made.Kind && later.Meta.Mode&^made.Meta.Mode == 0 {
 		return later.Meta.Mode
 	}
 	return made.Meta.Mode &^ usualUmask
-}
-
-// play plays a change in the order of its steps: what clears the way for a move, the move, and what
-// then fills the place that it left.
-func (r *replay) play(change ownChange) {
-	if change.unsure || change.Interrupted {
-		r.acceptAll(change.Change)
-		return
-	}
-	var later []history.Entry
-	for _, entry := range change.Entries {
-		if change.Move != nil && within(filepath.ToSlash(string(change.Move.From)), filepath.ToSlash(string(entry.Path))) {
-			later = append(later, entry)
-		} else {
-			r.playEntry(change.Change, entry)
-		}
-	}
-	if change.Move != nil {
-		r.playMove(change.Move)
-	}
-	for _, entry := range later {
-		r.playEntry(change.Change, entry)
-	}
-}
-
-func (r *replay) playEntry(change *history.Change, entry history.Entry) {
-	path, inside := r.relative(entry.Path)
-	expected, known := r.expected(path)
-	if !inside || !known {
-		return
-	}
-	before, after := recordedVersion(change, entry.Before), recordedVersion(change, entry.After)
-	if expected.sameAs(after) && !expected.sameAs(before) {
-		return // it was made during the last scan, which has seen it
-	}
-	if expected.excluded == "" && (before.Kind != disk.File || before.content != nil) {
-		r.compare(r.gaps, path, before)
-	}
-	if after.Kind == expected.Kind && after.Kind == disk.Dir {
-		after.excluded = expected.excluded
-	}
-	r.played[path] = after
-}
-
-// playMove moves what is expected. The record has no content, so a command's earlier edit of a moved file
-// shows in the next stretch, under the new name.
-func (r *replay) playMove(move *history.Move) {
-	from, startsInRoot := r.relative(move.From)
-	to, endsInRoot := r.relative(move.To)
-	source, sourceKnown := r.expected(from)
-	target, _ := r.expected(to)
-	sourceKnown = sourceKnown && startsInRoot
-	switch {
-	case endsInRoot && target.Kind != disk.Absent && source.Kind == disk.Absent: // the last scan has seen it
-	case sourceKnown && source.Kind != disk.Absent:
-		for _, path := range r.expectedTree(from) {
-			if endsInRoot {
-				r.played[to+path[len(from):]], _ = r.expected(path)
-			}
-			r.played[path] = version{}
-		}
-	case endsInRoot:
-		// It came from where no snapshot looks, or a command has made it since the last one.
-		for _, path := range r.acceptTree(to) {
-			if made := from + path[len(to):]; sourceKnown {
-				r.gaps[made] = difference{path: made, after: r.played[path]}
-			}
-		}
-	}
 }
 
 // expectedTree returns a path, and all that may be expected inside it.
@@ -211,12 +138,11 @@ func (r *replay) acceptAll(change *history.Change) {
 	}
 }
 
-func (r *replay) acceptTree(top string) []string {
-	paths := slices.AppendSeq([]string{top}, r.snapshot.Now().Inside(top))
-	for _, path := range paths {
+func (r *replay) acceptTree(top string) {
+	r.accept(top)
+	for path := range r.snapshot.Now().Inside(top) {
 		r.accept(path)
 	}
-	return paths
 }
 
 func (r *replay) accept(path string) { r.played[path], _ = r.now(path) }

@@ -314,7 +314,11 @@ func (c *commit) alter(s *step) error {
 	case history.Rename:
 		return disk.Rename(string(c.record.Move.From), path)
 	case history.SetMode:
-		return disk.SetMode(path, s.node.After.Kind, s.node.After.Meta.Mode, c.volumes == nil)
+		err := disk.SetMode(path, s.node.After.Kind, s.node.After.Meta.Mode)
+		if c.volumes == nil {
+			disk.SyncEntry(path)
+		}
+		return err
 	}
 	c.note("%s was written in place.", s.node.Path)
 	// The record's copy serves, since an earlier step may have altered the file that the content came from.

@@ -29,7 +29,7 @@ func (s *settlement) rollBack() (findings []finding, altered bool, _ error) {
 				altered = true
 				found.standing, err = s.takeBack(i, step)
 			} else if err == nil && found.standing == asBefore && step.Action == history.Overwrite {
-				syncFile(string(step.Path)) // an earlier rollback may have died before its sync
+				disk.SyncEntry(string(step.Path)) // an earlier rollback may have died before its sync
 			}
 			// A name came or went between the look and the rename.
 			overtaken := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist)
@@ -59,7 +59,7 @@ func (s *settlement) takeBack(index int, step history.Step) (standing, error) {
 		return asBefore, overwrite(path, s.stored(s.entries[step.Path].Before))
 	case history.SetMode:
 		old := s.entries[step.Path].Before
-		return asBefore, disk.SetMode(path, old.Kind, old.Meta.Mode, true)
+		return asBefore, disk.SetMode(path, old.Kind, old.Meta.Mode)
 	case history.Rename:
 		return s.moveBack()
 	}
@@ -184,12 +184,4 @@ func (s *settlement) restoreFolder(step history.Step, path history.Path, missing
 		_, err = disk.SetDirMeta(string(path), s.entries[path].Before.Meta) // last, since that may close it
 	}
 	return complete, err
-}
-
-// syncFile does what it can: not every system syncs a file that is open for reading.
-func syncFile(path string) {
-	if f, _, err := disk.OpenSeen(path); err == nil {
-		_ = f.Sync()
-		f.Close()
-	}
 }

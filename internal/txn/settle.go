@@ -224,8 +224,8 @@ func (s *settlement) takeAllBack() error {
 // syncAll makes the tree durable as it stands, before the journal says that it is so.
 func (s *settlement) syncAll() error {
 	for _, step := range s.record.Steps {
-		if step.Action == history.Overwrite {
-			syncFile(string(step.Path)) // its writer may have died before its own sync
+		if step.Action == history.Overwrite || step.Action == history.SetMode {
+			disk.SyncEntry(string(step.Path)) // its writer may have died before its own sync
 		}
 	}
 	return syncFolders(append(stepFolders(&s.record), s.refilled...))
