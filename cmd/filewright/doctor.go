@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -168,7 +169,8 @@ func (d *doctor) hooks(client clients.Client, hooks clients.Entry) {
 		d.row("", "", "Run: filewright setup "+client.Name+" --install")
 		return
 	}
-	d.verdict(client, label, "in "+text.QuoteName(hooks.File), hooks)
+	lastRun := either(hooks.LastRun.IsZero(), "no run is known", "last run "+hooks.LastRun.Format(time.DateTime))
+	d.verdict(client, label, fmt.Sprintf("in %s (%s)", text.QuoteName(hooks.File), lastRun), hooks)
 }
 
 // verdict shows where something is set up, and what is wrong with it.

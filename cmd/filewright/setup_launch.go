@@ -149,7 +149,7 @@ func interpretLaunch(words []string) (clients.Launch, error) {
 		launch.Tools = append(launch.Tools, clients.Tool{Name: tool.Name, Writes: tool.Effect != tools.Reads, Destroys: tool.Effect == tools.Sets || tool.Effect == tools.Alters})
 	}
 	launch.LongReplies = !s.serve.official() && s.profile != profiles.Agent
-	launch.NoRecording = s.options.NoHistory || s.options.ReadOnly
+	launch.StateDir, launch.NoRecording = s.stateDir(), s.options.NoHistory || s.options.ReadOnly
 	return launch, nil
 }
 

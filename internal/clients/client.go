@@ -96,6 +96,8 @@ type Launch struct {
 	Command []string
 	// Hook is the settings that follow "filewright hook CLIENT", so that it uses the server's history and policy.
 	Hook []string
+	// StateDir is where the server keeps the history.
+	StateDir string
 	// NoRecording is set if the server keeps no history or writes nothing, so that a hook would have nothing to do.
 	NoRecording bool
 	// Folders are the roots that Command names.

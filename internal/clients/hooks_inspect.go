@@ -92,9 +92,12 @@ func (e *Entry) checkHookCommand(words []string, client hook.Client, server Laun
 	}
 	// A hook reads its settings as a server does.
 	own, err := interpret(slices.Concat([]string{program, "serve"}, settings))
-	switch {
-	case err != nil:
+	if err != nil {
 		e.addCurable("they would record nothing: " + err.Error())
+		return
+	}
+	e.LastRun = hook.NewState(own.StateDir).LastEvent(client)
+	switch {
 	case own.NoRecording:
 		e.addLasting("they record nothing with no-history or read-only set")
 	case server.Command != nil && !slices.Equal(words[1:], hookCommand(client, server)[1:]):

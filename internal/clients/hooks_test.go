@@ -190,6 +190,19 @@ func TestInspectSaysWhatIsWrongWithTheHooks(t *testing.T) {
 	}
 }
 
+// The key is the one that Codex 0.177.3 gives the hook in its own listing.
+func TestCodexsTrustInTheHooksIsSeen(t *testing.T) {
+	u, _ := newHookUser(t, "codex")
+	u.write(`{"hooks": {"PreToolUse": [{"hooks": []}, {"hooks": [{"command": "filewright hook codex"}]}]}}`)
+	for settings, want := range map[string]string{"": "until you trust", `trusted_hash = "sha256:1"`: "[]", "enabled = false": "turned off"} {
+		fixture.Tree{".codex/config.toml": fmt.Sprintf("[hooks.state.%q]\n%s", u.path+":pre_tool_use:1:0", settings)}.Write(t, u.home)
+		hooks := u.client.Inspect(func([]string) (Launch, error) { return Launch{}, nil }).Hooks
+		if got := fmt.Sprint(hooks.Lasting); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", settings, got, want)
+		}
+	}
+}
+
 func oddWords() []string {
 	return []string{"plain", "", "a b", "it's", `"`, `\`, `\\'`, "$HOME", "${HOME}", "`id`", "*.{a,b}", "~", "a\nb", "é ‘x’", "#", "a;b|c&d", "a=b", "--%", "1e3"}
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/filewright/filewright/internal/clients/configfile"
 	"github.com/filewright/filewright/internal/fault"
@@ -33,6 +34,8 @@ type Entry struct {
 	Reinstall bool
 	// Lasting are the problems that only the person can cure.
 	Lasting []string
+	// LastRun is when the client last ran the hooks, as far as their state tells. It is zero for a server.
+	LastRun time.Time
 }
 
 // Managed reports whether this is the entry that Install writes and Remove takes out.

@@ -55,7 +55,8 @@ export const Filewright = async ({ client, directory }) => {
     const reply = await runHook(event)
     const message = reply.systemMessage
     if (message) {
-      // Without a screen there is no toast, and only the log has it.
+      // 'opencode run' shows no toast, and any other command may have a screen that printing would spoil.
+      if (process.argv.includes("run")) console.error(message)
       client.tui.showToast({ body: { message, variant: "warning", duration: 15_000 } }).catch(() => {})
       client.app.log({ body: { service: "filewright", level: "warn", message } }).catch(() => {})
     }

@@ -26,7 +26,7 @@ type conversation struct {
 
 func (s State) conversation(client, id string) conversation {
 	hash := hashOf(client, id)
-	return conversation{s.conversations().sub(hash), hash}
+	return conversation{s.conversations().sub(client + "." + hash), hash}
 }
 
 func (c conversation) exists() bool {

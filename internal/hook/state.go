@@ -12,12 +12,14 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/filewright/filewright/internal/fault"
 )
 
 // State is what hooks leave for each other and for the server, below hooks/v1 in the state directory:
 //
-//	conversations/HASH/   a [conversation]
-//	announced/            the calls of MCP tools that are on their way (see [State.Origin])
+//	conversations/CLIENT.HASH/   a [conversation]
+//	announced/                   the calls of MCP tools that are on their way (see [State.Origin])
 //
 // Each fact is a small JSON file of its own that appears by a rename, so hooks that run at once need no
 // lock, and a kill leaves nothing torn. A file that does not parse counts as missing. No file holds a
@@ -39,6 +41,16 @@ const announcementAge = 24 * time.Hour
 func (s State) expire(maxAge time.Duration) {
 	s.conversations().removeOlderThan(maxAge)
 	s.announced().removeOlderThan(min(maxAge, announcementAge))
+}
+
+// LastEvent returns when a client's hook last had something to note. It is zero if that is not known.
+func (s State) LastEvent(client Client) (last time.Time) {
+	for _, name := range s.conversations().list(client.Name + ".") {
+		if info, err := os.Lstat(s.conversations().path(name)); err == nil && info.ModTime().After(last) {
+			last = info.ModTime()
+		}
+	}
+	return last
 }
 
 // hashOf makes a file's name from text that came from outside.
@@ -75,15 +87,19 @@ func load[T any](f folder, name string) (value T, found bool) {
 
 // save does not sync: after a power cut, no command is under way.
 func save[T any](f folder, name string, value T) error {
-	raw, err := json.Marshal(value)
-	if err != nil {
-		return err
+	raw, _ := json.Marshal(value) // the state is made of strings, which always encode
+	if err := f.write(name, raw); err != nil {
+		return fault.Wrap(err, fault.IO, "its state cannot be written (%v). Mend that, or set up the client with another --state-dir.", err)
 	}
+	return nil
+}
+
+func (f folder) write(name string, raw []byte) error {
 	if err := os.MkdirAll(string(f), 0o700); err != nil {
 		return err
 	}
 	draft := "draft." + rand.Text()
-	err = os.WriteFile(f.path(draft), raw, 0o600)
+	err := os.WriteFile(f.path(draft), raw, 0o600)
 	if err == nil {
 		err = f.rename(draft, name)
 	}
