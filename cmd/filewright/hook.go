@@ -60,6 +60,16 @@ The exit status is always 0, and a hook takes at most 10 seconds.`,
 	return command
 }
 
+// hookMeantBy finds the client in a command line such as "--typo hook codex", in which the parser has taken
+// the name of the command for the value of a flag.
+func hookMeantBy(args []string) (client string, meant bool) {
+	i := slices.Index(args, "hook")
+	if i < 1 || i+1 == len(args) {
+		return "", false
+	}
+	return args[i+1], slices.Contains(hook.Names(), args[i+1])
+}
+
 // runHook answers the event on standard input. It writes nothing to standard error, which Gemini CLI
 // would take for the answer, and has no way to fail: to most clients the status 2 means "block this tool".
 func (a *app) runHook(ctx context.Context, args []string, flagErr error) {

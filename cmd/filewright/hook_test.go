@@ -39,11 +39,14 @@ func (h *hooked) command(args ...string) *exec.Cmd {
 	return command
 }
 
-// feed runs a hook, which must exit with 0 and write nothing to standard error.
+// feed runs a hook, which must exit with 0 and write nothing to standard error. args may leave out "hook".
 func (h *hooked) feed(input io.Reader, args ...string) string {
 	h.t.Helper()
 	var stderr strings.Builder
-	command := h.command(append([]string{"hook"}, args...)...)
+	if !slices.Contains(args, "hook") {
+		args = append([]string{"hook"}, args...)
+	}
+	command := h.command(args...)
 	command.Stdin, command.Stderr = input, &stderr
 	out, err := command.Output()
 	if err != nil || stderr.Len() > 0 || len(out) > 0 && !json.Valid(out) {
@@ -109,6 +112,7 @@ func TestAHookInTroubleSaysSoOnceAndExitsWithZero(t *testing.T) {
 		{args: nil, want: "must name one client"},
 		{args: []string{"emacs"}, want: "no hooks for emacs"},
 		{args: []string{"codex", "--fast"}, want: "unknown flag: --fast"},
+		{args: []string{"--fast", "hook", "codex"}, want: "before the word hook"},
 		{args: []string{"--history-age", "soon", "codex"}, want: "--history-age"},
 		{args: []string{"codex", "--config", filepath.Join(files, "broken.toml")}, want: "broken.toml"},
 		{args: []string{"codex", "--state-dir", filepath.Join(files, "file", "state")}, want: "file"},

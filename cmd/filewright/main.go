@@ -55,6 +55,10 @@ func run() int {
 	if err == nil {
 		return exitDone
 	}
+	if client, meant := hookMeantBy(os.Args[1:]); meant && !command.HasParent() {
+		a.runHook(ctx, []string{client}, errors.New("a flag before the word hook is unknown, or lacks its value"))
+		return exitDone
+	}
 	if status, printed := errors.AsType[exitError](err); printed {
 		return int(status)
 	}

@@ -85,11 +85,11 @@ type stage string
 
 const (
 	running stage = "running."
-	// ending calls have had their "after" event, and are being recorded.
+	// ending calls have had their "after" event, and are being recorded. One stays if that fails or is killed.
 	ending stage = "ending."
-	// abandoned calls had no "after" event in their turn. It may yet come, as for a long build in Codex.
-	abandoned stage = "abandoned."
 )
+
+func (s stage) file(key string) string { return string(s) + key }
 
 // pendingCall is what the "after" event must know of the "before".
 type pendingCall struct {
@@ -125,12 +125,10 @@ func newKey(call Call) string {
 // claim moves the latest call whose key has a prefix to the stage ending, and returns it. An earlier one
 // with the same input is running beside it, or was refused and never ran.
 func (c conversation) claim(prefix string) (pendingCall, bool) {
-	for _, from := range []stage{running, abandoned} {
-		for _, name := range slices.Backward(c.list(string(from) + prefix)) {
-			claimed := string(ending) + strings.TrimPrefix(name, string(from))
-			if c.rename(name, claimed) == nil {
-				return load[pendingCall](c.folder, claimed)
-			}
+	for _, name := range slices.Backward(c.list(running.file(prefix))) {
+		claimed := ending.file(strings.TrimPrefix(name, string(running)))
+		if c.rename(name, claimed) == nil {
+			return load[pendingCall](c.folder, claimed)
 		}
 	}
 	return pendingCall{}, false

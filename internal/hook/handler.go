@@ -104,7 +104,7 @@ func (h *Handler) before(ctx context.Context, event Event, c conversation) error
 			return err
 		}
 	}
-	coveredByParent := call.Parent != "" && len(c.list(string(running)+keyOfID(call.Parent))) > 0
+	coveredByParent := call.Parent != "" && len(c.list(running.file(keyOfID(call.Parent)))) > 0
 	if call.Ours || coveredByParent {
 		return nil
 	}
@@ -116,7 +116,7 @@ func (h *Handler) before(ctx context.Context, event Event, c conversation) error
 		return nil // such as a plan in the client's own folder
 	}
 	pending := pendingCall{newKey(call), convert[history.Path](roots), turn, event.Subagent}
-	if err := save(c.folder, string(running)+pending.ID, pending); err != nil {
+	if err := save(c.folder, running.file(pending.ID), pending); err != nil {
 		return err
 	}
 	err = withinTime(ctx, func() error {
@@ -129,7 +129,7 @@ func (h *Handler) before(ctx context.Context, event Event, c conversation) error
 		_, err := h.Background(Job{Task: takeSnapshot, Roots: pending.Roots})
 		return errors.Join(errOutOfTime, err)
 	case err != nil:
-		c.remove(string(running) + pending.ID)
+		c.remove(running.file(pending.ID))
 	}
 	return err
 }
@@ -170,6 +170,9 @@ func (h *Handler) after(ctx context.Context, event Event, c conversation) (Reply
 	}
 	job := Job{Task: endCommand, Roots: pending.Roots, Origin: h.origin(event, pending.Turn), CallID: pending.ID}
 	reply, err := h.doOrHandOver(ctx, job)
+	if err == nil { // also if the background has it now: the turn's end must not give up on it
+		c.remove(ending.file(pending.ID))
+	}
 	return late.and(reply), err
 }
 
@@ -191,7 +194,7 @@ func (h *Handler) abandon(ctx context.Context, event Event, c conversation) erro
 			if !slices.ContainsFunc(places, func(roots []history.Path) bool { return slices.Equal(roots, call.Roots) }) {
 				places = append(places, call.Roots)
 			}
-			_ = c.rename(string(at)+call.ID, string(abandoned)+call.ID) // if it is gone, it has just ended
+			c.remove(at.file(call.ID))
 		}
 	}
 	var failure error

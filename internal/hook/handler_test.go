@@ -268,6 +268,7 @@ func TestWhatRunsOutOfTimeGoesOnInTheBackground(t *testing.T) {
 	if reply := a.sendIn(over, After, a.shell("slow")); reply != (Reply{}) || len(a.jobs) != 1 {
 		t.Fatalf("got %+v and the jobs %+v", reply, a.jobs)
 	}
+	a.send(TurnEnd)
 	a.handler.Finish(t.Context(), a.jobs[0])
 	a.expect("slow: a.json")
 	if reply := a.sendIn(t.Context(), After, a.shell("next")); !strings.Contains(reply.ForModel, "earlier command") || !strings.Contains(reply.ForModel, "a.json") {

@@ -42,9 +42,6 @@ func (h *Handler) do(ctx context.Context, job Job) (Reply, error) {
 		return Reply{}, w.EndTurn(ctx)
 	}
 	observed, err := w.EndCommand(ctx, filewright.Command{ID: job.CallID})
-	if err == nil {
-		h.State.conversation(h.Client.Name, job.Origin.Conversation).remove(string(ending) + job.CallID)
-	}
 	return Reply{ForModel: warningOf(observed)}, err
 }
 
