@@ -303,12 +303,14 @@ func TestParallelCommands(t *testing.T) {
 }
 
 func TestAnEditTakesOnlyItsOwnFile(t *testing.T) {
-	atEachDesk(t, fixture.Tree{"a": "a\n", "l": "-> a"}, filewright.Options{}, func(d *desk) {
+	atEachDesk(t, fixture.Tree{"a": "a\n", "l": "-> a", "d/m": ""}, filewright.Options{}, func(d *desk) {
+		d.run("true")
 		edit := job{id: "edit", paths: []string{"l", "n/new"}}
 		d.begin(edit)
-		d.sh("echo more >>l; mkdir n; echo >n/new; echo mine >m")
+		d.sh("echo more >>l; mkdir n; echo >n/new; echo mine >m; echo mine >d/m")
 		d.end(edit)
-		d.expectLog("edit: M a, A n, A n/new")
+		d.run("rm l")
+		d.expectLog("edit: M a, A n, A n/new", "rm: D l")
 	})
 }
 

@@ -24,8 +24,8 @@ type cut struct {
 
 	// cause is the origin of the event, if that is a command's start or end.
 	cause history.Origin
-	// ending is the call that has reported its end, or nil.
-	ending *call
+	// beginning and ending are the call whose start or end the event is, or nil.
+	beginning, ending *call
 	// overs, if not nil, tells the calls that the event shows to be over, although they have not said so.
 	overs func(*call) bool
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/search/walk"
 	"github.com/filewright/filewright/internal/snapshot"
 	"github.com/filewright/filewright/internal/watch"
 	"github.com/filewright/filewright/internal/workspace"
@@ -156,6 +157,7 @@ func (c *cut) refresh() error {
 	look := snapshot.Look{Root: c.root, KeepCovering: len(c.ledger.Calls) > 0, Progress: c.Progress}
 	switch {
 	case serverErr != nil:
+		look.Hint = c.editedFolders()
 	case news.Void:
 		// Watches that are set before the scan need no second one.
 		news, serverErr = server.Ask(watch.Mark{}, c.snapshot.Folders())
@@ -172,6 +174,26 @@ func (c *cut) refresh() error {
 		c.ledger.Mark = watch.Mark{}
 	}
 	return err
+}
+
+// editedFolders returns the only folders that matter to this cut, if it is an edit's and nothing but edits is
+// under way. Otherwise it returns nil. What changes elsewhere is nobody's, so it can wait for a later cut.
+func (c *cut) editedFolders() *snapshot.Hint {
+	subject := cmp.Or(c.beginning, c.ending)
+	if subject == nil {
+		return nil
+	}
+	hint := &snapshot.Hint{}
+	for _, open := range append([]*call{subject}, c.ledger.Calls...) {
+		if !open.Confined {
+			return nil
+		}
+		for _, path := range open.Paths {
+			folder, _ := walk.Split(string(path))
+			hint.Folders = append(hint.Folders, folder)
+		}
+	}
+	return hint
 }
 
 func asStrings(paths []history.Path) []string {

@@ -66,15 +66,14 @@ func (o *Observer) Begin(ctx context.Context, root *workspace.Root, command Comm
 		if !command.Attached && c.ledger.Refusal.stands(o.Snapshots.Limits()) {
 			return c.ledger.Refusal.asError()
 		}
-		c.cause = command.Origin
+		c.cause, c.beginning = command.Origin, newCall(command, root)
 		c.overs = func(open *call) bool { return open.isOfEarlierTurn(command.Origin) }
 		if err := c.take(); err != nil {
 			return err
 		}
-		begun := newCall(command, root)
-		c.ledger.Calls = append(c.ledger.Calls, begun)
+		c.ledger.Calls = append(c.ledger.Calls, c.beginning)
 		if command.Attached {
-			alive, err = c.holdLifeline(begun)
+			alive, err = c.holdLifeline(c.beginning)
 		}
 		return err
 	})

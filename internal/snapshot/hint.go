@@ -2,7 +2,7 @@ package snapshot
 
 import "github.com/filewright/filewright/internal/search/walk"
 
-// Hint is a watcher's word on where the disk may differ from the snapshot. Everywhere else it does not.
+// Hint says where to look for differences between the disk and the snapshot. The rest is left as it is.
 type Hint struct {
 	// Folders may have other entries, or other content in their files.
 	Folders []string
