@@ -116,13 +116,14 @@ linters:
             - github.com/filewright/filewright/internal/fault
             - github.com/filewright/filewright/internal/wording
         mechanisms:
-          files: ["**/internal/txn/**", "**/internal/snapshot/**", "**/internal/watch/**", "**/internal/patch/**", "**/internal/search/**", "**/internal/place/**", "**/internal/check/**", "!$test"]
+          files: ["**/internal/txn/**", "**/internal/lineage/**", "**/internal/snapshot/**", "**/internal/watch/**", "**/internal/patch/**", "**/internal/search/**", "**/internal/place/**", "**/internal/check/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright
           allow:
             - github.com/filewright/filewright/internal/search/
             - github.com/filewright/filewright/internal/inotify
+            - github.com/filewright/filewright/internal/lineage
             - github.com/filewright/filewright/internal/match
             - github.com/filewright/filewright/internal/workspace
             - github.com/filewright/filewright/internal/history
@@ -150,7 +151,7 @@ linters:
             - github.com/filewright/filewright/internal/fault
             - github.com/filewright/filewright/internal/wording
         base:
-          files: ["**/internal/access/**", "**/internal/disk/**", "**/internal/inotify/**", "**/internal/child/**", "**/internal/notebook/**", "**/internal/picture/**", "**/internal/seen/**", "**/internal/text/**", "**/internal/lang/**", "**/internal/fault/**", "**/internal/wording/**", "!$test"]
+          files: ["**/internal/access/**", "**/internal/disk/**", "**/internal/inotify/**", "**/internal/child/**", "**/internal/notebook/**", "**/internal/picture/**", "**/internal/gitbinary/**", "**/internal/when/**", "**/internal/seen/**", "**/internal/text/**", "**/internal/lang/**", "**/internal/fault/**", "**/internal/wording/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/filewright/filewright

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/filewright/filewright/internal/engine"
+	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/wording"
 )
@@ -14,8 +15,13 @@ import (
 type Change struct {
 	// ID names the change for Undo. It is empty in a dry run, with no history, and if nothing changed.
 	ID string
-	// Undoes is the ID of the change that this one reverts, if it is an undo.
+	// Undoes is the ID of the change that this one reverts, if it is an undo. Of several, it is the latest.
+	// It is empty if the undo leaves a part of each.
 	Undoes string
+	// Reverts is set by [Workspace.Revert]. It has the changes that it takes back, oldest first. Partial is set if
+	// it leaves a part of any.
+	Reverts []string
+	Partial bool
 	// Files are the paths that differ, sorted. A renamed folder stands for all that is in it.
 	Files []FileChange
 	// Hash is set by Edit and Write of one file. It is the hash that the file has now, even if the
@@ -139,6 +145,7 @@ func newChange(ctx context.Context, change *engine.Change) *Change {
 	}
 	public := &Change{
 		ID: string(change.ID), Undoes: string(change.Undoes), Hash: change.Hash, Tier: change.Tier, Digest: change.Digest,
+		Reverts: convertAll(change.Reverts, func(id history.ID) string { return string(id) }), Partial: change.Partial,
 		Files:    convertAll(change.Files, newFileChange),
 		Notes:    wording.All(change.Notes, wording.Of(ctx)),
 		Problems: convertAll(change.Problems, func(p engine.Problem) Problem { return Problem(p) }),

@@ -10,7 +10,7 @@ import (
 
 // HistoryRequest selects recorded changes.
 type HistoryRequest struct {
-	// ID selects one change.
+	// ID selects one change. Any part of an ID that only one change has will do, here and wherever one is taken.
 	ID string
 	// Path selects the changes to a file, or to anything in a folder, and shows only those paths of each.
 	Path string
@@ -20,6 +20,8 @@ type HistoryRequest struct {
 	Offset, MaxResults int
 	// Diffs asks for the diff of each file.
 	Diffs bool
+	// From leaves out the changes before the one that it names. "start" is the first one made through this Workspace.
+	From string
 }
 
 // Record is a change in the history.
@@ -30,6 +32,8 @@ type Record struct {
 	// For a change that another program made, it is "command".
 	Operation string
 	Origin    Origin
+	// Own is set if the change was made through this Workspace.
+	Own bool
 	// Unconfirmed is set if a command never reported its end, so that the change may hold a person's
 	// edits. It is undone only when it is named by its ID.
 	Unconfirmed bool
@@ -61,7 +65,7 @@ func newRecords(ctx context.Context, records []engine.Record) []Record {
 	return convertAll(records, func(r engine.Record) Record {
 		return Record{
 			Change: *newChange(ctx, &r.Change), Time: r.Time, Operation: r.Operation, Origin: Origin(r.Origin),
-			UndoneBy: r.UndoneBy, Interrupted: r.Interrupted, Unconfirmed: r.Unconfirmed,
+			Own: r.Own, UndoneBy: r.UndoneBy, Interrupted: r.Interrupted, Unconfirmed: r.Unconfirmed,
 		}
 	})
 }
@@ -89,30 +93,4 @@ type UndoRequest struct {
 func (w *Workspace) Undo(ctx context.Context, req UndoRequest) (*Change, error) {
 	change, err := w.engine.Undo(ctx, engine.UndoRequest(req))
 	return newChange(ctx, change), newError(ctx, err)
-}
-
-// UndoSinceRequest selects all changes in the workspace from a time on, whoever made them.
-type UndoSinceRequest struct {
-	Since time.Time
-	// DryRun lists the changes, and does not try them.
-	DryRun bool
-	// Each, if set, gets each undo as soon as it is made.
-	Each func(undo *Change)
-}
-
-// UndoSinceResult says how far [Workspace.UndoSince] came. Both lists are newest first.
-type UndoSinceResult struct {
-	// Undone are the changes that were reverted, and Left those that were still to be.
-	Undone, Left []Record
-}
-
-// UndoSince reverts changes one by one, newest first, each as a change of its own. Undos are reverted too,
-// unless they cancel out. It stops at the first that fails, and returns its result along with that error.
-func (w *Workspace) UndoSince(ctx context.Context, req UndoSinceRequest) (UndoSinceResult, error) {
-	inner := engine.UndoSinceRequest{Since: req.Since, DryRun: req.DryRun}
-	if req.Each != nil {
-		inner.Each = func(undo *engine.Change) { req.Each(newChange(ctx, undo)) }
-	}
-	undone, left, err := w.engine.UndoSince(ctx, inner)
-	return UndoSinceResult{Undone: newRecords(ctx, undone), Left: newRecords(ctx, left)}, newError(ctx, err)
 }

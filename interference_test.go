@@ -362,7 +362,7 @@ func TestUndoDoesNotPassOverARecordThatItCannotRead(t *testing.T) {
 	record := at.options.StateDir + "/v1/changes/*/" + writing("later", "work").must(t, w).ID
 	truncate(record)
 	undoing("").refused(t, w, filewright.CodeIO, "damaged", "Nothing was undone")
-	_, err := w.UndoSince(t.Context(), filewright.UndoSinceRequest{})
+	_, err := w.Revert(t.Context(), filewright.RevertRequest{})
 	expectCode(t, err, filewright.CodeIO, "damaged")
 
 	paths, _ := filepath.Glob(record)

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"math"
 	"strings"
 	"time"
@@ -9,51 +9,91 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/filewright/filewright"
-	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/tools"
-	"github.com/filewright/filewright/internal/tools/full"
 )
 
-// sinceValue is a flag that takes a moment.
-type sinceValue struct{ time.Time }
+const sinceUsage = " since `WHEN`: an id, an age (10m, 2d), a time (14:30) or a date"
 
-func (v *sinceValue) String() string { return "" }
-func (v *sinceValue) Type() string   { return "WHEN" }
-
-func (v *sinceValue) Set(s string) (err error) {
-	v.Time, err = parseSince(s, time.Now())
-	return err
+// inHistory is inShell for a command that works on the history.
+// It first records what a command that was killed has left.
+func (a *app) inHistory(work func(sh *shell, args []string) error) func(*cobra.Command, []string) error {
+	return a.inShell(func(sh *shell, args []string) error {
+		sh.progress.resume()
+		_ = sh.env.Workspace.EndTurn(sh.ctx) // the history that there is can be shown all the same
+		sh.progress.pause()
+		return work(sh, args)
+	})
 }
 
 func (a *app) logCommand() *cobra.Command {
-	var since sinceValue
+	var since string
 	var req filewright.HistoryRequest
 	command := &cobra.Command{
-		Use: "log [PATH]", Short: "List the changes made here, newest first", Args: cobra.MaximumNArgs(1),
-		Example: "  filewright log\n  filewright log -p --since 30m\n  filewright log src/main.go",
+		Use: "log [ID | PATH]", Short: "List the changes made here, newest first", Args: cobra.MaximumNArgs(1),
+		Long: `List the changes made here, newest first, and who made each. With an ID, or any part of one that only
+one change has, show that change and its diff.`,
+		Example: "  filewright log\n  filewright log -p --since 30m\n  filewright log src/main.go\n  filewright log n2a87f",
 	}
-	command.RunE = a.inShell(func(sh *shell, args []string) error {
-		req.Since = since.Time
-		if len(args) > 0 {
-			req.Path = args[0]
+	command.RunE = a.inHistory(func(sh *shell, args []string) (err error) {
+		if _, err := sh.tools.Find("history"); err != nil {
+			return err
 		}
-		if req.MaxResults <= 0 || !since.IsZero() && !command.Flags().Changed("max-results") {
+		if since != "" {
+			selection, err := sh.env.Since(sh.ctx, since)
+			if err != nil {
+				return err
+			}
+			req.Since, req.From = selection.Since, selection.From
+		}
+		if len(args) > 0 {
+			req.ID, err = sh.changeNamed(args[0])
+			if err != nil {
+				return err
+			}
+			if req.ID == "" {
+				req.Path = args[0]
+			}
+		}
+		if req.MaxResults <= 0 || since != "" && !command.Flags().Changed("max-results") {
 			req.MaxResults = math.MaxInt
 		}
 		return sh.listChanges(req)
 	})
 	command.Flags().BoolVarP(&req.Diffs, "patch", "p", false, "show each change's diff")
-	command.Flags().Var(&since, "since", "only changes since an age (10m, 2d), a time (14:30) or a date")
+	command.Flags().StringVar(&since, "since", "", "only changes"+sinceUsage)
 	command.Flags().IntVarP(&req.MaxResults, "max-results", "n", 50, "the most changes to list; 0 or --since lists all")
 	return command
 }
 
-func (sh *shell) listChanges(req filewright.HistoryRequest) error {
-	if _, err := sh.tools.Find("history"); err != nil {
-		return err
+// changeNamed returns the id that an operand stands for, or "" if it is a path. A path wins if it exists, or has a history.
+func (sh *shell) changeNamed(operand string) (string, error) {
+	if !tools.MayBeID(operand) {
+		return "", nil
 	}
+	w := sh.env.Workspace
+	if _, err := w.Stat(sh.ctx, operand); err == nil {
+		return "", nil
+	}
+	page, err := w.History(sh.ctx, filewright.HistoryRequest{ID: operand})
+	switch {
+	case filewright.CodeOf(err) == filewright.CodeNotFound && len(operand) < tools.IDDigits:
+		return "", nil
+	case len(operand) < tools.IDDigits && sh.hasHistory(operand): // looking for one reads every record
+		return "", nil
+	case err != nil:
+		return "", err
+	}
+	return page.Records[0].ID, nil
+}
+
+func (sh *shell) hasHistory(path string) bool {
+	page, err := sh.env.Workspace.History(sh.ctx, filewright.HistoryRequest{Path: path, MaxResults: 1})
+	return err == nil && len(page.Records) > 0
+}
+
+func (sh *shell) listChanges(req filewright.HistoryRequest) error {
 	// Diffs are fetched one change at a time, so that a long history is never in memory at once.
-	withDiffs := req.Diffs
+	withDiffs := req.Diffs || req.ID != ""
 	req.Diffs = false
 	sh.progress.resume()
 	page, err := sh.env.Workspace.History(sh.ctx, req)
@@ -61,9 +101,16 @@ func (sh *shell) listChanges(req filewright.HistoryRequest) error {
 	if err != nil {
 		return err
 	}
+	var heading string
 	for _, record := range page.Records {
-		sh.showRecord(record)
-		if !withDiffs {
+		if sitting := tools.Sitting(record.Origin); sh.stdout.terminal && sitting != heading {
+			heading = sitting
+			sh.stdout.show(sh.stdout.paint(bold, "── "+cmp.Or(sitting, "unknown client")))
+		}
+		// What an unconfirmed change holds may be the person's own work, so it is shown only when asked for.
+		withFiles := !record.Unconfirmed || req.ID != ""
+		sh.showRecord(record, withFiles)
+		if !withDiffs || !withFiles {
 			continue
 		}
 		one, err := sh.env.Workspace.History(sh.ctx, filewright.HistoryRequest{ID: record.ID, Path: req.Path, Diffs: true})
@@ -84,66 +131,19 @@ func (sh *shell) listChanges(req filewright.HistoryRequest) error {
 	return nil
 }
 
-func (sh *shell) showRecord(record filewright.Record) {
+// showRecord prints a change. Scripts take each line that is not indented for one, so a pipe gets no headings: there
+// the line itself ends with the conversation and the turn.
+func (sh *shell) showRecord(record filewright.Record, withFiles bool) {
+	byline := tools.Byline(tools.Means(record.Origin))
+	if !sh.stdout.terminal && (tools.ByAgent(record.Origin) || byline != "") {
+		byline = tools.Byline(tools.Sitting(record.Origin), tools.Means(record.Origin))
+	}
 	id, rest, _ := strings.Cut(tools.Headline(record, record.Time.Format(time.DateTime)), " ")
-	sh.stdout.show(sh.stdout.paint(yellow, id) + " " + sh.stdout.paint("", rest))
-	sh.stdout.plain("  " + strings.Join(tools.StatusRows(&record.Change), "\n  "))
-}
-
-func (a *app) undoCommand() *cobra.Command {
-	var since sinceValue
-	var dryRun bool
-	command := &cobra.Command{
-		Use: "undo [ID]", Short: "Revert a change", Args: cobra.MaximumNArgs(1),
-		Long: `Revert a change, keeping what was done to the files afterwards. Without an ID that is the latest
-change here, whoever made it, and each undo steps further back. Undoing an undo by its ID redoes.`,
-		Example: "  filewright undo\n  filewright undo --since 20m --dry-run\n  filewright undo 1iv3ko0n2a87f",
-		RunE: a.inShell(func(sh *shell, args []string) error {
-			switch {
-			case since.IsZero():
-				return sh.run("undo", toolArguments{"id": strings.Join(args, ""), "dryRun": dryRun}, sh.stdout.diff)
-			case len(args) > 0:
-				return errors.New("give an ID or --since, not both")
-			}
-			return sh.undoSince(since.Time, dryRun)
-		}),
+	sh.stdout.show(sh.stdout.paint(yellow, id) + " " + sh.stdout.paint("", rest) + sh.stdout.paint(cyan, byline))
+	if withFiles && len(record.Files) > 0 {
+		sh.stdout.plain("  " + strings.Join(tools.StatusRows(&record.Change), "\n  "))
 	}
-	command.Flags().Var(&since, "since", "revert all changes since an age (10m, 2d), a time (14:30) or a date, newest first")
-	dryRunFlag(command, &dryRun)
-	return command
-}
-
-// undoSince shows each undo as the undo tool would, as soon as it is made.
-func (sh *shell) undoSince(since time.Time, dryRun bool) error {
-	tool, err := sh.tools.Find("undo")
-	if err != nil && !dryRun {
-		return sh.run("undo", nil, sh.stdout.diff) // which words the refusal
+	for _, remark := range record.Notes {
+		sh.stdout.notes("  # " + remark)
 	}
-	answer := func(work func(c *tools.Call) (tools.Reply, error)) error {
-		return sh.print(tool.Answer(sh.ctx, sh.env, work), sh.stdout.diff)
-	}
-	show := func(undo *filewright.Change) {
-		sh.progress.pause()
-		defer sh.progress.resume()
-		_ = answer(func(c *tools.Call) (tools.Reply, error) { return full.ReportUndo(c, undo), nil }) // it is no refusal
-	}
-	sh.progress.resume()
-	result, err := sh.env.Workspace.UndoSince(sh.ctx, filewright.UndoSinceRequest{Since: since, DryRun: dryRun, Each: show})
-	sh.progress.pause()
-	switch {
-	case err != nil && len(result.Left) == 0:
-		return err
-	case err != nil:
-		defer sh.stderr.notes("Stopped with " + text.Count(len(result.Undone), "change") + " undone and " + text.Count(len(result.Left), "change") + " left.")
-		return answer(func(*tools.Call) (tools.Reply, error) { return tools.Reply{}, err })
-	case len(result.Undone)+len(result.Left) == 0:
-		sh.stderr.notes("No change since then is left to undo.")
-		return exitError(exitRefused)
-	case dryRun:
-		for _, record := range result.Left {
-			sh.showRecord(record)
-		}
-		sh.stderr.notes("Dry run: " + text.Count(len(result.Left), "change") + " would be undone, in this order.")
-	}
-	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/filewright/filewright/internal/fixture"
 )
@@ -38,17 +37,5 @@ func TestOutputThatIsLostIsASystemError(t *testing.T) {
 	command.Stdout = readOnly
 	if err := command.Run(); command.ProcessState.ExitCode() != exitTrouble {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestParseSince(t *testing.T) {
-	now := time.Date(2026, 3, 10, 15, 0, 0, 0, time.FixedZone("", 3600))
-	for given, want := range map[string]string{
-		"90m": "03-10 13:30", "2d": "03-08 15:00", "9:05": "03-10 09:05", "2026-03-01": "03-01 00:00", "2026-03-01T10:00:00Z": "03-01 11:00", "-1h": "", "soon": "",
-	} {
-		moment, err := parseSince(given, now)
-		if got := moment.In(now.Location()).Format("01-02 15:04"); (err != nil) != (want == "") || err == nil && got != want {
-			t.Errorf("%s: got %s (%v), want %s", given, got, err, want)
-		}
 	}
 }

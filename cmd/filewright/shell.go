@@ -71,7 +71,8 @@ func (a *app) inShell(work func(sh *shell, args []string) error) func(*cobra.Com
 			env.MaxOutput = shellMaxOutput
 		}
 		env.Progress = progress.searched
-		sh := &shell{a, wording.With(command.Context(), env.Vocabulary), env, set, progress}
+		ctx := filewright.WithOrigin(command.Context(), filewright.Origin{Client: "shell"})
+		sh := &shell{a, wording.With(ctx, env.Vocabulary), env, set, progress}
 		// A tool's reply carries the notices of recovery, but not every command calls a tool.
 		defer func() { a.stderr.notes(strings.Join(workspace.Notices(sh.ctx), "\n")) }()
 		return work(sh, args)

@@ -1,15 +1,14 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/filewright/filewright/internal/text"
+	"github.com/filewright/filewright/internal/when"
 )
 
 // choiceValue is a flag that takes one of a few words. The first is its default.
@@ -70,7 +69,7 @@ func cutUnit(s string) (number float64, unit string, err error) {
 	return number, strings.TrimSpace(unit), err
 }
 
-const day = 24 * time.Hour
+const day = when.Day
 
 // ageValue is a flag that takes a length of time.
 type ageValue struct {
@@ -93,34 +92,10 @@ func (v *ageValue) String() string {
 }
 
 func (v *ageValue) Set(s string) error {
-	age, err := parseAge(s)
+	age, err := when.Age(s)
 	if err != nil || age < v.least {
 		return fmt.Errorf("use a length of time such as 90m, 12h or 14d, of at least %s", v.least)
 	}
 	*v.target = age
 	return nil
-}
-
-// parseAge is time.ParseDuration with days and weeks.
-func parseAge(s string) (time.Duration, error) {
-	number, unit, err := cutUnit(s)
-	if length := map[string]time.Duration{"d": day, "w": 7 * day}[unit]; err == nil && length > 0 && number < math.MaxInt64/float64(length) {
-		return time.Duration(number * float64(length)), nil
-	}
-	return time.ParseDuration(s)
-}
-
-// parseSince reads a moment: an age, a time of day today, or a date, in local time unless it has a zone.
-func parseSince(s string, now time.Time) (time.Time, error) {
-	if age, err := parseAge(s); err == nil && age >= 0 {
-		return now.Add(-age), nil
-	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		for _, spelled := range []string{s, now.Format(time.DateOnly) + " " + s} {
-			if moment, err := time.ParseInLocation(layout, spelled, now.Location()); err == nil {
-				return moment, nil
-			}
-		}
-	}
-	return time.Time{}, errors.New("--since takes an age such as 10m or 2d, a time such as 14:30, or a date such as 2026-03-01T14:30")
 }

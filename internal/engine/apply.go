@@ -16,7 +16,7 @@ import (
 func (e *Engine) apply(ctx context.Context, op operation) (*Change, error) {
 	a := &application{config: &e.config, checks: e.checks.Load(), ctx: ctx, op: op}
 	req := txn.Request{
-		Label: op.label, Undoes: op.undoes, Origin: originOf(ctx), Workspace: e.paths.Load(), Paths: onePerFolder(op.paths), DryRun: op.dryRun,
+		Label: op.label, Undoes: op.undoes, Reverts: op.reverts, Origin: originOf(ctx), Workspace: e.paths.Load(), Paths: onePerFolder(op.paths), DryRun: op.dryRun,
 		Plan: a.plan, Committed: e.committed, Kept: e.memory.kept,
 	}
 	if a.reviewed() {
@@ -86,7 +86,8 @@ func (a *application) plan(tx *txn.Tx) error {
 // describe runs before the commit, while the old content is still on disk.
 func (a *application) describe(result *txn.Result) {
 	a.change = describe(result, a.draft.texts, a.op.diffs || a.confirmed())
-	a.change.Tier, a.change.Undoes = a.draft.tier, a.op.undoes
+	a.change.Tier = a.draft.tier
+	a.change.tellReverted(a.op.undoes, a.op.reverts)
 	if n := a.draft.subject; n != nil && n.Path.CheckRead(false) == nil {
 		onDisk := n.After
 		if a.op.dryRun {

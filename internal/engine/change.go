@@ -13,7 +13,10 @@ import (
 // Change is what a call changed, or in a dry run would change.
 type Change struct {
 	ID, Undoes history.ID
-	Files      []FileChange
+	// Reverts are the changes that an undo of several, or of a part, takes back. Partial is set if it leaves a part of any.
+	Reverts []history.ID
+	Partial bool
+	Files   []FileChange
 	// Hash is that of the one file of an edit or write, as it is now.
 	Hash     string
 	Notes    []wording.Phrase
@@ -22,6 +25,22 @@ type Change struct {
 	Tier string
 	// Digest is set while the change waits for approval.
 	Digest string
+}
+
+// tellReverted fills in what an undo takes back. If it finishes all that it names, the undos among those go unsaid.
+func (c *Change) tellReverted(undoes history.ID, reverts *history.Reversal) {
+	c.Undoes = undoes
+	if reverts == nil {
+		return
+	}
+	c.Partial = reverts.Partial() && len(reverts.Undone) < len(reverts.Changes)
+	if c.Partial || len(reverts.Undone) == 0 {
+		c.Reverts = reverts.Changes
+		return
+	}
+	for _, undone := range reverts.Undone {
+		c.Reverts = append(c.Reverts, undone.ID)
+	}
 }
 
 // FileChange is the change of one path.

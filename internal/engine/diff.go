@@ -13,16 +13,10 @@ import (
 
 // renderDiff fills in a file's diff. known has its texts, if they have been decoded already.
 func (d delta) renderDiff(file *FileChange, known *textChange, gitHeader, withHunks bool) {
-	oldName, newName := diffName("a/", d.from), diffName("b/", d.to)
 	if gitHeader {
-		file.DiffHeader = fmt.Sprintf("diff --git %s %s\n%s", oldName, newName, d.extendedHeader())
+		file.DiffHeader = d.gitHeader()
 	}
-	switch file.Action {
-	case Added:
-		oldName = "/dev/null"
-	case Deleted:
-		newName = "/dev/null"
-	}
+	oldName, newName := d.sideNames()
 	same := d.sameContent()
 	if known == nil && withHunks && !same {
 		known = decodeChange(d.before, d.after)
@@ -35,7 +29,7 @@ func (d delta) renderDiff(file *FileChange, known *textChange, gitHeader, withHu
 		file.Hunks = known.hunks()
 	}
 	if len(file.Hunks) > 0 {
-		file.DiffHeader += fmt.Sprintf("--- %s\n+++ %s\n", tabIfSpaced(oldName), tabIfSpaced(newName))
+		file.DiffHeader += fileLines(oldName, newName)
 	}
 	parts := []string{file.DiffHeader}
 	for _, hunk := range file.Hunks {
@@ -44,6 +38,26 @@ func (d delta) renderDiff(file *FileChange, known *textChange, gitHeader, withHu
 		file.Removed += hunk.Removed
 	}
 	file.Diff = strings.Join(parts, "")
+}
+
+func (d delta) gitHeader() string {
+	return fmt.Sprintf("diff --git %s %s\n%s", diffName("a/", d.from), diffName("b/", d.to), d.extendedHeader())
+}
+
+// sideNames returns what a diff calls the file before and after.
+func (d delta) sideNames() (oldName, newName string) {
+	switch d.action() {
+	case Added:
+		return "/dev/null", diffName("b/", d.to)
+	case Deleted:
+		return diffName("a/", d.from), "/dev/null"
+	}
+	return diffName("a/", d.from), diffName("b/", d.to)
+}
+
+// fileLines returns the two lines above a file's first hunk.
+func fileLines(oldName, newName string) string {
+	return fmt.Sprintf("--- %s\n+++ %s\n", tabIfSpaced(oldName), tabIfSpaced(newName))
 }
 
 // sameContent reports whether only the name or the mode has changed.

@@ -78,6 +78,8 @@ type Engine struct {
 	observer  *observe.Observer
 	lifelines lifelines
 	watchers  watchers
+
+	summaries sync.Map // of summary, by the ID of its change
 }
 
 // Open returns an engine for the given roots, and starts recovery in them.

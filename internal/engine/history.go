@@ -30,6 +30,8 @@ type HistoryRequest struct {
 	Offset, MaxResults int
 	// Diffs asks for the diff of each file.
 	Diffs bool
+	// From leaves out the changes before the one that it names. "start" is the first one made through this Workspace.
+	From string
 }
 
 // Record is a change in the history.
@@ -40,6 +42,8 @@ type Record struct {
 	// For a change that another program made, it is "command".
 	Operation string
 	Origin    history.Origin
+	// Own is set if the change was made through this Workspace.
+	Own bool
 	// Unconfirmed is set if a command never reported its end, so that the change may hold a person's
 	// edits. It is undone only when it is named by its ID.
 	Unconfirmed bool
@@ -59,11 +63,6 @@ type Records struct {
 // History lists changes made by any process that shares the state folder. It shows only the paths
 // that this workspace may read.
 func (e *Engine) History(ctx context.Context, req HistoryRequest) (*Records, error) {
-	return e.listChanges(ctx, req, strings.TrimSpace(req.ID) != "")
-}
-
-// listChanges fails on a damaged record if strict is set, and otherwise leaves it out.
-func (e *Engine) listChanges(ctx context.Context, req HistoryRequest, strict bool) (*Records, error) {
 	if req.Offset < 0 || req.MaxResults < 0 {
 		return nil, fault.New(fault.InvalidArgument, "%s and %s cannot be negative. Offsets count from 0.", wording.Offset, wording.MaxResults)
 	}
@@ -72,19 +71,29 @@ func (e *Engine) listChanges(ctx context.Context, req HistoryRequest, strict boo
 	if err != nil {
 		return nil, err
 	}
-	id, oldest := history.ID(strings.TrimSpace(req.ID)), history.FirstIDAt(req.Since)
-	if id != "" && !id.Valid() {
-		return nil, e.unknownChange(id)
+	var id history.ID
+	if strings.TrimSpace(req.ID) != "" {
+		id, err = e.resolveID(ctx, paths, req.ID)
+		if err != nil {
+			return nil, err
+		}
 	}
-	page, skip := &Records{}, req.Offset
-	for listed, err := range e.pipeline.Store.Changes(max(oldest, id)) {
+	from, err := e.resolveFrom(ctx, paths, req.From)
+	if err != nil {
+		return nil, err
+	}
+	if from != "" && !isStart(req.From) && e.pipeline.Store.Find(from) == nil {
+		return nil, e.unknownChange(from)
+	}
+	page, skip, own := &Records{}, req.Offset, e.memory.ownChanges()
+	for listed, err := range e.pipeline.Store.Changes(max(history.FirstIDAt(req.Since), from, id)) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, fault.System(err, "read", "the history")
 		}
 		if id != "" && listed.ID != id {
 			continue
 		}
-		change, err := e.load(listed, strict)
+		change, err := e.load(listed, id != "")
 		if err != nil {
 			return nil, err
 		}
@@ -103,12 +112,14 @@ func (e *Engine) listChanges(ctx context.Context, req HistoryRequest, strict boo
 			page.More = true
 			break
 		}
-		if req.Diffs && listed.Undoes != "" {
-			e.pipeline.BorrowRestored(result, listed.Undoes)
+		if req.Diffs {
+			txn.BorrowRestored(result, e.loadAll(change.TakesBack()))
 		}
 		record := Record{Change: *describe(result, nil, req.Diffs), Time: listed.ID.Time(), Operation: change.Label, UndoneBy: string(listed.UndoneBy)}
-		record.Undoes, record.Interrupted = listed.Undoes, change.Interrupted
-		record.Origin, record.Unconfirmed, record.Notes = origin, e.pipeline.Store.Unconfirmed(change), remarks
+		record.tellReverted(listed.Undoes, change.Reverts)
+		record.Interrupted = change.Interrupted
+		_, record.Own = slices.BinarySearch(own, listed.ID)
+		record.Origin, record.Unconfirmed, record.Notes = origin, e.pipeline.Store.Unconfirmed(&change.Record), remarks
 		page.Records = append(page.Records, record)
 	}
 	if id != "" && len(page.Records) == 0 && req.Path == "" {
@@ -126,9 +137,13 @@ func (e *Engine) load(listed history.Listed, asked bool) (*history.Change, error
 	case !errors.Is(err, history.ErrDamaged):
 		return nil, fault.System(err, "read", "the history")
 	case asked:
-		return nil, fault.Wrap(err, fault.IO, "the record of change %s is damaged, so it cannot be shown or undone. Restore the files from elsewhere.", listed.ID)
+		return nil, damagedRecord(listed.ID)
 	}
 	return &history.Change{}, nil
+}
+
+func damagedRecord(id history.ID) error {
+	return fault.Wrap(history.ErrDamaged, fault.IO, "the record of change %s is damaged, so it cannot be shown or undone. Restore the files from elsewhere.", id)
 }
 
 // historyScopes returns what a path may mean: a link's own changes, and its target's.

@@ -24,6 +24,7 @@ type operation struct {
 	// authored is set if the caller wrote the new text, which is then checked and formatted.
 	authored bool
 	undoes   history.ID
+	reverts  *history.Reversal
 	// plan may run several times, each time on a fresh draft.
 	plan func(d *draft) error
 }

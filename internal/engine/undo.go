@@ -31,8 +31,8 @@ func (e *Engine) Undo(ctx context.Context, req UndoRequest) (*Change, error) {
 		return nil, err
 	}
 	var change *history.Change
-	if id := history.ID(strings.TrimSpace(req.ID)); id != "" {
-		change, err = e.namedChange(ctx, paths, id)
+	if strings.TrimSpace(req.ID) != "" {
+		change, err = e.namedChange(ctx, paths, req.ID)
 	} else {
 		e.undoing.Lock()
 		defer e.undoing.Unlock()
@@ -41,16 +41,31 @@ func (e *Engine) Undo(ctx context.Context, req UndoRequest) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	past, withheld := txn.Recall(change, paths)
-	if withheld == fault.Denied {
-		return nil, fault.New(withheld, "change %s also touched paths that %s hides, and is undone whole or not at all. Ask the user to undo it without that flag.", change.ID, wording.Deny)
-	} else if withheld != "" {
-		return nil, fault.New(fault.OutsideWorkspace, "change %s also touched paths that this workspace may not use, and is undone whole or not at all. Ask the user to undo it with all its roots.", change.ID)
-	}
-	if err := e.pipeline.CheckStillThere(past); err != nil {
+	op, err := e.undoOperation(change, paths)
+	if err != nil {
 		return nil, err
 	}
-	op := operation{label: txn.UndoLabel, dryRun: req.DryRun, diffs: true, undoes: change.ID}
+	op.dryRun = req.DryRun
+	undo, err := e.apply(ctx, op)
+	if err == nil {
+		undo.Notes = append(undo.Notes, observedRemarks(change, paths)...)
+	}
+	return undo, err
+}
+
+// undoOperation returns the operation that reverts one change whole.
+func (e *Engine) undoOperation(change *history.Change, paths *workspace.Workspace) (operation, error) {
+	past, withheld := txn.Recall(change, paths)
+	if withheld != "" {
+		return operation{}, withheldError(withheld, change.ID)
+	}
+	if change.Observed != nil && past.Empty() {
+		return operation{}, showingNotes(fault.New(fault.NotFound, "change %s holds no files, so nothing of it can be undone.", change.ID), observedRemarks(change, paths))
+	}
+	if err := e.pipeline.CheckStillThere(past); err != nil {
+		return operation{}, err
+	}
+	op := operation{label: txn.UndoLabel, diffs: true, undoes: change.ID}
 	for _, n := range past.Nodes {
 		if !n.Carried {
 			op.paths = append(op.paths, n.Path)
@@ -63,12 +78,24 @@ func (e *Engine) Undo(ctx context.Context, req UndoRequest) (*Change, error) {
 		op.paths = []workspace.Path{{Root: roots[0], Rel: "."}}
 	}
 	op.plan = func(d *draft) error { return d.tx.Revert(past) }
-	return e.apply(ctx, op)
+	return op, nil
 }
 
-func (e *Engine) namedChange(ctx context.Context, paths *workspace.Workspace, id history.ID) (*history.Change, error) {
-	if !id.Valid() {
-		return nil, e.unknownChange(id)
+func withheldError(withheld fault.Code, id history.ID) error {
+	if withheld == fault.Denied {
+		return fault.New(withheld, "change %s also touched paths that %s hides, and is undone whole or not at all. Ask the user to undo it without that flag.", id, wording.Deny)
+	}
+	return fault.New(fault.OutsideWorkspace, "change %s also touched paths that this workspace may not use, and is undone whole or not at all. Ask the user to undo it with all its roots.", id)
+}
+
+func alreadyUndone(listed history.Listed) error {
+	return fault.New(fault.AlreadyApplied, "change %s has been undone already, by %s. To redo it, undo that one.", listed.ID, listed.UndoneBy)
+}
+
+func (e *Engine) namedChange(ctx context.Context, paths *workspace.Workspace, name string) (*history.Change, error) {
+	id, err := e.resolveID(ctx, paths, name)
+	if err != nil {
+		return nil, err
 	}
 	for listed, err := range e.pipeline.Store.Changes(id) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
@@ -82,11 +109,13 @@ func (e *Engine) namedChange(ctx context.Context, paths *workspace.Workspace, id
 			return nil, err
 		}
 		// An undo that found nothing to do has no paths at all, and can still be named.
-		if result, withheld := txn.Recall(change, paths); result.Empty() && withheld != "" {
+		result, withheld := txn.Recall(change, paths)
+		elsewhere := withheld != "" || change.Observed != nil && len(observedRemarks(change, paths)) == 0
+		if result.Empty() && elsewhere {
 			break
 		}
 		if listed.UndoneBy != "" {
-			return nil, fault.New(fault.AlreadyApplied, "change %s has been undone already, by %s. To redo it, undo that one.", listed.ID, listed.UndoneBy)
+			return nil, alreadyUndone(listed)
 		}
 		return change, nil
 	}
@@ -132,12 +161,25 @@ func (e *Engine) latestChange(ctx context.Context, paths *workspace.Workspace, a
 			return nil, fault.From(err).Showing(wording.Plain(" Nothing was undone; for an earlier change, give its id."))
 		}
 		// An interrupted undo reverts nothing, and yet is no change to step back through.
-		if result, _ := txn.Recall(change, paths); !result.Empty() && change.Label != txn.UndoLabel {
+		if result, _ := txn.Recall(change, paths); result.Empty() || change.Label == txn.UndoLabel {
+			continue
+		}
+		if !e.pipeline.Store.Unconfirmed(&change.Record) {
 			return change, nil
+		}
+		if e.isLatest(ctx, paths, change.ID) {
+			return nil, fault.New(fault.Ambiguous, "the latest change, %s, is from a command that never reported its end, so it may hold the user's own edits. Nothing was undone.", change.ID).
+				Try("look at it with %s and that id", wording.History).Try("give the id of the change to undo")
 		}
 	}
 	if anyone {
 		return nil, fault.New(fault.NotFound, "no change is left to undo in this workspace.%s", e.noHistoryHint())
 	}
 	return nil, fault.New(fault.NotFound, "no change of this server's is left to undo. For an earlier one, take its id from the history.%s", e.noHistoryHint())
+}
+
+// isLatest reports whether the workspace has no record after the given one. In doubt, it has none.
+func (e *Engine) isLatest(ctx context.Context, paths *workspace.Workspace, id history.ID) bool {
+	log, _ := e.logSince(ctx, paths, id)
+	return len(log) <= 1
 }

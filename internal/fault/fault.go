@@ -5,6 +5,7 @@ package fault
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -62,6 +63,17 @@ type Place struct {
 	// Text is what stands there, or its start if that is long.
 	Text string
 }
+
+// Clash is a place where later edits of the same lines stand in the way of an undo. A Refusal wraps it.
+type Clash struct {
+	Path string
+	// Line is where the place starts in the file as it is now.
+	Line int
+	// Now, After and Before are the place's lines: as they are, as the change left them, and as they were before it.
+	Now, After, Before string
+}
+
+func (c *Clash) Error() string { return fmt.Sprintf("%q has been changed at line %d", c.Path, c.Line) }
 
 // The refusals of a change that a person was asked about.
 var (

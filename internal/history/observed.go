@@ -54,7 +54,7 @@ func (s *Store) Confirm(id ID) error {
 }
 
 // Unconfirmed reports whether a change was observed early, and its command has not reported its end.
-func (s *Store) Unconfirmed(change *Change) bool {
+func (s *Store) Unconfirmed(change *Record) bool {
 	if change.Observed == nil || !change.Observed.Early {
 		return false
 	}

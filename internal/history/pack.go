@@ -8,6 +8,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -78,7 +80,7 @@ func readPack(path string, id ID) (*Change, error) {
 }
 
 // manifestOf returns the text of a pack's manifest, and the offset at which that starts.
-func manifestOf(pack io.ReaderAt, size int64) (text io.Reader, start int64, _ error) {
+func manifestOf(pack io.ReaderAt, size int64) (text *io.LimitedReader, start int64, _ error) {
 	end := size - int64(trailerSize)
 	var trailer [trailerSize]byte
 	if end < 0 {
@@ -91,7 +93,7 @@ func manifestOf(pack io.ReaderAt, size int64) (text io.Reader, start int64, _ er
 	if string(trailer[8:]) != magic || start < 0 || start > end {
 		return nil, 0, ErrDamaged
 	}
-	return io.LimitReader(decompress(pack, start, end-start), maxManifest), start, nil
+	return &io.LimitedReader{R: decompress(pack, start, end-start), N: maxManifest}, start, nil
 }
 
 func readManifest(pack io.ReaderAt, size int64) (*manifest, error) {
@@ -99,6 +101,7 @@ func readManifest(pack io.ReaderAt, size int64) (*manifest, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer release(text)
 	m := &manifest{}
 	if err := json.NewDecoder(text).Decode(m); err != nil || !m.wellFormed() {
 		return nil, asDamage(err)
@@ -153,6 +156,9 @@ func (c *Change) Holds(hash Hash) bool {
 	_, ok := c.blobs[hash]
 	return ok
 }
+
+// Hashes yields the hashes of the contents that the record has.
+func (c *Change) Hashes() iter.Seq[Hash] { return maps.Keys(c.blobs) }
 
 // HoldsIntact is Holds, and also reads the content to see that it is not damaged.
 // Any other failure to read it is left for whoever needs the content.

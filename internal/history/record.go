@@ -24,8 +24,10 @@ type Record struct {
 	ID ID `json:"id"`
 	// Label names the tool or command that asked for the change.
 	Label string `json:"label"`
-	// Undoes is the change that this one reverts, if any.
+	// Undoes is the change that this one reverts, if any. Of several, it is the latest that counts as undone.
 	Undoes ID `json:"undoes,omitempty"`
+	// Reverts is set on an undo of several changes, or of a part.
+	Reverts *Reversal `json:"reverts,omitempty"`
 	// Interrupted is set if the change was neither finished nor wholly taken back, because other
 	// programs changed its files. An interrupted undo has no Undoes: its change still stands.
 	Interrupted bool `json:"interrupted,omitempty"`
@@ -74,7 +76,7 @@ func (r *Record) wellFormed() bool {
 			}
 		}
 	}
-	validIDs := r.ID.Valid() && (r.Undoes == "" || r.Undoes.Valid())
+	validIDs := r.ID.Valid() && (r.Undoes == "" || r.Undoes.Valid()) && r.Reverts.wellFormed()
 	inodesFit := len(r.Inodes) == 0 || len(r.Inodes) == len(r.Locks)
 	return validIDs && inodesFit && allClean(paths)
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"iter"
 	"os"
@@ -33,6 +34,8 @@ type Store struct {
 
 	outlinesMu sync.Mutex
 	outlines   map[ID]*Outline // of the records that were in the journal at the last look
+
+	heads sync.Map // of *Head, by ID
 }
 
 // NewStore returns the store in stateDir, which is absolute and free of links. It touches nothing:
@@ -111,9 +114,60 @@ type Listed struct {
 }
 
 // Changes yields the changes whose IDs are not before oldest and have not expired, newest first.
-// It reads no record.
+// It reads no record but the heads of undos, which may revert more than their names tell.
 func (s *Store) Changes(oldest ID) iter.Seq2[Listed, error] {
+	return func(yield func(Listed, error) bool) {
+		type undoneMark struct {
+			by    ID
+			needs []ID
+		}
+		marks := map[ID]undoneMark{}
+		for listed, err := range s.Names(oldest) {
+			mark := marks[listed.ID]
+			if !slices.ContainsFunc(mark.needs, func(part ID) bool { return marks[part].by != "" }) {
+				listed.UndoneBy = mark.by
+			}
+			if listed.Undoes != "" && listed.UndoneBy == "" {
+				for _, undone := range s.undoneBy(listed) {
+					marks[undone.ID] = undoneMark{listed.ID, undone.Needs}
+				}
+			}
+			if !yield(listed, err) {
+				return
+			}
+		}
+	}
+}
+
+// undoneBy returns the changes that an undo marks as undone. If its record cannot be read, its name must do.
+func (s *Store) undoneBy(undo Listed) []Undone {
+	if head, err := s.Head(undo); err == nil && head.Reverts != nil {
+		return head.Reverts.Undone
+	}
+	return []Undone{{ID: undo.Undoes}}
+}
+
+// Names is Changes without UndoneBy. It reads no record.
+func (s *Store) Names(oldest ID) iter.Seq2[Listed, error] {
 	return s.list(max(oldest, FirstIDAt(time.Now().Add(-s.maxAge))))
+}
+
+// Mark returns a text that differs once a change has been added or confirmed. An observed change can
+// come in after one with a later ID, so it goes by the size of the latest shards, and not by the latest ID.
+func (s *Store) Mark() string {
+	const latestShards = 2
+	var mark strings.Builder
+	shards, _ := namesIn(s.changesDir()) // whoever then reads the history is told of the error
+	dirs := []string{s.confirmedDir()}
+	for _, shard := range shards[max(len(shards)-latestShards, 0):] {
+		dirs = append(dirs, filepath.Join(s.changesDir(), shard))
+	}
+	for _, dir := range dirs {
+		if names, _ := namesIn(dir); len(names) > 0 {
+			fmt.Fprintf(&mark, "%s.%d.", names[len(names)-1], len(names))
+		}
+	}
+	return mark.String()
 }
 
 // Load reads a listed change. The error is ErrDamaged also if it has been pruned since.
@@ -127,7 +181,7 @@ func (s *Store) Load(listed Listed) (*Change, error) {
 
 // Find returns a change in the history, or nil if it is not there or cannot be read.
 func (s *Store) Find(id ID) *Change {
-	for listed := range s.Changes(id) {
+	for listed := range s.Names(id) {
 		if listed.ID == id {
 			change, _ := s.Load(listed)
 			return change
@@ -138,7 +192,6 @@ func (s *Store) Find(id ID) *Change {
 
 func (s *Store) list(oldest ID) iter.Seq2[Listed, error] {
 	return func(yield func(Listed, error) bool) {
-		undoneBy := map[ID]ID{}
 		shards, err := namesIn(s.changesDir())
 		for _, shard := range slices.Backward(shards) {
 			var names []string
@@ -148,12 +201,9 @@ func (s *Store) list(oldest ID) iter.Seq2[Listed, error] {
 			}
 			for _, name := range slices.Backward(names) {
 				id, undoes, isUndo := strings.Cut(name, "-")
-				listed := Listed{ID(id), ID(undoes), undoneBy[ID(id)]}
+				listed := Listed{ID: ID(id), Undoes: ID(undoes)}
 				if !listed.ID.Valid() || id[:shardDigits] != shard || isUndo && !listed.Undoes.Valid() {
 					continue
-				}
-				if isUndo && listed.UndoneBy == "" {
-					undoneBy[listed.Undoes] = listed.ID
 				}
 				if listed.ID < oldest || !yield(listed, nil) {
 					return

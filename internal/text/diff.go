@@ -37,6 +37,19 @@ func Diff(before, after string) []Edit {
 	}
 }
 
+// DiffBlocks is [Diff] in numbers of lines.
+func DiffBlocks(before, after string) (blocks []Block) {
+	line, counted, drift := 0, 0, 0
+	for _, e := range Diff(before, after) {
+		line += strings.Count(before[counted:e.Start], LF)
+		counted = e.Start
+		removed, added := CountDiffLines(before[e.Start:e.End]), CountDiffLines(e.New)
+		blocks = append(blocks, Block{line, line + removed, line + drift, line + drift + added})
+		drift += added - removed
+	}
+	return blocks
+}
+
 const (
 	// wholeDiffBytes is the size up to which two texts are compared in one piece. That takes about a
 	// hundred bytes for each line, so larger ones go stretch by stretch.

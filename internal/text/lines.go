@@ -35,6 +35,15 @@ func CountLines(s string) int {
 	return lines
 }
 
+// CountDiffLines returns the number of pieces that [SplitLines] gives, for which a lone CR ends no line.
+func CountDiffLines(s string) int {
+	lines := strings.Count(s, LF)
+	if s != "" && !strings.HasSuffix(s, LF) {
+		lines++
+	}
+	return lines
+}
+
 // WithEnding returns s with every LF and CRLF made the given ending. A lone CR stays.
 func WithEnding(s, ending string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(s, CRLF, LF), LF, ending)

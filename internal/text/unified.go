@@ -30,7 +30,16 @@ type Run struct {
 // Hunks renders edits of src as unified diff hunks with the given lines of context.
 // Lines that an edit rewrites unchanged are context, and the cost follows the size of the edits.
 func Hunks(src string, edits []Edit, context int) []Hunk {
-	changes := LineEdits(src, edits)
+	return renderHunks(src, LineEdits(src, edits), context)
+}
+
+// HunksOfDiff renders the [Diff] of two texts.
+func HunksOfDiff(before, after string, context int) []Hunk {
+	return renderHunks(before, Diff(before, after), context)
+}
+
+// renderHunks is Hunks for edits of whole lines.
+func renderHunks(src string, changes []Edit, context int) []Hunk {
 	var hunks []Hunk
 	line, counted, drift := 0, 0, 0
 	for len(changes) > 0 {

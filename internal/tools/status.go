@@ -40,7 +40,7 @@ func Statuses(change *filewright.Change, listedInside int) []Status {
 // entriesInside returns the indexes of the files that came or went with the one at the given index, if that is a folder.
 func entriesInside(files []filewright.FileChange, index int) (inside []int) {
 	folder := files[index]
-	if folder.Type != filewright.TypeDir || folder.Action == filewright.ActionRenamed {
+	if folder.Type != filewright.TypeDir || folder.Action == filewright.ActionRenamed || folder.Action == filewright.ActionModified {
 		return nil
 	}
 	// The files are sorted, so "build.go" comes between "build" and "build/a".
@@ -77,16 +77,4 @@ func StatusRows(change *filewright.Change) []string {
 		rows = append(rows, status.String())
 	}
 	return rows
-}
-
-// Headline returns a change's id, time and operation, and its ties to other changes.
-func Headline(record filewright.Record, when string) string {
-	headline := fmt.Sprintf("%s %s %s%s", record.ID, when, record.Operation, Prefixed(" of ", record.Undoes))
-	if record.Interrupted {
-		headline += " (interrupted)"
-	}
-	if record.UndoneBy != "" {
-		headline += " (undone by " + record.UndoneBy + ")"
-	}
-	return headline
 }

@@ -3,7 +3,7 @@
 //
 // The files follow a change's way:
 //
-//   - Planning: tx.go, tree.go, prune.go and undo.go fill the overlay, and authorize.go judges the result.
+//   - Planning: tx.go, tree.go, prune.go, undo.go and unwind.go fill the overlay, and authorize.go judges the result.
 //   - Committing: steps.go and record.go describe it for the journal. commit.go runs the phases, with
 //     stage.go, sync.go and verify.go.
 //   - Settling, after success, failure or a crash (recover.go): settle.go decides, by what judge.go finds
@@ -87,10 +87,11 @@ const (
 
 // Request is a change to be made.
 type Request struct {
-	// Label, Undoes and Origin go into the history.
-	Label  string
-	Undoes history.ID
-	Origin history.Origin
+	// Label, Undoes, Reverts and Origin go into the history.
+	Label   string
+	Undoes  history.ID
+	Reverts *history.Reversal
+	Origin  history.Origin
 	// Workspace is the one that the paths are from.
 	Workspace *workspace.Workspace
 	// Paths are where the change is expected, which saves planning twice to learn what to lock.
@@ -107,6 +108,8 @@ type Request struct {
 	// DryRun stops after Review, and takes no lock.
 	DryRun bool
 }
+
+func (r *Request) isUndo() bool { return r.Undoes != "" || r.Reverts != nil }
 
 // Result is a change that was made or planned.
 type Result struct {
@@ -176,7 +179,7 @@ func (e *Engine) attempt(ctx context.Context, req Request, known *lessons) (resu
 		return nil, err
 	}
 	result = tx.Result()
-	if req.DryRun || result.Empty() && req.Undoes == "" {
+	if req.DryRun || result.Empty() && !req.isUndo() {
 		return result, nil
 	}
 	c, err := newCommit(tx, req, result)
@@ -197,7 +200,7 @@ func (e *Engine) attempt(ctx context.Context, req Request, known *lessons) (resu
 	if req.Review != nil && result.Move != nil && !tx.moveStillHolds() {
 		return nil, errAgain
 	}
-	if req.Undoes == "" {
+	if !req.isUndo() {
 		if err := c.checkTold(); err != nil {
 			return nil, err
 		}

@@ -116,7 +116,7 @@ func (s *settlement) interruptedRecord(findings []finding, rolledBack bool) (his
 		return history.Record{}, err
 	}
 	record := s.record
-	record.Interrupted, record.Undoes = true, ""
+	record.Interrupted, record.Undoes, record.Reverts = true, "", nil
 	unreached := map[history.Path]bool{} // its keys are the entries to keep
 	moved := false
 	for i, step := range inPlay {

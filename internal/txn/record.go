@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/filewright/filewright/internal/disk"
@@ -17,7 +18,7 @@ import (
 // The hashes of deleted files are left to be worked out while their content is stored.
 func (c *commit) completeRecord() error {
 	r := &c.record
-	r.ID = history.NewIDAfter(r.Undoes)
+	r.ID = history.NewIDAfter(slices.Max(append(r.TakesBack(), r.Undoes)))
 	for i, dir := range c.locks {
 		r.Locks, r.Inodes = append(r.Locks, history.Path(dir)), append(r.Inodes, c.lockIDs[i].Inode)
 	}

@@ -57,7 +57,7 @@ type commit struct {
 // newCommit turns the changed nodes into steps. A folder comes or goes in one rename, with all in it.
 func newCommit(tx *Tx, req Request, result *Result) (*commit, error) {
 	c := &commit{tx: tx, req: req, result: result}
-	c.record = history.Record{Label: req.Label, Undoes: req.Undoes, Origin: req.Origin, Transient: !tx.engine.KeepHistory}
+	c.record = history.Record{Label: req.Label, Undoes: req.Undoes, Reverts: req.Reverts, Origin: req.Origin, Transient: !tx.engine.KeepHistory}
 	var innerFolders []string
 	leaving, arriving, overwritten := map[string]*step{}, map[string]*step{}, map[disk.ID]*Node{}
 	for _, n := range result.Nodes {

@@ -11,6 +11,7 @@ import (
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
 	"github.com/filewright/filewright/internal/history"
+	"github.com/filewright/filewright/internal/lineage"
 	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/workspace"
 )
@@ -59,15 +60,12 @@ func Recall(change *history.Change, ws *workspace.Workspace) (result *Result, wi
 }
 
 // BorrowRestored lets a recalled undo show the files that it brought back. Their content is only in the
-// record of the change that it reverted, for as long as that is kept.
-func (e *Engine) BorrowRestored(undo *Result, reverted history.ID) {
-	change := e.Store.Find(reverted)
-	if change == nil {
-		return
-	}
+// records of the changes that it reverted, for as long as those are kept.
+func BorrowRestored(undo *Result, reverted []*history.Change) {
+	contents := lineage.NewContents(reverted, 0)
 	for _, n := range undo.Nodes {
-		if n.Before.Kind != disk.File && change.Holds(n.After.Hash) {
-			n.After = stored(change, n.After.State)
+		if holder := contents.Holder(n.After.Hash); holder != nil && n.Before.Kind != disk.File {
+			n.After = stored(holder, n.After.State)
 		}
 	}
 }
@@ -75,7 +73,7 @@ func (e *Engine) BorrowRestored(undo *Result, reverted history.ID) {
 // Revert plans the reverse of a recalled change. It keeps whatever has been done to the files since:
 // it merges around that, or fails with a Stale error.
 func (tx *Tx) Revert(past *Result) error {
-	u := &undo{tx: tx, id: past.ID, interrupted: past.Interrupted, merged: map[*Node]*Version{}}
+	u := &undo{tx: tx, id: past.ID, interrupted: past.Interrupted, merged: map[*Node]*Version{}, kept: map[*Node]bool{}}
 	if past.Move == nil {
 		return u.revert(past.Nodes)
 	}
@@ -103,8 +101,12 @@ type undo struct {
 	id history.ID
 	// interrupted is set if the change may stand only in part.
 	interrupted bool
+	// wasSecret is set if the file in hand has had the name of a secret, so that no clash may show its lines.
+	wasSecret bool
 	// merged holds what goes back to a past node whose file was moved away and then edited.
 	merged map[*Node]*Version
+	// kept are the files of which the caller has been told that later changes stay.
+	kept map[*Node]bool
 }
 
 func (u *undo) stale(p workspace.Path, what, advice string) error {
@@ -125,7 +127,7 @@ func (u *undo) moveBack(move *Move) error {
 	case there.After.Kind == disk.Absent && home.After.Kind == move.Kind:
 		return nil
 	case there.After.Kind != move.Kind:
-		return u.stale(move.To, "has been moved, deleted or replaced", undoLaterFirst)
+		return u.stale(move.To, isGone, undoLaterFirst)
 	case home.After.Kind != disk.Absent && home != there:
 		return u.stale(move.From, "has been made again", "Move or delete it first.")
 	}
@@ -187,7 +189,7 @@ func (u *undo) takeAway(then, n *Node) error {
 	case n.After.same(then.After):
 	case then.From != nil && then.From.After.Kind == disk.Absent && n.After.Kind == disk.File && then.After.Kind == disk.File:
 		// The later edits go back with the file.
-		merged, err := u.merge(n, then.After, then.From.Before)
+		merged, err := u.merge(n, n.After, then.After, then.From.Before)
 		if err != nil {
 			return err
 		}
@@ -215,14 +217,14 @@ func (u *undo) bringBack(then, n *Node) error {
 		revertFolderMode(n, then)
 		return nil
 	case n.After.Kind != disk.File:
-		return u.stale(n.Path, "has been moved, deleted or replaced", undoLaterFirst)
+		return u.stale(n.Path, isGone, undoLaterFirst)
 	}
 	if err := n.loadMeta(); err != nil {
 		return err
 	}
 	restored := *want
 	if !n.After.same(then.After) && !n.After.same(want) {
-		merged, err := u.merge(n, then.After, want)
+		merged, err := u.merge(n, n.After, then.After, want)
 		if err != nil {
 			return err
 		}
@@ -255,44 +257,38 @@ func revertMeta(now, after, before disk.Meta) disk.Meta {
 	return meta
 }
 
-// merge makes the change from base to want in the file as it is now.
-func (u *undo) merge(n *Node, base, want *Version) (*Version, error) {
-	if err := n.Path.CheckRead(false); err != nil {
+// merge makes the change from base to want in current, which is what the file at n holds or is to hold.
+func (u *undo) merge(n *Node, current, base, want *Version) (*Version, error) {
+	if u.wasSecret || n.Path.CheckRead(false) != nil {
 		return nil, u.stale(n.Path, "may hold secrets, and has been changed", "Ask the user to restore it.")
 	}
-	if _, err := u.tx.Content(n); err != nil {
-		return nil, err
+	if current == n.After {
+		if _, err := u.tx.Content(n); err != nil {
+			return nil, err
+		}
 	}
-	var docs [3]*text.Document
-	for i, v := range [...]*Version{base, n.After, want} {
+	var raws [3]string
+	allKept := true
+	for i, v := range [...]*Version{base, current, want} {
 		raw, kept := v.Text(u.tx.engine.MaxFileSize)
-		doc, err := text.Decode(n.Path.String(), raw, "")
-		if !kept || err != nil || v == want && recoded(docs[0], doc) {
-			return nil, u.stale(n.Path, "cannot be merged as text, and has been changed", undoLaterFirst)
-		}
-		if !doc.Encoding.Wide() {
-			doc = text.Bytes(raw, doc.Encoding) // lines merge as bytes, whatever their encoding
-		}
-		docs[i] = doc
+		raws[i], allKept = raw, allKept && kept
 	}
-	edits, clash := text.Merge(docs[0].Text, docs[1].Text, docs[2].Text)
+	raw, clash, isText := text.OverlayFiles(raws[0], raws[1], raws[2])
+	if !allKept || !isText {
+		return nil, u.stale(n.Path, "cannot be merged as text, and has been changed", undoLaterFirst)
+	}
 	if clash != nil {
-		return nil, fault.New(fault.Stale, "%s has been changed at line %d since change %s, so nothing was undone. %s\nNow:\n%sAfter that change:\n%sBefore it:\n%s",
+		data := &fault.Clash{Path: n.Path.Name(), Line: clash.Line, Now: clash.Ours, After: clash.Base, Before: clash.Theirs}
+		return nil, fault.Wrap(data, fault.Stale, "%s has been changed at line %d since change %s, so nothing was undone. %s\nNow:\n%sAfter that change:\n%sBefore it:\n%s",
 			n.Path, clash.Line, u.id, undoLaterFirst, excerpt(clash.Ours), excerpt(clash.Base), excerpt(clash.Theirs))
 	}
-	raw, err := docs[1].Apply(edits)
-	if err != nil {
-		return nil, err
+	if !u.kept[n] {
+		u.kept[n] = true
+		u.tx.Note("%s had been changed since; those changes are kept.", n.Path)
 	}
-	u.tx.Note("%s had been changed since; those changes are kept.", n.Path)
 	meta := want.Meta
 	meta.ModTime = time.Time{}
 	return textVersion(raw, meta), nil
-}
-
-// recoded reports whether a change gave a file another BOM or width, which no merge of lines takes back.
-func recoded(a, b *text.Document) bool {
-	return a.Encoding.Mark() != b.Encoding.Mark() || a.Encoding.Unit() != b.Encoding.Unit()
 }
 
 // excerpt indents the start of a clash.

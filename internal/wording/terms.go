@@ -79,6 +79,9 @@ const (
 	Depth           Argument = "depth"
 )
 
+// The arguments of the history.
+const Since Argument = "since"
+
 // The tools.
 const (
 	ReadFile       Tool = "read_file"

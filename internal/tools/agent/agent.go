@@ -27,7 +27,7 @@ var unlisted = []string{"multiedit", "workspace_read_text", "find_files_by_exten
 // descriptions replace those that speak of the default profile's replies, or that can be shorter.
 var descriptions = map[string]string{
 	"grep":             "Search file contents. Returns line:text rows under each path and [enclosing symbol].",
-	"history":          "List changes, or show the diff of one by id.",
+	"history":          "List changes, or show a diff.",
 	"replace_in_files": "Replace all that grep finds, as one change. To rename, set word and in: code.",
 	"write_file":       "Create (with folders), overwrite or append to a file, keeping its encoding and endings. For a part use edit_file.",
 }
@@ -36,10 +36,11 @@ var descriptions = map[string]string{
 // Their names say enough, or the reply that calls for one explains it.
 var selfExplaining = map[string][]string{
 	"edit_file":     {"encoding", "expectedHash"},
-	"grep":          {"path", "output"},
-	"history":       {"id", "path", "offset"},
+	"grep":          {"path", "output", "literal"},
+	"history":       {"path", "maxResults", "offset"},
 	"read_file":     {"encoding", "line"},
 	"rename_symbol": {"line"},
+	"undo":          {"path"},
 	"write_file":    {"encoding"},
 }
 

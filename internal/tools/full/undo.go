@@ -1,55 +1,137 @@
 package full
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/text"
 	"github.com/filewright/filewright/internal/tools"
 	"github.com/filewright/filewright/internal/tools/params"
 	"github.com/filewright/filewright/internal/wording"
 )
 
 type undoArgs struct {
-	ID     string `arg:"id"`
-	DryRun bool   `arg:"dryRun"`
+	ID     string   `arg:"id"`
+	IDs    []string `arg:"ids"`
+	Since  string   `arg:"since"`
+	Path   string   `arg:"path"`
+	DryRun bool     `arg:"dryRun"`
 }
 
 func (t toolbox) undo() *tools.Tool {
+	rest := func(since string) params.List {
+		return params.List{params.Strings("ids", ""), params.String("since", since), params.String("path", "Only this file's part"), params.Bool("dryRun", "")}
+	}
 	return &tools.Tool{
 		Name:         "undo",
-		Description:  "Revert a change, keeping later work. Undoing an undo redoes.",
+		Description:  "Revert changes, keeping later work. Undoing an undo redoes.",
 		Effect:       tools.Alters,
-		Params:       params.List{params.String("id", "Default: your latest change not yet undone"), params.Bool("dryRun", "")},
-		SharedParams: params.List{params.String("id", "From the change's reply, or from history").Must(), params.Bool("dryRun", "")},
-		Returns:      "The change that was reverted, a row for each path, and the diff. Over HTTP `id` is required.",
-		Run:          tools.Bind(t.runUndo),
+		Params:       append(params.List{params.String("id", "Default: your latest")}, rest(`Yours from this id on, or "start"`)...),
+		SharedParams: append(params.List{params.String("id", "From the change's reply, or from history")}, rest("All from this id on")...),
+		Returns: "The changes that were reverted, a row for each path, and the diff. Several are undone as one change, or none is. " +
+			"`since` leaves out, and names, the changes of other conversations and of the shell. Over HTTP an id is required, in `id`, `ids` or `since`.",
+		Run: tools.Bind(t.runUndo),
 	}
 }
 
 func (t toolbox) runUndo(c *tools.Call, args undoArgs) (tools.Reply, error) {
-	if args.ID == "" && c.Undo == tools.NoChange {
-		return tools.Reply{}, fault.New(fault.InvalidArgument, "id is empty, and this server has several clients. Send the id from the change's reply%s.",
-			wording.Optional(wording.Say(" or from %s", wording.History)))
-	}
-	change, err := c.Workspace.Undo(c.Context, filewright.UndoRequest{ID: args.ID, Anyone: c.Undo == tools.AnyChange, DryRun: args.DryRun})
+	change, err := undoChanges(c, args)
 	if err != nil {
 		return tools.Reply{}, err
 	}
 	return t.reportUndo(c, change, args.DryRun), nil
 }
 
-// ReportUndo returns what the undo tool replies for an undo that has been made.
-func ReportUndo(c *tools.Call, undo *filewright.Change) tools.Reply {
-	return toolbox{style: detailed}.reportUndo(c, undo, false)
+func undoChanges(c *tools.Call, args undoArgs) (*filewright.Change, error) {
+	ids := args.IDs
+	if args.ID != "" {
+		ids = append(ids, args.ID)
+	}
+	req := filewright.RevertRequest{DryRun: args.DryRun}
+	switch {
+	case slices.ContainsFunc(args.IDs, func(id string) bool { return strings.TrimSpace(id) == "" }):
+		return nil, fault.New(fault.InvalidArgument, "one of the ids is empty. Send each change's id.")
+	case args.Since != "" && len(ids) > 0:
+		return nil, fault.New(fault.InvalidArgument, "give ids or %s, not both.", wording.Since)
+	case args.Since != "":
+		selection, err := c.Since(c.Context, args.Since)
+		if err != nil {
+			return nil, err
+		}
+		if namesNoID := selection.From == "" || selection.From == tools.Start; namesNoID && c.Undo == tools.NoChange {
+			return nil, needsID(wording.Say("%s names no id", wording.Since))
+		}
+		req.Selection = selection
+		req.Own = c.Undo != tools.AnyChange
+	case len(ids) == 0 && c.Undo == tools.NoChange:
+		return nil, needsID(wording.Plain("id is empty"))
+	case len(ids) <= 1 && args.Path == "":
+		return c.Workspace.Undo(c.Context, filewright.UndoRequest{ID: strings.Join(ids, ""), Anyone: c.Undo == tools.AnyChange, DryRun: args.DryRun})
+	case len(ids) == 0:
+		return undoLatestAt(c, args.Path, args.DryRun)
+	}
+	req.IDs = ids
+	if args.Path != "" {
+		req.Paths = []string{args.Path}
+	}
+	return c.Workspace.Revert(c.Context, req)
+}
+
+func needsID(cause wording.Phrase) error {
+	return fault.New(fault.InvalidArgument, "%s, and this server has several clients. Send the id from the change's reply%s.",
+		cause, wording.Optional(wording.Say(" or from %s", wording.History)))
+}
+
+// undoLatestAt takes back one path's part of the latest change that still has a part there.
+func undoLatestAt(c *tools.Call, path string, dryRun bool) (*filewright.Change, error) {
+	page, err := c.Workspace.History(c.Context, filewright.HistoryRequest{Path: path, MaxResults: maxHistoryResults})
+	if err != nil {
+		return nil, err
+	}
+	for _, record := range page.Records {
+		stands := record.Operation != "undo" && record.UndoneBy == "" && !record.Unconfirmed
+		if !stands || !record.Own && c.Undo != tools.AnyChange {
+			continue
+		}
+		selection := filewright.Selection{IDs: []string{record.ID}, Paths: []string{path}}
+		change, err := c.Workspace.Revert(c.Context, filewright.RevertRequest{Selection: selection, DryRun: dryRun})
+		if filewright.CodeOf(err) != filewright.CodeNotFound {
+			return change, err
+		}
+	}
+	return nil, fault.New(fault.NotFound, "no recent change to %s is left to undo.", text.QuoteName(path)).Try("for another, take its id from %s", wording.History)
+}
+
+// ReportUndo returns what the undo tool replies for an undo.
+func ReportUndo(c *tools.Call, undo *filewright.Change, dryRun bool) tools.Reply {
+	return toolbox{style: detailed}.reportUndo(c, undo, dryRun)
 }
 
 func (t toolbox) reportUndo(c *tools.Call, change *filewright.Change, dryRun bool) tools.Reply {
-	verb := "Undid"
+	const mostNamed = 10
+	verb, undone := "Undid ", change.Reverts
 	if dryRun {
-		verb = "Would undo"
+		verb = "Would undo "
 	}
-	reply := t.report(c, Outcome{Change: change, DryRun: dryRun, Heading: verb + " " + change.Undoes + ".", Rows: tools.StatusRows(change)})
+	if change.Partial {
+		verb += "part of "
+	}
+	if len(undone) == 0 {
+		undone = []string{change.Undoes}
+	}
+	var heading []string
+	for _, id := range slices.Backward(undone[max(len(undone)-mostNamed, 0):]) {
+		heading = append(heading, verb+id+".")
+	}
+	if more := len(undone) - mostNamed; more > 0 {
+		heading = append(heading, fmt.Sprintf("And %d more, back to %s.", more, undone[0]))
+	}
+	reply := t.report(c, Outcome{Change: change, DryRun: dryRun, Heading: strings.Join(heading, "\n"), Rows: tools.StatusRows(change)})
 	if len(change.Files) == 0 {
-		c.Note("The files are already as they were before %s.", change.Undoes)
+		c.Note("The files are already as they were before %s.", undone[0])
 	}
 	return reply
 }
