@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -114,6 +115,7 @@ func (a *app) answerEvent(ctx context.Context, args []string, flagErr error) []b
 // person's deny list may be missing.
 func (a *app) hookHandler(args []string) (*hook.Handler, error) {
 	s := &a.settings
+	toldWhere := s.isSet("state-dir") || s.isSet("config") // by a flag, which the agent's shell does not have
 	err := s.load()
 	options := s.workspaceOptions()
 	options.Logger, options.Index = slog.New(slog.DiscardHandler), false
@@ -121,6 +123,9 @@ func (a *app) hookHandler(args []string) (*hook.Handler, error) {
 	handler := &hook.Handler{
 		State: hook.NewState(s.stateDir()), Roots: a.givenRoots(nil), Options: options,
 		Background: func(job hook.Job) (<-chan struct{}, error) { return hook.Detach(backgroundArgs(os.Args[1:]), job) },
+	}
+	if toldWhere {
+		handler.UndoFlags, _ = commandLine(runtime.GOOS, []string{"--state-dir", s.stateDir()}) // a name that cannot be quoted is left out
 	}
 	names := strings.Join(hook.Names(), ", ")
 	if len(args) != 1 {

@@ -87,6 +87,21 @@ func TestAHookRecordsAFailedCommandAndSaysHowToUndoIt(t *testing.T) {
 	fixture.Expect(t, h.dir, project)
 }
 
+func TestTheUndoToolTakesTheIDInAWarning(t *testing.T) {
+	project := fixture.Tree{"a.json": "{}"}
+	h := newHooked(t, project)
+	flags := []string{"codex", "--state-dir", fixture.Dir(t, nil)}
+	h.feed(h.bash("PreToolUse"), flags...)
+	fixture.Tree{"a.json": "{"}.Write(t, h.dir)
+	out := h.feed(h.bash("PostToolUse"), flags...)
+	advice := regexp.MustCompile(`undo tool with the id (\w+), or run: filewright undo \w+ --state-dir `).FindStringSubmatch(out)
+	if advice == nil {
+		t.Fatalf("after: %s", out)
+	}
+	start(t, h.command("serve", "--profile", "agent", flags[1], flags[2])).ok("undo", object{"id": advice[1]})
+	fixture.Expect(t, h.dir, project)
+}
+
 func TestAConversationsStartMakesTheSnapshotInTheBackground(t *testing.T) {
 	h := newHooked(t, fixture.Tree{"a": "a"})
 	h.feed(h.event("SessionStart", "", nil), "claude-code")

@@ -30,8 +30,8 @@ type Outcome struct {
 // Edited is a file that was changed, made or deleted.
 type Edited struct{ Path, Diff string }
 
-// Install writes the server and the hooks into the user's config. It replaces the command of an earlier entry, and
-// keeps what else the person has put there. Of the options it uses those about the history.
+// Install writes the server and the hooks into the user's config. It replaces the command of an earlier
+// entry, and keeps what else the person has put there. Of the options it uses those about the history.
 func (c Client) Install(ctx context.Context, launch Launch, options filewright.Options) (Outcome, error) {
 	return c.edit(ctx, options, func() ([]step, error) {
 		steps, err := c.planFiles(launch, func(f file, copies []configCopy) ([]step, error) {
@@ -49,9 +49,9 @@ func (c Client) Install(ctx context.Context, launch Launch, options filewright.O
 	})
 }
 
-// Remove takes the server and the hooks out of the user's config, with all that Install added. If nothing else has
-// changed the config since, it is then byte for byte what it was, with any entry that it had. If there
-// was no Install, the entry that was added by hand goes, and launch tells which rules belong to it.
+// Remove takes the server and the hooks out of the user's config, with all that Install added. If nothing
+// else has changed the config since, it is then byte for byte what it was, with any entry that it had. If
+// there was no Install, the entry that was added by hand goes, and launch tells which rules belong to it.
 func (c Client) Remove(ctx context.Context, launch Launch, options filewright.Options) (Outcome, error) {
 	return c.edit(ctx, options, func() ([]step, error) {
 		steps, err := c.planFiles(launch, func(f file, copies []configCopy) ([]step, error) { return f.removals(launch, copies) })

@@ -24,6 +24,8 @@ type Handler struct {
 	// Roots are those that the person named. Without any, they follow from the event.
 	Roots   []string
 	Options filewright.Options
+	// UndoFlags are what "filewright undo" needs to find this history, quoted for a shell. Mostly that is nothing.
+	UndoFlags string
 	// Background starts a process that calls [Handler.Finish] with the job, and outlives this one.
 	// The channel is closed when that process ends.
 	Background func(Job) (ended <-chan struct{}, err error)

@@ -42,11 +42,11 @@ func (h *Handler) do(ctx context.Context, job Job) (Reply, error) {
 		return Reply{}, w.EndTurn(ctx)
 	}
 	observed, err := w.EndCommand(ctx, filewright.Command{ID: job.CallID})
-	return Reply{ForModel: warningOf(observed)}, err
+	return Reply{ForModel: h.warningOf(observed)}, err
 }
 
 // warningOf returns what the model should hear of a command, or "".
-func warningOf(observed *filewright.Observed) string {
+func (h *Handler) warningOf(observed *filewright.Observed) string {
 	if len(observed.Warnings) == 0 {
 		return ""
 	}
@@ -54,8 +54,13 @@ func warningOf(observed *filewright.Observed) string {
 	if len(observed.IDs) == 0 {
 		return warning
 	}
-	ids := strings.Join(observed.IDs, " ")
-	return fmt.Sprintf("%s\nIf that was not meant, revert it with Filewright's undo tool, or run: filewright undo %s", warning, ids)
+	// Without an id, the undo tool would revert the server's own latest change.
+	ids, argument := strings.Join(observed.IDs, " "), "id"
+	if len(observed.IDs) > 1 {
+		argument = "ids"
+	}
+	command := strings.TrimSpace("filewright undo " + ids + " " + h.UndoFlags)
+	return fmt.Sprintf("%s\nIf that was not meant, call Filewright's undo tool with the %s %s, or run: %s", warning, argument, ids, command)
 }
 
 // doOrHandOver leaves a job to the background if ctx ends first.

@@ -76,7 +76,7 @@ type ServerCall struct {
 // Origin returns the client of a call by the name that its hooks use, and the conversation and the turn
 // as far as they can be told for sure. It changes no file, because a call may come twice.
 func (s State) Origin(call ServerCall) filewright.Origin {
-	client, known := findClient(func(c Client) bool { return c.mcpName == call.ClientName })
+	client, known := findClient(func(c Client) bool { return call.ClientName == c.mcpName || call.ClientName == c.Name })
 	if !known {
 		return filewright.Origin{Client: call.ClientName}
 	}

@@ -1,5 +1,6 @@
-// Package configfile edits another program's JSON or TOML config as text. A setting is set or deleted,
-// and comments, order, indentation and line endings stay as they are. The package does no I/O.
+// Package configfile edits another program's JSON or TOML config as text. A setting, or in JSON an item
+// of a list, is set or deleted, and comments, order, indentation and line endings stay as they are.
+// The package does no I/O.
 //
 // Each edit is checked by parsing its result: unless that has exactly the settings that it should, the
 // edit fails and the document stays as it was.
