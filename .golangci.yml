@@ -162,7 +162,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: (_test\.go$|^internal/(disk|history|snapshot|observe|fixture)/|^bench/)
+      - path: (_test\.go$|^internal/(disk|history|snapshot|observe|fixture|review/notes)/|^bench/)
         linters: [forbidigo]
       # What hooks leave for each other is Filewright's own state, which the pipeline keeps every change out of.
       - path: ^internal/hook/state\.go$

@@ -14,7 +14,7 @@ import (
 )
 
 func main() {
-	only := flag.String("only", "server,outlines,checks,misses,changes,search,recording,tokens", "the groups to run")
+	only := flag.String("only", "server,outlines,checks,misses,changes,search,recording,tokens", "the groups to run; also review, in a build with -tags interop")
 	tree := flag.String("tree", "", "the unpacked Linux source, for the groups search and recording")
 	released := flag.String("released", "", "a binary of the first release, for the group tokens; by default this build with --profile full")
 	flag.Parse()
@@ -53,7 +53,7 @@ func run(only []string, tree, released string) (missed int, err error) {
 		run  func() error
 	}{
 		{"server", b.server}, {"outlines", b.outlines}, {"checks", b.checks}, {"misses", b.misses}, {"changes", b.changes}, {"search", b.search},
-		{"recording", b.recording}, {"tokens", func() error { return b.tokens(released) }},
+		{"recording", b.recording}, {"review", b.review}, {"tokens", func() error { return b.tokens(released) }},
 	}
 	for _, group := range groups {
 		if slices.Contains(only, group.name) {

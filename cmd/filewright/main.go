@@ -97,7 +97,8 @@ The exit status is 0 for done, 1 for refused or nothing found, and 2 for a usage
 	a.settings.define(root)
 	root.SetUsageFunc(a.usage(root.UsageFunc()))
 	root.AddCommand(a.serveCommand(), a.readCommand(), a.editCommand(), a.moveTextCommand(), a.patchCommand(), a.findCommand(), a.grepCommand(),
-		a.replaceCommand(), a.runCommand(), a.logCommand(), a.diffCommand(), a.undoCommand(), a.callCommand(), a.hookCommand(), a.setupCommand(), a.doctorCommand(), versionCommand())
+		a.replaceCommand(), a.runCommand(), a.logCommand(), a.diffCommand(), a.undoCommand(), a.reviewCommand(),
+		a.callCommand(), a.hookCommand(), a.setupCommand(), a.doctorCommand(), versionCommand())
 	return root
 }
 
