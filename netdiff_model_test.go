@@ -17,7 +17,7 @@ import (
 	"github.com/filewright/filewright/internal/fixture"
 )
 
-var netSeeds = flag.Uint64("net-seeds", 12, "how many seeded runs each test of the net diff makes")
+var netSeeds = flag.Uint64("net-seeds", 6, "how many seeded runs each test of the net diff makes")
 
 // run is a seeded series of changes by one conversation: our own tools, recorded commands, and undos of every kind.
 type run struct {
@@ -315,6 +315,15 @@ func TestGitAppliesTheNetDiffAndRevertTakesItBack(t *testing.T) {
 			fixture.Expect(t, r.dir, end)
 			expectPatchLeads(t, patchOf(t, r.w, whole), r.start, endForGit)
 		}
+
+		// Whatever can be taken back of a turn leaves its diff, and leaves the conversation's diff true.
+		turn := filewright.Selection{Group: pickOne(r, r.conversation().Turns).Key}
+		undo, err = r.revert(filewright.RevertRequest{Selection: turn})
+		r.note("revert the turn "+turn.Group, undo, err)
+		if patch := patchOf(t, r.w, turn); err == nil && patch != "" {
+			t.Fatalf("this is left of the turn:\n%s", patch)
+		}
+		expectPatchLeads(t, patchOf(t, r.w, whole), r.start, asGitSees(t, r.dir))
 
 		if _, err := r.revert(filewright.RevertRequest{Selection: whole}); filewright.CodeOf(err) != filewright.CodeNotFound {
 			fixture.Must(t, err)

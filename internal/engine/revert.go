@@ -132,7 +132,7 @@ func showingNotes(refusal *fault.Refusal, notes []wording.Phrase) error {
 // selection has others, which stay.
 func (s *selected) revertingThreads(threads []*lineage.Thread, part bool) operation {
 	all := txn.Unwinding{Workspace: s.paths, Contents: s.contents, Threads: threads}
-	reverts := &history.Reversal{Changes: makersOf(threads)}
+	reverts := &history.Reversal{Changes: s.counted.InFull(makersOf(threads))}
 	op := operation{label: txn.UndoLabel, diffs: true, reverts: reverts, plan: func(d *draft) error { return d.tx.Unwind(all) }}
 	asked := s.counted.All()
 	if part {
@@ -237,9 +237,11 @@ func (d *NetDiff) revertingHunk(f *NetFile, sides netSides, hunk NetHunk) (opera
 			reverts.Changes = append(reverts.Changes, step.Makers()[1:]...)
 		}
 	}
-	slices.Sort(reverts.Changes)
-	reverts.Changes = slices.Compact(reverts.Changes)
-	latest := reverts.Changes[len(reverts.Changes)-1]
+	latest := all[hunk.Changes[len(hunk.Changes)-1]]
+	reverts.Changes = s.counted.InFull(reverts.Changes)
+	if len(reverts.Changes) == 0 {
+		reverts.Changes = s.counted.In(f.threads)
+	}
 	if t.Displaced {
 		return operation{}, fault.New(fault.Stale, "%s has been deleted or replaced since change %s, so nothing was undone. Undo the later change first.", p, latest)
 	}

@@ -57,6 +57,9 @@ func (r *Record) wellFormed() bool {
 	paths := slices.Clone(r.Locks)
 	if r.Move != nil {
 		paths = append(paths, r.Move.From, r.Move.To)
+		if slices.ContainsFunc(r.Move.Carries, func(c Carried) bool { return slices.Contains(strings.Split(filepath.ToSlash(string(c.Name)), "/"), "..") }) {
+			return false
+		}
 	}
 	for _, e := range r.Entries {
 		paths = append(paths, e.Path)
@@ -90,6 +93,18 @@ func allClean(paths []Path) bool {
 type Move struct {
 	From Path      `json:"from"`
 	To   Path      `json:"to"`
+	Kind disk.Kind `json:"kind"`
+	// Carries is all that a folder held, parents first. It is nil where that is not known, and beyond [MaxCarried].
+	Carries []Carried `json:"carries,omitzero"`
+}
+
+// MaxCarried bounds the entries that a Move lists.
+const MaxCarried = 20_000
+
+// Carried is an entry in a renamed folder.
+type Carried struct {
+	// Name is its slash-separated path in the folder.
+	Name Path      `json:"name"`
 	Kind disk.Kind `json:"kind"`
 }
 

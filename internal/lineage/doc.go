@@ -4,8 +4,8 @@
 //
 // [Follow] (thread.go) turns records, which speak of paths, into threads, which speak of entries. A thread is one
 // file, link or folder under whatever names it had, with a step for each change to it. All records of the time in
-// question go in, also those that were not selected, since they tell where an entry is now. A renamed folder's
-// record does not name what it carried, so those threads are found later, when another record or the disk has them.
+// question go in, also those that were not selected, since they tell where an entry is now. Where the record of
+// a renamed folder does not list what it carried, those threads are found later, when another record or the disk has them.
 //
 // Then (standing.go) each thread keeps only the steps that count: those of the selected changes, and of the undos
 // of those, whoever made them. An undo of the latest steps takes them off, and a redo puts them back. What is left

@@ -73,8 +73,8 @@ func (c *Counted) Cancels(id history.ID) bool {
 	return r != nil && (r.inward || r.mixed)
 }
 
-// All returns the changes that count, sorted, but for the undos that also take back others.
-func (c *Counted) All() []history.ID { return c.inFull(slices.Collect(maps.Keys(c.roles))) }
+// All returns all the changes that [Counted.InFull] keeps.
+func (c *Counted) All() []history.ID { return c.InFull(slices.Collect(maps.Keys(c.roles))) }
 
 // In is All for the changes that have a step in one of some threads.
 func (c *Counted) In(threads []*Thread) []history.ID {
@@ -84,10 +84,12 @@ func (c *Counted) In(threads []*Thread) []history.ID {
 			ids = append(ids, s.Change.ID)
 		}
 	}
-	return c.inFull(ids)
+	return c.InFull(ids)
 }
 
-func (c *Counted) inFull(ids []history.ID) []history.ID {
+// InFull sorts some changes in place, and drops those that do not count or are undos of others too. An undo must not
+// name those: for a selection in which they count in full, it would then seem to have taken back all that they did.
+func (c *Counted) InFull(ids []history.ID) []history.ID {
 	slices.Sort(ids)
 	return slices.DeleteFunc(slices.Compact(ids), func(id history.ID) bool { return c.roles[id] == nil || c.roles[id].mixed })
 }
@@ -130,16 +132,43 @@ func (s Step) Makers() []history.ID {
 }
 
 func (c *Counted) findStanding(threads []*Thread) {
+	c.findStrays(threads)
 	for _, t := range threads {
-		for i, s := range t.steps {
-			if r := c.roles[s.Change.ID]; r != nil && r.inward {
-				first := slices.IndexFunc(t.steps[:i], r.undoes)
-				r.strays = r.strays || first < 0 || !t.steps[first].Before.samePlace(s.After)
+		t.Standing = c.standingIn(t)
+	}
+}
+
+// findStrays finds the undos that have done one thread's part in another.
+func (c *Counted) findStrays(threads []*Thread) {
+	// An undo that is to remove a folder, and to bring back an earlier one at its path, just leaves the folder.
+	type duty struct {
+		undo *role
+		path string
+	}
+	notRemoved, notRestored := map[duty]bool{}, map[duty]bool{}
+	for _, t := range threads {
+		met := map[*role]bool{}
+		for first, s := range t.steps {
+			if r := c.roles[s.Change.ID]; r != nil && r.inward && !met[r] {
+				r.strays = true
+			}
+			for _, r := range c.undoneBy[s.Change.ID] {
+				if met[r] {
+					continue
+				}
+				met[r] = true
+				next, hasStep := slices.BinarySearchFunc(t.steps, r.record.ID, func(s Step, id history.ID) int { return cmp.Compare(s.Change.ID, id) })
+				home := s.Before
+				if hasStep {
+					r.strays = r.strays || !home.samePlace(t.steps[next].After)
+				} else if now := t.steps[max(next-1, first)].After; !home.samePlace(now) {
+					notRemoved[duty{r, now.Path}], notRestored[duty{r, home.Path}] = now.Exists(), home.Exists()
+				}
 			}
 		}
 	}
-	for _, t := range threads {
-		t.Standing = c.standingIn(t)
+	for d, exists := range notRemoved {
+		d.undo.strays = d.undo.strays || exists && notRestored[d]
 	}
 }
 

@@ -135,6 +135,11 @@ func (f *follower) take(change *history.Change) {
 	var moved *Thread
 	if change.Move != nil {
 		moved = f.find(string(change.Move.From), change.Move.Kind)
+		for _, carried := range change.Move.Carries {
+			if tracked(history.State{Kind: carried.Kind}) {
+				f.find(filepath.Join(moved.Path, filepath.FromSlash(string(carried.Name))), carried.Kind)
+			}
+		}
 	}
 	for _, e := range entries {
 		if t := leaving[e.Path]; t != nil {
@@ -248,11 +253,11 @@ func (f *follower) find(path string, kind disk.Kind) *Thread {
 
 func (t *Thread) lastID() history.ID { return t.steps[len(t.steps)-1].Change.ID }
 
-// carrying returns the steps of an entry that has been in a folder through all the renames of that.
-// Any other change of the folder's place names its entries, so one that is new to us came after it.
+// carrying returns the steps of an entry that has been in a folder through its renames, as far as their records do
+// not list what they carried. Any other change of the folder's place names its entries, so one that is new to us came after it.
 func (t *Thread) carrying(name string, kind disk.Kind) (steps []Step) {
 	for _, s := range t.steps {
-		if s.Blind {
+		if s.Blind && s.Change.Move.Carries == nil {
 			steps = append(steps, renaming(s.Change, kind, filepath.Join(s.Before.Path, name), filepath.Join(s.After.Path, name), true))
 		} else if !s.Before.samePlace(s.After) {
 			steps = nil
@@ -269,16 +274,17 @@ func (f *follower) make(change *history.Change, path string, kind disk.Kind) *Th
 	}
 	var chosen *Thread
 	undone := change.TakesBack()
-	leftByUndone := func(s Step) bool {
+	isUndone := func(s Step) bool {
 		_, found := slices.BinarySearch(undone, s.Change.ID)
-		return found && s.Before.Path == path
+		return found
 	}
 	for _, t := range slices.Backward(f.earlier[path]) {
 		if !t.Gone || t.Kind != kind {
 			continue
 		}
 		chosen = cmp.Or(chosen, t)
-		if len(undone) == 0 || slices.ContainsFunc(t.steps, leftByUndone) {
+		first := slices.IndexFunc(t.steps, isUndone)
+		if len(undone) == 0 || first >= 0 && t.steps[first].Before.Path == path {
 			chosen = t
 			break
 		}

@@ -3,6 +3,7 @@ package observe
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/history"
@@ -23,9 +24,13 @@ func (c *cut) newRecord(owner *call, differences []difference) (*history.Record,
 	}
 	if from, to, found := soleFolderMove(differences); found {
 		record.Move = &history.Move{From: c.absolute(from), To: c.absolute(to), Kind: disk.Dir}
+		hasUnknownEntries := func(d difference) bool { return d.after.Kind == disk.Dir && d.after.excluded != "" }
+		listsAll := len(differences) <= 2*history.MaxCarried && !slices.ContainsFunc(differences, hasUnknownEntries)
 		for _, d := range differences {
 			if !within(from, d.path) && !within(to, d.path) {
 				record.Entries = append(record.Entries, history.Entry{Path: c.absolute(d.path), After: d.after.State, Moved: true})
+			} else if name, carried := strings.CutPrefix(d.path, to+"/"); carried && listsAll {
+				record.Move.Carries = append(record.Move.Carries, history.Carried{Name: history.Path(name), Kind: d.after.Kind})
 			}
 		}
 		return record, nil

@@ -70,7 +70,10 @@ func (c *commit) fillHashes(n *Node) error {
 func (c *commit) contents() []history.Content {
 	var contents []history.Content
 	var progress *meter
-	keeps := c.keeps()
+	// No undo needs a copy's content, but a diff does once the file has been edited by hand. The room is
+	// small, so that copying a large tree costs hardly more for it.
+	const leastCopyCost = 16 << 10
+	keeps, roomForCopies := c.keeps(), int64(4<<20)
 	for i, n := range c.result.Nodes {
 		if !keeps(n) {
 			continue
@@ -82,7 +85,12 @@ func (c *commit) contents() []history.Content {
 			}
 			contents = append(contents, history.Content{Hash: n.Before.Hash, Size: n.Before.Size, Open: c.oldContent(n), Stored: stored})
 		}
-		if n.After.Kind == disk.File && (n.After.loaded || n.Before.Kind == disk.File) {
+		isCopy := n.After.Kind == disk.File && !n.After.loaded && !n.After.recalled && n.From == nil
+		keepsCopy := isCopy && !c.record.Transient && n.After.Size <= roomForCopies
+		if keepsCopy {
+			roomForCopies -= max(n.After.Size, leastCopyCost)
+		}
+		if n.After.Kind == disk.File && (n.After.loaded || n.Before.Kind == disk.File || keepsCopy) {
 			content := n.newContent()
 			content.Stored = func(history.Hash) { progress.advance() }
 			contents = append(contents, content)

@@ -86,7 +86,7 @@ func newCommit(tx *Tx, req Request, result *Result) (*commit, error) {
 		folders[filepath.Dir(string(s.Path))] = true
 	}
 	if move := result.Move; move != nil {
-		c.record.Move = &history.Move{From: history.Path(move.From.Abs()), To: history.Path(move.To.Abs()), Kind: move.Kind}
+		c.record.Move = &history.Move{From: history.Path(move.From.Abs()), To: history.Path(move.To.Abs()), Kind: move.Kind, Carries: move.carries}
 		c.steps = append(c.steps, &step{Step: history.Step{Action: history.Rename, Path: c.record.Move.To}})
 		folders[move.From.Parent().Abs()], folders[nearestFolder(move.To)] = true, true
 		innerFolders = append(innerFolders, move.folders...)

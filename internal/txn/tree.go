@@ -10,6 +10,7 @@ import (
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/history"
 	"github.com/filewright/filewright/internal/wording"
 	"github.com/filewright/filewright/internal/workspace"
 )
@@ -19,6 +20,7 @@ type Move struct {
 	From, To workspace.Path
 	Kind     disk.Kind
 	folders  []string // From, if it is a folder, and those inside it
+	carries []history.Carried // all inside it, or nil if that is too much to record
 }
 
 // vacated reports whether the plan's move has taken abs away.
@@ -313,6 +315,7 @@ func (tx *Tx) moveStillHolds() bool {
 
 // survey checks the policy for all that a move carries, at both ends, and lists the folders, outermost first.
 func (tx *Tx) survey(move *Move) error {
+	move.carries = []history.Carried{}
 	for queue := []string{"."}; len(queue) > 0; queue = queue[1:] {
 		if err := tx.ctx.Err(); err != nil {
 			return fault.From(err)
@@ -337,6 +340,11 @@ func (tx *Tx) survey(move *Move) error {
 			}
 			if info.Kind == disk.Dir {
 				queue = append(queue, rel)
+			}
+			if move.carries != nil && len(move.carries) < history.MaxCarried {
+				move.carries = append(move.carries, history.Carried{Name: history.Path(strings.TrimPrefix(rel, "./")), Kind: info.Kind})
+			} else {
+				move.carries = nil
 			}
 		}
 	}
