@@ -199,6 +199,19 @@ func TestWhatAPersonDoesInAMovedFolderOrToACopyIsLeftOut(t *testing.T) {
 	fixture.Expect(t, r.dir, fixture.Tree{"d/a": "a\nmine\n", "d/b": "b\n", "f/mine": "mine\n"})
 }
 
+// A record does not list what an ignored folder holds, just as those of the first release list nothing.
+func TestAMovedFolderWhoseRecordListsNothing(t *testing.T) {
+	r := scene(t, fixture.Tree{".gitignore": "deps/\n", "d/a": "a\n", "d/b": "b\n", "d/deps/x": "x\n"}, filewright.Options{})
+	r.command("", func(at func(string) string) { fixture.Must(t, os.Rename(at("d"), at("e"))) })
+	r.replace("e/a", "a", "A")
+	r.made(r.w.Delete(r.ctx(), filewright.DeleteRequest{Path: "e/b"}))
+	r.expectNet(everything, "D d/b -b R d/a>e/a -a +A R d/deps/x>e/deps/x")
+	expectPatchLeads(t, patchOf(t, r.w, everything), r.start, asGitSees(t, r.dir))
+	r.made(r.revert(filewright.RevertRequest{}))
+	fixture.Expect(t, r.dir, r.start)
+	r.expectNet(everything, "")
+}
+
 func TestSecretsAreRestoredAndNeverShown(t *testing.T) {
 	start := fixture.Tree{".env": "TOKEN=hush\n", "key.pem": "hush\n", "hidden/x": "hush\n", "a": "a\n"}
 	r := scene(t, start, filewright.Options{StateDir: fixture.Dir(t, nil)})

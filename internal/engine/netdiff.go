@@ -71,7 +71,7 @@ func (s *selected) netDiff(ctx context.Context) (*NetDiff, error) {
 		return nil, fault.From(err)
 	}
 	isEmpty := func(f *NetFile) bool { return f.net.Empty() }
-	d := &NetDiff{Files: withoutFullFolders(slices.DeleteFunc(pairUp(files), isEmpty)), selected: s}
+	d := &NetDiff{Files: withoutFullFolders(slices.DeleteFunc(pairUp(withoutDetours(files)), isEmpty)), selected: s}
 	var refs []string
 	for _, f := range d.Files {
 		s.describeNet(f)
@@ -87,20 +87,51 @@ func (s *selected) netDiff(ctx context.Context) (*NetDiff, error) {
 	return d, nil
 }
 
-// pairUp joins each entry that was made to one that was deleted at the same path.
-func pairUp(files []*NetFile) []*NetFile {
-	type place struct {
-		path string
-		kind disk.Kind
-	}
-	deleted := map[place]*NetFile{}
+// spot is a path with the kind of entry there.
+type spot struct {
+	path string
+	kind disk.Kind
+}
+
+func spotOf(v lineage.Version) spot { return spot{v.Path, v.Kind} }
+
+// deletedAndMade returns the files that only go, and those that only come, by their places.
+func deletedAndMade(files []*NetFile) (deleted, made map[spot]*NetFile) {
+	deleted, made = map[spot]*NetFile{}, map[spot]*NetFile{}
 	for _, f := range files {
-		if old := f.net.Old; old.Exists() && !f.net.New.Exists() {
-			deleted[place{old.Path, old.Kind}] = f
+		switch old, now := f.net.Old, f.net.New; {
+		case old.Exists() && !now.Exists():
+			deleted[spotOf(old)] = f
+		case now.Exists() && !old.Exists():
+			made[spotOf(now)] = f
 		}
 	}
+	return deleted, made
+}
+
+// withoutDetours drops what leaves two paths as they were by a roundabout way: b is deleted, a is renamed to b and
+// given b's old content, and a is made again with its own.
+func withoutDetours(files []*NetFile) []*NetFile {
+	deleted, made := deletedAndMade(files)
+	void := map[*NetFile]bool{}
+	for _, f := range files {
+		replaced, successor := deleted[spotOf(f.net.New)], made[spotOf(f.net.Old)]
+		if replaced == nil || successor == nil {
+			continue
+		}
+		atNewPath, atOldPath := lineage.Net{Old: replaced.net.Old, New: f.net.New}, lineage.Net{Old: f.net.Old, New: successor.net.New}
+		if atNewPath.Empty() && atOldPath.Empty() {
+			void[f], void[replaced], void[successor] = true, true, true
+		}
+	}
+	return slices.DeleteFunc(files, func(f *NetFile) bool { return void[f] })
+}
+
+// pairUp joins each entry that was made to one that was deleted at the same path.
+func pairUp(files []*NetFile) []*NetFile {
+	deleted, _ := deletedAndMade(files)
 	return slices.DeleteFunc(files, func(made *NetFile) bool {
-		at := place{made.net.New.Path, made.net.New.Kind}
+		at := spotOf(made.net.New)
 		f := deleted[at]
 		if f == nil || made.net.Old.Exists() {
 			return false

@@ -51,10 +51,18 @@ func (e *Engine) Revert(ctx context.Context, req RevertRequest) (*Change, error)
 	}
 	op.dryRun = req.DryRun
 	change, err := e.apply(ctx, op)
-	if err == nil && (req.Ref == "" || !op.reverts.Partial()) {
+	if err != nil {
+		return nil, err
+	}
+	if req.Ref == "" || !op.reverts.Partial() {
 		change.Notes = append(change.Notes, s.notes()...)
 	}
-	return change, err
+	for _, l := range s.members {
+		if len(req.IDs) > 0 && l.UndoneBy != "" {
+			change.Notes = append(change.Notes, wording.Say("%s had been undone already, by %s.", l.ID, l.UndoneBy))
+		}
+	}
+	return change, nil
 }
 
 // loneMove returns the change that a reversal is all about, if that is a rename. Its own undo is one rename too,

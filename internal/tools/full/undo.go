@@ -130,6 +130,9 @@ func (t toolbox) reportUndo(c *tools.Call, change *filewright.Change, dryRun boo
 		heading = append(heading, fmt.Sprintf("And %d more, back to %s.", more, undone[0]))
 	}
 	reply := t.report(c, Outcome{Change: change, DryRun: dryRun, Heading: strings.Join(heading, "\n"), Rows: tools.StatusRows(change)})
+	if dryRun && len(undone) > 1 && !change.Partial {
+		c.Note("%d changes would be undone, as one.", len(undone))
+	}
 	if len(change.Files) == 0 {
 		c.Note("The files are already as they were before %s.", undone[0])
 	}
