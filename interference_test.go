@@ -212,6 +212,11 @@ func TestRecoveryLeavesATreeThatHasMovedOn(t *testing.T) {
 			fixture.Git(t, dir, "", "add", "a", "b")
 			fixture.Git(t, dir, "", "commit", "-qm", "half")
 		}, "With the change: a."},
+		"committed without a reflog": {func(t *testing.T, dir string) {
+			fixture.Git(t, dir, "", "init", "-q")
+			fixture.Git(t, dir, "", "add", "a", "b")
+			fixture.Git(t, dir, "", "-c", "core.logAllRefUpdates=false", "commit", "-qm", "half")
+		}, "With the change: a."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			at := crashBefore(t, "several files", "replace", "/b")
