@@ -12,7 +12,7 @@ func IsStoreName(name string) bool { return storeOwner(name) != "" }
 // storeOwner returns the program whose store has that name, or "".
 func storeOwner(name string) string {
 	switch name {
-	case ".git", ".svn", ".hg", ".jj", ".bzr", ".pijul", "_darcs":
+	case ".git", ".svn", ".hg", ".jj", ".sl", ".bzr", ".pijul", "_darcs":
 		return name[1:]
 	}
 	return ""

@@ -38,7 +38,7 @@ func TestPolicy(t *testing.T) {
 			"certs/test.pem .git/hooks/pre-commit .env/bin/python sub/top-only data/rawer state2",
 		"vct": ".env .ENV sub/.env.production .env.ts .env.dist.local",
 		"vt":  "id_rsa ID_ED25519 a/b.pem tls.KEY x.p12 x.pfx .netrc .git-credentials .pgpass .ssh/config .aws/deep/x .gnupg/.env .\u017fsh/config",
-		"vr":  ".git .git/config .GIT/HEAD sub/.git/index .svn/wc.db a/.hg/hgrc .jj/repo/x .g\u200cit/config config.toml vendor/lib.go",
+		"vr":  ".git .git/config .GIT/HEAD sub/.git/index .svn/wc.db a/.hg/hgrc .jj/repo/x .sl/store/x .g\u200cit/config config.toml vendor/lib.go",
 		"":    "a.csv sub/B.CSV old.csv/inside data/raw data/raw/x top-only gen/a/b.pb.go by-path/x state state/v1/journal",
 	} {
 		for name := range strings.FieldsSeq(names) {
