@@ -34,9 +34,11 @@ type Glob struct {
 // Compile parses a pattern made of *, **, ?, [classes], {alternatives} and \ escapes.
 // A leading slash only anchors it.
 func Compile(pattern string) (Glob, error) {
-	switch {
-	case len(pattern) > maxLength:
+	if len(pattern) > maxLength {
 		return Glob{}, errTooLong
+	}
+	pattern = withPlainClasses(pattern)
+	switch {
 	case !doublestar.ValidatePattern(pattern):
 		return Glob{}, errors.New(`a [ or { is not closed, or a \ escapes nothing`)
 	case alternatives(pattern) > maxAlternatives:

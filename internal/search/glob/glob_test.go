@@ -32,6 +32,14 @@ func TestRules(t *testing.T) {
 		{"[\nb", "b", Ignore},
 		{"??", "é", Ignore},
 		{"*.{c,h}", "x.h", Ignore},
+		{"log.[[:digit:]]*", "a/log.1", Ignore},
+		{"log.[[:digit:]]*", "log.d]", Unmentioned},
+		{"[![:upper:][:digit:]_]x", "ax", Ignore},
+		{"[![:upper:][:digit:]_]x", "_x", Unmentioned},
+		{"x[[:punct:]]", "a/x~", Ignore},
+		{"x[[:punct:]]", "xa", Unmentioned},
+		{"[]a]", "]", Ignore},
+		{`\[[:digit:]]`, "[1", Unmentioned},
 	} {
 		got := Unmentioned
 		if rules := ParseRules(c.rules); rules != nil {
