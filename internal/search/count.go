@@ -2,6 +2,7 @@ package search
 
 import (
 	"errors"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/filewright/filewright/internal/fault"
@@ -108,9 +109,12 @@ func (c *counter) countDecoded(s *subject, candidate index.Candidate) (lines int
 		if err != nil || odd == "" {
 			return lines, err
 		}
-		if own, err := text.Sniff("", odd, ""); err != nil {
+		if _, err := text.Sniff("", odd, ""); err != nil {
 			return 0, scan.ErrBinary
-		} else if own.Known() { // UTF-8 with a damaged byte or two
+		}
+		odd = c.wholeText(*s, odd)
+		if text.FromContent(odd).Known() { // UTF-8 with a damaged byte or two
+			c.checkDamagedLines(s.path, odd)
 			return lines, nil
 		}
 	}
@@ -124,9 +128,54 @@ func (c *counter) countDecoded(s *subject, candidate index.Candidate) (lines int
 	case lines > 0:
 		c.Guessed.Add(s.path, readings[0].Name)
 	default:
-		c.Doubtful.Add(s.path, c.firstThatMatches(*s, readings[1:]))
+		c.doubt(*s, readings)
 	}
 	return lines, err
+}
+
+// wholeText returns all of the file that has the block, since reads and edits judge an encoding by
+// all of it. The block stands for a file that is too large.
+func (c *counter) wholeText(s subject, block string) string {
+	if int64(len(block)) >= s.file.Size {
+		return block
+	}
+	s.form.Whole = true
+	_ = c.reader.Read(c.job.ctx, s.file, scan.All(), s.form, func(whole scan.Block) bool {
+		block = string(whole.Text)
+		return false
+	})
+	return block
+}
+
+// checkDamagedLines notes a UTF-8 file with a match in lines that were written in another encoding.
+func (c *counter) checkDamagedLines(path workspace.Path, content string) {
+	if !c.job.pattern.NeedsEncoding() {
+		return
+	}
+	var damaged strings.Builder
+	for line := range strings.Lines(content) {
+		if !utf8.ValidString(line) {
+			damaged.WriteString(line)
+		}
+	}
+	likely := text.Likely(damaged.String())
+	if likely.IsUTF8() {
+		return
+	}
+	for range c.matcher.Lines([]byte(likely.Decode(damaged.String()))) {
+		c.Doubtful.Add(path, likely.Name+", in lines that are not UTF-8 like the rest")
+		return
+	}
+}
+
+// doubt notes a file that has no match in the likeliest of its readings.
+func (c *counter) doubt(s subject, readings []text.Encoding) {
+	detail := c.firstThatMatches(s, readings[1:])
+	// A match of ASCII says nothing for a reading: it is half of a character in the likeliest, as "\" is of "表".
+	if detail != "" && !c.job.pattern.NeedsEncoding() {
+		detail += ", but reads best as " + readings[0].Name
+	}
+	c.Doubtful.Add(s.path, detail)
 }
 
 // firstThatMatches returns the name of the first of the encodings in which a file has a match, or "".

@@ -225,7 +225,7 @@ func TestUnknownEncodings(t *testing.T) {
 		{GrepQuery{Pattern: Pattern{Text: "crème"}}, "[fr:1:crème brûlée, über new:1:crème ネット]", "a guess: fr (as windows-1252). Pass encoding if that reads wrong. Not UTF-8, so a match may be missed: ja."},
 		{GrepQuery{Pattern: Pattern{Text: "ネット"}, Encoding: "shift_jis", Globs: []string{"!fr"}}, `[ja:1:s = "ネット"; new:1:crème ネット]`, "[]"},
 		{GrepQuery{Pattern: Pattern{Text: "crиme"}}, "[]", "fr (it matches as windows-1251), ja."},
-		{GrepQuery{Pattern: Pattern{Text: "g|ber", Word: true}}, "[]", "ja (it matches as"},
+		{GrepQuery{Pattern: Pattern{Text: "g|ber", Word: true}}, "[]", ", but reads best as shift_jis)"},
 		{GrepQuery{Pattern: Pattern{Text: "absent"}}, "[]", "[]"},
 	} {
 		matches := tr.grep(c.query)
@@ -238,4 +238,16 @@ func TestUnknownEncodings(t *testing.T) {
 	refused(t, err, fault.Encoding, "marked starts with the byte order mark")
 	_, err = Grep(t.Context(), GrepQuery{Starts: tr.starts("."), Pattern: Pattern{Text: "x"}, Encoding: "klingon"})
 	refused(t, err, fault.InvalidArgument, "not a supported encoding")
+}
+
+func TestAnEncodingIsJudgedByTheWholeFile(t *testing.T) {
+	filler := strings.Repeat("x\n", 100_000) // more than a block
+	tr := newTree(t, map[string]string{"log": strings.Repeat("é\n", 9) + filler + "cr\xe8me\n"})
+	if matches := tr.grep(GrepQuery{Pattern: Pattern{Text: "é"}}); matches.TotalLines != 9 || matches.Notes() != nil {
+		t.Errorf("got %d lines and %s", matches.TotalLines, matches.Notes())
+	}
+	matches := tr.grep(GrepQuery{Pattern: Pattern{Text: "crème"}})
+	if notes := fmt.Sprint(matches.Notes()); !strings.Contains(notes, "log (it matches as windows-1252, in lines that are not UTF-8") {
+		t.Errorf("got %s and %s", rows(matches), notes)
+	}
 }
