@@ -107,3 +107,13 @@ func TestReplaceInANotebookChangesOnlyItsSources(t *testing.T) {
 		t.Errorf("got %q", change.Notes)
 	}
 }
+
+func TestReplaceAtLineStartsAddsNoLineToACell(t *testing.T) {
+	notebook := func(source string) fixture.Tree {
+		return fixture.Tree{"n.ipynb": `{"cells": [{"cell_type": "code", "source": [` + source + `]}], "metadata": {}, "nbformat": 4}`}
+	}
+	dir := fixture.Dir(t, notebook(`"a\n"`))
+	_, err := open(t, dir, filewright.Options{}).Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: "^"}, Replacement: "# "})
+	fixture.Must(t, err)
+	fixture.Expect(t, dir, notebook(`"# a\n"`))
+}

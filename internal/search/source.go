@@ -2,6 +2,7 @@ package search
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/filewright/filewright/internal/lang"
 	"github.com/filewright/filewright/internal/notebook"
@@ -100,32 +101,39 @@ func notebookSource(parsed *notebook.Notebook, in Part) source {
 
 // cellFence keeps matches to the sources of a notebook's cells, and out of the images embedded there.
 // It holds those runs in order.
-type cellFence []notebook.Span
+type cellFence []sourceRun
+
+type sourceRun struct {
+	notebook.Span
+	// endsLine says that the run ends in a line break, so that its end is already in the next line.
+	endsLine bool
+}
 
 func newCellFence(parsed *notebook.Notebook) cellFence {
 	var runs cellFence
 	for i := range parsed.Cells {
 		cell, from := &parsed.Cells[i], 0
 		for _, image := range cell.ImageData() {
-			runs, from = append(runs, notebook.Span{Start: cell.Start + from, End: cell.Start + image.Start}), image.End
+			runs, from = append(runs, sourceRun{Span: notebook.Span{Start: cell.Start + from, End: cell.Start + image.Start}}), image.End
 		}
-		runs = append(runs, notebook.Span{Start: cell.Start + from, End: cell.Start + len(cell.Source)})
+		last := notebook.Span{Start: cell.Start + from, End: cell.Start + len(cell.Source)}
+		runs = append(runs, sourceRun{last, strings.HasSuffix(cell.Source, "\n")})
 	}
 	return runs
 }
 
 // reaching returns the run that holds an offset or ends there.
-func (f cellFence) reaching(at int) (run notebook.Span, found bool) {
-	i, _ := slices.BinarySearchFunc(f, at, func(run notebook.Span, at int) int { return run.End - at })
+func (f cellFence) reaching(at int) (run sourceRun, found bool) {
+	i, _ := slices.BinarySearchFunc(f, at, func(run sourceRun, at int) int { return run.End - at })
 	if i == len(f) || f[i].Start > at {
-		return notebook.Span{}, false
+		return sourceRun{}, false
 	}
 	return f[i], true
 }
 
 func (f cellFence) MayStart(at int) bool {
 	run, found := f.reaching(at)
-	return found && run.Start < run.End
+	return found && run.Start < run.End && (at < run.End || !run.endsLine)
 }
 
 func (f cellFence) MayCover(at int) bool {
