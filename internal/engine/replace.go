@@ -34,7 +34,7 @@ func (e *Engine) Replace(ctx context.Context, req ReplaceRequest) (*Change, erro
 	if err != nil {
 		return nil, err
 	}
-	req.Query.FilesOnly, req.Query.StrictGlobs, req.Query.MaxResults = true, true, maxReplaceFiles
+	req.Query.FilesOnly, req.Query.Replacing, req.Query.MaxResults = true, true, maxReplaceFiles
 	found, err := e.grep(ctx, paths, req.Paths, req.Query)
 	if err != nil {
 		return nil, err

@@ -87,7 +87,7 @@ func TestStrictGlobsPreferRealNames(t *testing.T) {
 		"*(1).txt":           "copy(1).txt",
 		"{{x}}/*":            "{{x}}/f",
 	} {
-		equal(t, glob, tr.picked(GrepQuery{Globs: []string{glob}, StrictGlobs: true}), want)
+		equal(t, glob, tr.picked(GrepQuery{Globs: []string{glob}, Replacing: true}), want)
 	}
 }
 
@@ -139,7 +139,7 @@ func FuzzGlobs(f *testing.F) {
 	f.Fuzz(func(t *testing.T, glob string) {
 		q := GrepQuery{Starts: tr.starts("."), Pattern: Pattern{Text: "x"}, Globs: []string{glob}}
 		_, loose := Grep(t.Context(), q)
-		q.StrictGlobs = true
+		q.Replacing = true
 		_, strict := Grep(t.Context(), q)
 		if loose == nil && strict != nil {
 			t.Errorf("%q: %v", glob, strict)

@@ -37,11 +37,12 @@ type GrepQuery struct {
 
 	// Globs pick files; one that starts with ! leaves out files or folders. The last that matches decides.
 	Globs []string
-	// StrictGlobs gives a glob that fits a real name as it stands, such as app/[id], no other meaning.
-	StrictGlobs bool
 	// Types, if any, are the languages or extensions of which a file must have one.
 	Types          []string
 	IncludeIgnored bool
+	// Replacing says that the matches are to be replaced. A glob that fits a real name as it stands, such as
+	// app/[id], then has no other meaning, and a hint tells of matches that look unmeant.
+	Replacing bool
 
 	// FilesOnly leaves out the lines, and makes Offset and MaxResults count files instead of matching lines.
 	FilesOnly bool
@@ -224,7 +225,7 @@ func (j *grepJob) run() (Matches, error) {
 
 func (j *grepJob) search(s *start) (indexed bool, err error) {
 	globs := globReader{start: s, argument: wording.Glob}
-	if j.StrictGlobs {
+	if j.Replacing {
 		globs.oddEntries = sync.OnceValue(func() []walk.Entry { return findOddEntries(j.ctx, s) })
 	}
 	j.start = s

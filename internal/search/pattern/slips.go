@@ -19,6 +19,10 @@ type Slips struct {
 	EmptyGroup bool
 	// EscapedBar is set for a\|b, which means "a or b" to grep(1), and a plain bar here.
 	EscapedBar bool
+	// EscapedAngles is set for \<word\>, where grep(1) sees the edges of a word.
+	EscapedAngles bool
+	// EscapedRepeat is set for [0-9]\+ and a\{2\}, where grep(1) sees repeats. It is not for a\+b or \{name\}.
+	EscapedRepeat bool
 }
 
 // Slips examines the pattern. A literal one has none.
@@ -46,11 +50,22 @@ func (p *Pattern) Slips() (slips Slips) {
 			slips.OrInGroup = slips.OrInGroup || previous == "|" && beforePrevious == " "
 		case token == `\|`:
 			slips.EscapedBar = true
+		case token == `\<` || token == `\>`:
+			slips.EscapedAngles = true
+		case token == `\+`:
+			slips.EscapedRepeat = slips.EscapedRepeat || isClass(previous)
+		case previous == `\{` && beforePrevious != "":
+			slips.EscapedRepeat = slips.EscapedRepeat || '0' <= token[0] && token[0] <= '9'
 		}
 		beforePrevious, previous = previous, token
 	}
 	slips.EmptyAlternative = len(topLevel) > 1 && slices.Contains(topLevel, 0)
 	return slips
+}
+
+// isClass is true of the tokens ., [a-z] and \d.
+func isClass(token string) bool {
+	return strings.HasPrefix(token, "[") || slices.Contains([]string{".", `\d`, `\s`, `\S`, `\w`}, token)
 }
 
 // tokens cuts a valid expression into escapes, quotations, classes, group openings, flags and single bytes.
