@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 	"sync"
@@ -111,9 +112,11 @@ func anyOf(patterns []string, literal bool) string {
 
 // grepFlags are the flags that grep alone has.
 type grepFlags struct {
-	patterns, include, exclude []string
-	context, before, after     int
-	files, count, onlyMatching bool
+	patterns, include, exclude, excludeDir []string
+	context, before, after                 int
+	files, count, onlyMatching             bool
+	// shortHelp is -h, which to GNU grep means rows without paths.
+	shortHelp bool
 }
 
 func (g *grepFlags) define(command *cobra.Command) {
@@ -125,6 +128,7 @@ func (g *grepFlags) define(command *cobra.Command) {
 	f.BoolVarP(&g.onlyMatching, "only-matching", "o", false, "print each match in the place of its line")
 	f.BoolVarP(&g.files, "files", "l", false, "print only the paths")
 	f.BoolVarP(&g.count, "count", "c", false, "print each path with its number of matching lines")
+	f.Bool("help", false, "help for grep")
 	command.MarkFlagsMutuallyExclusive("files", "count")
 
 	// The rest are typed from habit, and --help leaves them out. The switches ask for what is always so.
@@ -136,7 +140,8 @@ func (g *grepFlags) define(command *cobra.Command) {
 	}
 	habits.StringArrayVar(&g.include, "include", nil, "")
 	habits.StringArrayVar(&g.exclude, "exclude", nil, "")
-	habits.Var(habits.Lookup("exclude").Value, "exclude-dir", "")
+	habits.StringArrayVar(&g.excludeDir, "exclude-dir", nil, "")
+	habits.BoolVarP(&g.shortHelp, "no-filename", "h", false, "")
 	for name, ours := range map[string]string{
 		"after-context": "after", "before-context": "before", "files-with-matches": "files", "fixed-strings": "literal", "word-regexp": "word",
 	} {
@@ -168,7 +173,12 @@ func (a *app) grepCommand() *cobra.Command {
 		Use: "grep PATTERN [PATH...]", Short: "Search the text of files",
 		Example: "  filewright grep 'func \\w+Handler' -t go -A 2\n  filewright grep -rn -F -e 'todo(' -e FIXME src test\n  filewright grep -w retry --in code --count",
 		Args: func(command *cobra.Command, args []string) error {
-			if flags.patterns != nil {
+			switch {
+			case flags.shortHelp && flags.patterns == nil && len(args) == 0:
+				return pflag.ErrHelp
+			case flags.shortHelp:
+				return errors.New("each row starts with its path, and -h cannot leave that out; pipe the rows through 'cut -d: -f3-'")
+			case flags.patterns != nil:
 				return nil
 			}
 			return cobra.MinimumNArgs(1)(command, args)
@@ -182,6 +192,9 @@ func (a *app) grepCommand() *cobra.Command {
 		query.globs = append(query.globs, flags.include...)
 		for _, glob := range flags.exclude {
 			query.globs = append(query.globs, "!"+glob)
+		}
+		for _, glob := range flags.excludeDir {
+			query.globs = append(query.globs, "!"+strings.TrimSuffix(glob, "/")+"/")
 		}
 		arguments := page.addTo(query.arguments(patterns, paths))
 		show := sh.stdout.plain
