@@ -88,3 +88,39 @@ func TestLineEndings(t *testing.T) {
 		{name: "a CR as content", content: "a\nb\n", edits: []Edit{{Old: "a", New: "x\ry"}, {Old: "b", New: "c"}}, want: "x\ry\nc\n"},
 	})
 }
+
+func TestLaterLinesWithoutTheirDepthAreNoted(t *testing.T) {
+	const python, golang = "def f():\n    one()\n", "func f() {\n\tone()\n}\n"
+	for _, c := range []struct{ file, content, replacement, noted string }{
+		{"a.py", python, "one()\ntwo()", "two()"},
+		{"a.py", python, "# first\none()", "one()"},
+		{"a.py", python, "if x:\n    one()", "one()"},
+		{"a.py", python, "one(\n    2,\n)", "2,"},
+		{"a.go", golang, "one()\n\ntwo()", "two()"},
+		{"a.go", golang, "if x {\n\tone()\n}", "one()"},
+		{"a.yml", "a:\n  one()\n", "b: 1\nc: 2", "c: 2"},
+
+		{"a.py", python, "one()\n    two()", ""},
+		{"a.py", python, "if x:\n        one()", ""},
+		{"a.py", python, "one()\n\n\ndef g():\n    pass", ""},
+		{"a.py", python, "one('''\ntext''')", ""},
+		{"a.py", "if x:\n    one()\n", "one()\nelse:\n    two()", ""},
+		{"a.py", "f(a,\n  one())\n", "one())\ng(", ""},
+		{"a.py", "s = '''\n  one()\n'''\n", "one()\ntwo()", ""},
+		{"a.go", golang, "one()\n}\n\nfunc g() {", ""},
+		{"a.go", "x = a &&\n\tone()\n", "one() &&\n\ttwo()", ""},
+		{"a.c", "/*\n * one()\n */\n", "one()\n * two()", ""},
+		{"a.c", golang, "one();\n#endif\n\ttwo();", ""},
+		{"a.yml", "a:\n  one()\n", "b:\n  - c", ""},
+		{"a.md", "- a\n  - one()\n", "one()\n- b", ""},
+	} {
+		result, failures := Apply(t.Context(), c.content, one("one()", c.replacement), Options{Name: c.file})
+		if want := strings.Replace(c.content, "one()", c.replacement, 1); result.Text != want {
+			t.Errorf("%q is not written as sent: %q, %v", c.replacement, result.Text, failures)
+		}
+		notes := strings.Join(wording.All(result.Notes, nil), "\n")
+		if c.noted == "" && notes != "" || c.noted != "" && !strings.Contains(notes, "line 2, and `"+c.noted+"`") {
+			t.Errorf("%q in %s has the notes %q", c.replacement, c.file, notes)
+		}
+	}
+}

@@ -29,6 +29,8 @@
 // If two readings survive with different results, the edit is refused and both are shown. That
 // happens mostly in Python and YAML, where a line can end a block by its depth alone.
 //
+// After an exact match nothing is decided. [LeftBehind] only finds a line to warn of (margin.go).
+//
 // To teach it a new slip of indentation, list a reading in readings.go. To teach it more about a
 // language's blocks, add a rule to structure.go; a rule that is too lax only costs refusals.
 package indent

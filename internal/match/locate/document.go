@@ -121,10 +121,15 @@ func (d *Document) linesFor(readings []*reading.Reading) *skeleton.Text {
 }
 
 func (d *Document) linesIn(parts []skeleton.Span) *skeleton.Text {
+	return skeleton.NewPartial(d.lf, d.language, parts, d.lexed())
+}
+
+// lexed returns the lexer of what text has last returned.
+func (d *Document) lexed() *lang.Lexer {
 	if d.lexer == nil {
 		d.lexer = lang.NewLexer(d.lf, d.language)
 	}
-	return skeleton.NewPartial(d.lf, d.language, parts, d.lexer)
+	return d.lexer
 }
 
 func (d *Document) isEdited() bool { return len(d.done)+len(d.pending)+len(d.last) > 0 }

@@ -8,7 +8,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/filewright/filewright/internal/fault"
+	"github.com/filewright/filewright/internal/lang"
 	"github.com/filewright/filewright/internal/match/chars"
+	"github.com/filewright/filewright/internal/match/diagnose"
+	"github.com/filewright/filewright/internal/match/indent"
 	"github.com/filewright/filewright/internal/match/reading"
 	"github.com/filewright/filewright/internal/match/rewrite"
 	"github.com/filewright/filewright/internal/match/skeleton"
@@ -129,7 +132,7 @@ func withoutOverlaps(spans []skeleton.Span) []skeleton.Span {
 	})
 }
 
-// placeExactly places an edit at its exact copies, and looks out for two slips that an exact old text can hide.
+// placeExactly places an edit at its exact copies, and looks out for the slips that an exact old text can hide.
 func placeExactly(ctx context.Context, doc *Document, edit Request, copies []skeleton.Span) (Placement, *Refusal) {
 	p, refused := placeCopies(doc, edit, copies, false)
 	if refused != nil || edit.ReplaceAll || edit.findOnly {
@@ -150,7 +153,25 @@ func placeExactly(ctx context.Context, doc *Document, edit Request, copies []ske
 		}
 	}
 	p.Notes = append(p.Notes, repeatNotes(doc, edit, at)...)
+	p.Notes = append(p.Notes, depthNotes(doc, edit, at)...)
 	return p, nil
+}
+
+// depthNotes warns of a new text whose later lines lack the indentation that its old text, one line, left out too.
+// It is written as sent all the same, since those lines may be meant to stand where they do.
+func depthNotes(doc *Document, edit Request, at skeleton.Span) []wording.Phrase {
+	hasLaterLines := func(s string) bool { return strings.Contains(chars.TrimRight(s), "\n") }
+	if !hasLaterLines(edit.New) || hasLaterLines(edit.Old) || chars.Indent(edit.Old) != "" {
+		return nil
+	}
+	source := doc.text()
+	start := chars.LineStart(source, at.Start)
+	code, found := indent.LeftBehind(source[start:at.Start], edit.New, doc.language)
+	if !found || doc.lexed().Around(start).Kind != lang.Code {
+		return nil
+	}
+	return []wording.Phrase{wording.Say("only the first line of %s gets the indentation of line %d, and %s is written as sent. If it should stand deeper, indent the later lines.",
+		doc.terms.New, doc.LinesOf(at).First, diagnose.Quote(code))}
 }
 
 // startsInsideIndent reports whether a copy starts in the middle of the file's indentation, with a
