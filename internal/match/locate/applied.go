@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -142,19 +143,53 @@ func (s *search) hasRival(r *reading.Reading, places []*judge.Verdict, turnedDow
 	if len(places) == 1 && slices.ContainsFunc(restOfLines(places[0]), isAsNear) {
 		return true
 	}
+	// The caller's line tells two places apart.
+	isFartherFromLine := func(other skeleton.Span) bool {
+		line := s.edit.Line
+		return line > 0 && !s.edit.isHunk && s.doc.LinesOf(other).distanceTo(line) > s.doc.LinesOf(places[0].Core()).distanceTo(line)
+	}
+	for other := range s.linesThatStartAlike(r, except) {
+		if diagnose.Share(r.Old.Source, s.file.In(other)) >= kept && !isFartherFromLine(other) {
+			return true
+		}
+	}
 	others := s.lookAround(except).All()
 	if turnedDown != nil && turnedDown.Objection != judge.CommentedOut && !slices.ContainsFunc(except, linesOf(turnedDown).Overlaps) {
 		others = append(others, diagnose.TurnedDown(turnedDown))
 	}
 	return slices.ContainsFunc(others, func(other *diagnose.Near) bool {
 		span := s.file.Bytes(other.Lines().Start, other.Lines().End)
-		if line := s.edit.Line; line > 0 && !s.edit.isHunk && s.doc.LinesOf(span).distanceTo(line) > s.doc.LinesOf(places[0].Core()).distanceTo(line) {
-			return false // the caller's line tells them apart
+		if isFartherFromLine(span) {
+			return false
 		}
 		// Where the edit keeps few words, "start_server(81)" is a rival for "start_sever(80)" although it shares few either.
 		isMisspelt := kept < 0.5 && other.Score >= candidate.SimilarEnough
 		return isMisspelt || isAsNear(s.file.In(span))
 	})
+}
+
+// linesThatStartAlike serves a short new text that keeps the first word of an old line, as "x = 30" and
+// "return None" may. That word may be all that ties it to the old text, and is too short or too common
+// for package diagnose to search by. It yields the bytes of the lines that start with it, but for those excepted.
+func (s *search) linesThatStartAlike(r *reading.Reading, except []skeleton.Span) iter.Seq[skeleton.Span] {
+	const mostLines = 1000
+	firstWord := func(line string) string { return chars.FirstWord(chars.TrimLeft(line)) }
+	word := firstWord(r.Old.Source)
+	isShort := !strings.Contains(chars.Trim(r.Old.Source), "\n") && len(r.New.Whole.Text) < distinctive
+	return func(yield func(skeleton.Span) bool) {
+		if !isShort || word == "" || word != firstWord(r.New.Source) {
+			return
+		}
+		for line, count := 0, 0; line < s.file.Count() && count < mostLines; line++ {
+			if !strings.HasPrefix(s.file.Key(line), word) || slices.ContainsFunc(except, skeleton.Span{Start: line, End: line + 1}.Overlaps) {
+				continue
+			}
+			count++
+			if span := s.file.Bytes(line, line+1); firstWord(s.file.In(span)) == word && !yield(span) {
+				return
+			}
+		}
+	}
 }
 
 // restOfLines returns what stands before a place on its first line, and after it on its last.
