@@ -79,7 +79,7 @@ func TestReadSymbols(t *testing.T) {
 		{req: request{Path: "a.go", Outline: true, Limit: 2}, want: "3-7 Kiln|5-6 Kiln.Heat|+", note: "1 more follow. Continue with offset=9."},
 		{req: request{Path: "a.go", Outline: true, MaxBytes: 1}, want: "3-7 Kiln|+", note: "2 more"},
 		{req: request{Path: "a.go", Outline: true, Offset: 99}, note: "No symbols"},
-		{req: request{Path: "empty.md", Outline: true}, note: "No symbols"},
+		{req: request{Path: "empty.md", Outline: true}, note: "The file is empty"},
 		{req: request{Path: "deep.yaml", Outline: true, Limit: 4}, want: "1-3 a|4-5 b|6-6 c", note: "Left out: 3 deeper symbols."},
 		{req: request{Path: "broken.go", Outline: true}, want: "3-5 a|7-7 b", note: "cannot read line 3"},
 		{req: request{Path: "old.md", Outline: true}, want: "1-3 Café crème|4-4 Fin"},

@@ -28,6 +28,10 @@ func fillOutline(page *Page, outline *symbols.Outline, within *symbols.Symbol, r
 	if len(outline.Errors) > 0 && (within == nil || within.InDoubt) {
 		note("The parser cannot read line %d, so symbols may be missing.", outline.Errors[0].Line)
 	}
+	if page.TotalLines == 0 {
+		note("The file is empty.")
+		return
+	}
 	if len(all) == 0 {
 		note("No symbols in lines %d-%d.", min(max(req.Offset, 1), page.TotalLines), page.TotalLines)
 		return
