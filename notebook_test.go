@@ -1,6 +1,7 @@
 package filewright_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -155,4 +156,48 @@ func TestReadCells(t *testing.T) {
 			t.Errorf("%+v: got %q with the hash %s, want %q with %s", c.req, got, page.Hash, c.want, plain.Hash)
 		}
 	}
+}
+
+// Edits of a notebook are placed in runs. In each of these, an edit of what the first one brought starts a second run.
+func TestLinesOfANotebookCountAsBeforeTheCall(t *testing.T) {
+	const book = "{\n \"cells\": [\n  {\n   \"cell_type\": \"code\",\n   \"source\": [\n" +
+		"    \"top\\n\",\n    \"a\\n\",\n    \"end\\n\",\n    \"b\\n\",\n    \"end\\n\",\n    \"last\"\n   ]\n  }\n ],\n \"nbformat\": 4\n}\n"
+	afterTwoMoreLines := func(edit filewright.Edit) filewright.EditRequest {
+		return editsOf("n.ipynb", filewright.Edit{Old: "top", New: "top\none\ntwo"}, filewright.Edit{Old: "two", New: "2"}, edit)
+	}
+	start := func(t *testing.T) (string, *filewright.Workspace) {
+		dir := fixture.Dir(t, fixture.Tree{"n.ipynb": book})
+		return dir, open(t, dir, filewright.Options{GuardOverwrites: true})
+	}
+	for name, c := range map[string]struct {
+		edit filewright.Edit
+		want string
+	}{
+		"line":        {filewright.Edit{Old: "end\n", New: "x\n", Line: 10}, "top one 2 a end b x last"},
+		"throughLine": {filewright.Edit{Old: "a\n", Through: "end", ThroughLine: 10, New: "x"}, "top one 2 x last"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir, w := start(t)
+			_, err := w.Edit(t.Context(), afterTwoMoreLines(c.edit))
+			fixture.Must(t, err)
+			var got struct{ Cells []struct{ Source []string } }
+			fixture.Must(t, json.Unmarshal([]byte(contentOf(t, dir, "n.ipynb")), &got))
+			if source := strings.ReplaceAll(strings.Join(got.Cells[0].Source, ""), "\n", " "); source != c.want {
+				t.Errorf("got %q, want %q", source, c.want)
+			}
+		})
+	}
+	t.Run("a refusal", func(t *testing.T) {
+		_, w := start(t)
+		_, err := w.Edit(t.Context(), afterTwoMoreLines(filewright.Edit{Old: "end\n", New: "x\n"}))
+		expectCode(t, err, filewright.CodeAmbiguous, "lines 8, 10")
+	})
+	t.Run("lines that someone else changed", func(t *testing.T) {
+		dir, w := start(t)
+		_, err := w.Read(t.Context(), filewright.ReadRequest{Path: "n.ipynb"})
+		fixture.Must(t, err)
+		outsideEdit(t, dir, "n.ipynb", `"b\n"`, `"theirs\n"`)
+		_, err = w.Edit(t.Context(), afterTwoMoreLines(filewright.Edit{Old: "a\nend", Through: "last", New: "x"}))
+		expectCode(t, err, filewright.CodeStale, "9\ttheirs")
+	})
 }

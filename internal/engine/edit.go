@@ -7,7 +7,6 @@ import (
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
-	"github.com/filewright/filewright/internal/match"
 	"github.com/filewright/filewright/internal/place"
 	"github.com/filewright/filewright/internal/workspace"
 )
@@ -179,7 +178,7 @@ func (ed *editor) contentToEdit(edits *fileEdits) (string, error) {
 
 // place finds where a file's edits go. If some have no place, the error is [unplaced].
 func (ed *editor) place(file *textFile, edits *fileEdits) (revision, error) {
-	cells, err := ed.cellOutline(file, edits.edits)
+	target, err := ed.asTarget(file, edits.edits)
 	if err != nil {
 		return revision{}, err
 	}
@@ -190,8 +189,7 @@ func (ed *editor) place(file *textFile, edits *fileEdits) (revision, error) {
 			return revision{}, refusal.About(edit.Subject())
 		}
 	}
-	options := match.Options{Name: file.path.String(), Language: file.language(), FirstOfSeveral: ed.firstMatch}
-	result, misses := place.Apply(ed.ctx, place.File{Options: options, Text: file.Text, Cells: cells}, list)
+	result, misses := place.Apply(ed.ctx, target, list)
 	if err := ed.ctx.Err(); err != nil {
 		return revision{}, fault.From(err)
 	}
@@ -200,13 +198,14 @@ func (ed *editor) place(file *textFile, edits *fileEdits) (revision, error) {
 			return revision{}, err
 		}
 	}
+	original := cmp.Or(file.original, file)
 	for _, lines := range result.Unquoted {
-		if refusal := ed.stale.check(file, lines); refusal != nil {
+		if refusal := ed.stale.check(original, lines); refusal != nil {
 			misses = append(misses, place.Failure{Index: lines.Index, Err: refusal.About(list[lines.Index].Subject())})
 		}
 	}
 	if len(misses) > 0 {
-		return revision{}, edits.failures(file, misses)
+		return revision{}, edits.failures(original, misses)
 	}
 	for _, edit := range list {
 		if err := cmp.Or(file.CheckHit(edit.Old, result.Edits), file.CheckHit(edit.Through, result.Edits)); err != nil {
@@ -215,4 +214,17 @@ func (ed *editor) place(file *textFile, edits *fileEdits) (revision, error) {
 	}
 	ed.keepMatch(file.path, result.Tier, result.Notes, ed.severalFiles)
 	return revision{edits: result.Edits, after: result.Text}, nil
+}
+
+// asTarget describes a file to package place, with what some edits need to know of it.
+func (ed *editor) asTarget(file *textFile, edits []Edit) (target place.File, err error) {
+	target = asPlaceFile(file)
+	target.Options.FirstOfSeveral = ed.firstMatch
+	target.Cells, err = ed.cellOutline(file, edits)
+	if err != nil || file.original == nil {
+		return target, err
+	}
+	original, err := ed.asTarget(file.original, edits)
+	target.Original = &original
+	return target, err
 }

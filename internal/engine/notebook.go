@@ -81,16 +81,16 @@ func (ed *editor) placeInAny(file *textFile, all *fileEdits) (revision, error) {
 	if cells == nil {
 		return ed.place(file, all)
 	}
-	done := revision{after: file.Text}
+	done, originalCells := revision{after: file.Text}, cells
 	for start := 0; start < len(all.edits); {
 		now := file.withText(done.after)
 		if start > 0 {
-			cells = now.cells()
+			now.original, cells = file, now.cells()
+		}
+		if start > 0 && cells != nil {
+			cells.original = originalCells
 		}
 		run, inCells := nextRun(all, start, now, cells)
-		for i := range run.edits {
-			run.edits[i].Line = lineAfter(file.Text, done.edits, run.edits[i].Line)
-		}
 		found, err := ed.placeRun(now, cells, run, inCells)
 		if err != nil {
 			return revision{}, err
@@ -101,7 +101,7 @@ func (ed *editor) placeInAny(file *textFile, all *fileEdits) (revision, error) {
 	return ed.withoutDeletedCells(file, done, all.edits), nil
 }
 
-// nextRun returns a copy of the edits from start on that are written for one text, and whether that is the cells.
+// nextRun returns the edits from start on that are written for one text, and whether that is the cells.
 func nextRun(all *fileEdits, start int, file, cells *textFile) (run *fileEdits, inCells bool) {
 	end := len(all.edits)
 	if cells != nil {
@@ -116,22 +116,7 @@ func nextRun(all *fileEdits, start int, file, cells *textFile) (run *fileEdits, 
 			end++
 		}
 	}
-	return &fileEdits{path: all.path, edits: slices.Clone(all.edits[start:end]), indexes: all.indexes[start:end]}, inCells
-}
-
-// lineAfter returns the number that a line has after edits. 0, for no line, stays.
-func lineAfter(content string, edits []text.Edit, line int) int {
-	if line == 0 {
-		return 0
-	}
-	moved := line
-	for _, e := range edits {
-		if text.CountEndings(content[:e.End]).Total() >= line {
-			break
-		}
-		moved += text.CountEndings(e.New).Total() - text.CountEndings(content[e.Start:e.End]).Total()
-	}
-	return moved
+	return &fileEdits{path: all.path, edits: all.edits[start:end], indexes: all.indexes[start:end]}, inCells
 }
 
 // placeRun finds the places of edits in a notebook's cells, or in its JSON. cells is nil if earlier edits have left the JSON invalid.

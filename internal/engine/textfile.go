@@ -17,6 +17,8 @@ type textFile struct {
 	version *txn.Version
 	// book is set in the stand-in that shows a notebook's cells. See cells.
 	book *notebook.Notebook
+	// original is set in a stand-in that has earlier edits of a request. It is the same text without them.
+	original *textFile
 }
 
 // revision is what a file's text is to become.

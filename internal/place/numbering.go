@@ -6,21 +6,39 @@ import (
 	"github.com/filewright/filewright/internal/text"
 )
 
-// currentLine returns the number that a line of the original text has now. 0, which is no line, stays 0.
-func (s *sequence) currentLine(line int) int {
-	if line == 0 || len(s.Edits) == 0 {
+// numbering relates the lines of a text to those of what edits have made of it.
+type numbering struct {
+	before, after string
+	edits         []text.Edit
+}
+
+// sinceStart is the numbering of the sequence's own edits.
+func (s *sequence) sinceStart() numbering { return numbering{s.file.Text, s.Text, s.Edits} }
+
+// sinceOriginal is the numbering from the text that the caller saw.
+func (s *sequence) sinceOriginal() numbering {
+	if s.file.Original == nil {
+		return s.sinceStart()
+	}
+	return numbering{s.file.Original.Text, s.Text, text.Compose(s.earlier, s.Edits, s.Text)}
+}
+
+// lineAfter returns the number that a line has after the edits. 0, which is no line, stays 0.
+func (n numbering) lineAfter(line int) int {
+	if line == 0 || len(n.edits) == 0 {
 		return line
 	}
-	original := text.NewLFView(s.file.Text)
-	offset := original.SourceOffset(lineOffset(original.Text, line))
-	return numberAt(s.Text, offsetAfter(s.Edits, offset))
+	view := text.NewLFView(n.before)
+	offset := view.SourceOffset(lineOffset(view.Text, line))
+	return numberAt(n.after, offsetAfter(n.edits, offset))
 }
 
 // originalLines returns the lines of the original text from which a span of the current page stems.
 func (s *sequence) originalLines(index int, p *page, place span) Lines {
-	start := offsetBefore(s.Edits, p.view.SourceOffset(place.start))
-	last := offsetBefore(s.Edits, p.view.SourceOffset(max(place.start, place.end-1)))
-	return Lines{Index: index, First: numberAt(s.file.Text, start), Last: numberAt(s.file.Text, last)}
+	n := s.sinceOriginal()
+	start := offsetBefore(n.edits, p.view.SourceOffset(place.start))
+	last := offsetBefore(n.edits, p.view.SourceOffset(max(place.start, place.end-1)))
+	return Lines{Index: index, First: numberAt(n.before, start), Last: numberAt(n.before, last)}
 }
 
 // offsetAfter returns where the byte at an offset stands after edits. For a byte that they replace,

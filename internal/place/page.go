@@ -19,6 +19,9 @@ type File struct {
 	Text string
 	// Cells is set for a notebook, whose Text is its sources. It is the outline of its cells.
 	Cells *symbols.Outline
+	// Original is the file as the caller saw it, if earlier edits of the same call have made Text of that.
+	// Line numbers then count in it.
+	Original *File
 }
 
 // page is a text whose lines end in LF, with what is known of its language.

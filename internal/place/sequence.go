@@ -1,6 +1,7 @@
 package place
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -26,7 +27,7 @@ type Result struct {
 	Unquoted []Lines
 }
 
-// Lines are the lines from First to Last of the text that was passed in, which the edit at Index took for its place.
+// Lines are the lines from First to Last of the original text, which the edit at Index took for its place.
 type Lines struct{ Index, First, Last int }
 
 // Failure says why the edit at an index has no place.
@@ -36,7 +37,7 @@ type Failure struct {
 }
 
 // Apply makes checked edits in order, each on the result of the one before, or reports every one that fails.
-// Their lines count in the text as it was passed in.
+// Their lines count in the original text: the one that is passed in, unless the file has an Original.
 func Apply(ctx context.Context, file File, edits []Edit) (Result, []Failure) {
 	s := newSequence(ctx, file)
 	var failures []Failure
@@ -70,12 +71,18 @@ func runLength(edits []Edit) int {
 type sequence struct {
 	ctx  context.Context
 	file File
+	// earlier are the edits that have made the file of its Original.
+	earlier []text.Edit
 	Result
 	scanned int
 }
 
 func newSequence(ctx context.Context, file File) *sequence {
-	return &sequence{ctx: ctx, file: file, Result: Result{Text: file.Text, Tier: exact()}}
+	s := &sequence{ctx: ctx, file: file, Result: Result{Text: file.Text, Tier: exact()}}
+	if file.Original != nil {
+		s.earlier = text.Diff(file.Original.Text, file.Text)
+	}
+	return s
 }
 
 // run makes edits that runLength has grouped. index is that of the first.
@@ -90,10 +97,10 @@ func (s *sequence) run(index int, edits []Edit) []Failure {
 }
 
 func (s *sequence) runPlain(index int, edits []Edit) []Failure {
-	plain := make([]match.Edit, len(edits))
+	plain, lines := make([]match.Edit, len(edits)), s.sinceOriginal()
 	for i, edit := range edits {
 		plain[i] = edit.Edit
-		plain[i].Line = s.currentLine(edit.Line)
+		plain[i].Line = lines.lineAfter(edit.Line)
 	}
 	result, misses := match.Apply(s.ctx, s.Text, plain, s.file.Options)
 	var failures []Failure
@@ -159,7 +166,8 @@ func (s *sequence) runOne(index int, edit Edit) *fault.Refusal {
 // locate finds a target, whose lines count in the original text, on the page of the current one.
 func (s *sequence) locate(p *page, t Target) (spot, *fault.Refusal) {
 	if t.Symbol == "" || s.file.Cells == nil {
-		t.Line, t.ThroughLine = s.currentLine(t.Line), s.currentLine(t.ThroughLine)
+		lines := s.sinceOriginal()
+		t.Line, t.ThroughLine = lines.lineAfter(t.Line), lines.lineAfter(t.ThroughLine)
 		return p.locate(t)
 	}
 	cell, err := s.file.Cells.Find(t.Symbol, t.Line)
@@ -167,7 +175,8 @@ func (s *sequence) locate(p *page, t Target) (spot, *fault.Refusal) {
 		return spot{}, fault.From(err)
 	}
 	// The lines around a cell stand for JSON, so no edit has moved text across them.
-	first, next := s.currentLine(cell.FirstLine-1)+1, s.currentLine(cell.LastLine+1)
+	lines := s.sinceStart()
+	first, next := lines.lineAfter(cell.FirstLine-1)+1, lines.lineAfter(cell.LastLine+1)
 	return spot{span: span{lineOffset(p.text, first), lineOffset(p.text, next)}, tier: exact()}, nil
 }
 
@@ -187,10 +196,10 @@ func (s *sequence) advance(edits []text.Edit, after, tier string) {
 // inOriginalLines returns a failure whose line numbers the caller can send back. Those of the failure
 // count in the text as earlier edits left it, so the edit is tried alone on the original.
 func (s *sequence) inOriginalLines(failure Failure, edit Edit) Failure {
-	if len(s.Edits) == 0 || failure.Err.Code == fault.TooLarge {
+	if len(s.earlier)+len(s.Edits) == 0 || failure.Err.Code == fault.TooLarge {
 		return failure
 	}
-	alone := newSequence(s.ctx, s.file).run(failure.Index, []Edit{edit})
+	alone := newSequence(s.ctx, *cmp.Or(s.file.Original, &s.file)).run(failure.Index, []Edit{edit})
 	if slices.ContainsFunc(alone, func(f Failure) bool { return f.Err.Code == failure.Err.Code }) {
 		return alone[0]
 	}
