@@ -71,6 +71,10 @@ func (f fragment) laterLinesStandAt(depth, floor string) bool {
 	if len(f.lines) < 2 {
 		return true
 	}
+	if hasCode := slices.ContainsFunc(f.lines[1:], func(line fragmentLine) bool { return line.code }); !hasCode {
+		// Only comments are left to go by, such as the " * " lines below a "/**".
+		return !slices.ContainsFunc(f.lines[1:], func(line fragmentLine) bool { return !line.fixed && !strings.HasPrefix(line.text, floor) })
+	}
 	for _, line := range f.lines[1:] {
 		// A closing "}" or "end" at the margin, say.
 		if line.code && len(indentation(line.text)) < len(floor) {
@@ -81,7 +85,33 @@ func (f fragment) laterLinesStandAt(depth, floor string) bool {
 	if body, found := f.firstBody(); found {
 		return len(indentation(body.text)) > len(depth)
 	}
+	// So must the rest of a statement that breaks off, as "fun heat() =" does.
+	first, second := f.lines[0], f.lines[1]
+	breaksOff := endsWithAny(first.text[:codeEnd(f.lexer, 0, first.text)], "=", "=>", "(", "[")
+	if breaksOff && second.code && !strings.ContainsAny(strings.TrimSpace(second.text)[:1], ")]{") {
+		return len(indentation(second.text)) > len(depth)
+	}
 	return true
+}
+
+func endsWithAny(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}
+
+// standsOn reports whether every line of code starts with base, and the least step beyond it could be a
+// level. A step of 1 or 3 spaces rather shows that base has a stray space.
+func (f fragment) standsOn(base string) bool {
+	leastStep := 0
+	for _, line := range f.lines {
+		extra, hasBase := strings.CutPrefix(indentation(line.text), base)
+		if line.code && !hasBase {
+			return false
+		}
+		if step := strings.Count(extra, " "); line.code && step > 0 && (leastStep == 0 || step < leastStep) {
+			leastStep = step
+		}
+	}
+	return leastStep%2 == 0
 }
 
 // firstBody returns the first line of the block that the first statement opens with a colon, if it does.

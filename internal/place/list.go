@@ -21,7 +21,8 @@ func (p *page) endsList(s *symbols.Symbol) bool {
 	if !p.language.Is(lang.JavaScript, lang.TypeScript, lang.TSX, lang.Java) || hasComma(s) {
 		return false
 	}
-	return lastCode(p.lexer, 0, p.text[:s.Whole.Start]) == ',' && p.text[s.Bare.End-1] != ';'
+	followsComma := lastCode(p.lexer, 0, p.text[:s.Whole.Start]) == ','
+	return s.NeedsComma || followsComma && p.text[s.Bare.End-1] != ';'
 }
 
 // asItem returns a declaration that is added above or below a symbol, with a comma if it needs one.

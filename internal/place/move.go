@@ -29,8 +29,9 @@ func (m Move) Check() *fault.Refusal {
 
 // cutting is the lines that a move takes.
 type cutting struct {
-	lines    string
-	isSymbol bool
+	lines string
+	// symbol is set if they are a declaration.
+	symbol *symbols.Symbol
 	// from is where they stand, and gone is what the move removes: for a symbol also a run of blank lines.
 	from, gone span
 }
@@ -42,7 +43,7 @@ func (m Move) Within(ctx context.Context, file File) (Result, *fault.Refusal) {
 	if refusal != nil {
 		return Result{}, refusal
 	}
-	anchor, refusal := m.anchor(s, p)
+	anchor, refusal := m.anchor(s, p, cut)
 	if refusal != nil {
 		return Result{}, refusal
 	}
@@ -76,7 +77,7 @@ func (m Move) Across(ctx context.Context, from, to File) (source, destination Re
 		giver.make(p, []text.Edit{{Start: cut.gone.start, End: cut.gone.end}}, giver.Tier)
 	}
 	taker, q := newSequence(ctx, to), newPage(ctx, to.Options, to.Text)
-	anchor, refusal := m.anchor(taker, q)
+	anchor, refusal := m.anchor(taker, q, cut)
 	if refusal != nil {
 		return Result{}, Result{}, refusal
 	}
@@ -109,15 +110,15 @@ func (m Move) cut(s *sequence, p *page) (cutting, *fault.Refusal) {
 	if m.unquoted() {
 		s.Unquoted = []Lines{s.originalLines(0, p, lines)}
 	}
-	cut := cutting{lines: p.at(lines), isSymbol: found.symbol != nil, from: lines, gone: lines}
-	if cut.isSymbol {
+	cut := cutting{lines: p.at(lines), symbol: found.symbol, from: lines, gone: lines}
+	if cut.symbol != nil {
 		cut.gone = p.withOneBlankRun(lines)
 	}
 	return cut, nil
 }
 
 // anchor finds the whole lines below which the text goes, and tells s how. It is nil for the end of the file.
-func (m Move) anchor(s *sequence, p *page) (*spot, *fault.Refusal) {
+func (m Move) anchor(s *sequence, p *page, cut cutting) (*spot, *fault.Refusal) {
 	var found spot
 	var refusal *fault.Refusal
 	switch {
@@ -137,7 +138,32 @@ func (m Move) anchor(s *sequence, p *page) (*spot, *fault.Refusal) {
 	}
 	s.Tier, s.Notes = match.Looser(s.Tier, found.tier), append(s.Notes, found.notes...)
 	found.span, refusal = p.linesOf(found)
+	if refusal == nil && found.symbol == nil && cut.symbol != nil {
+		if ended := p.endedBy(found.span, cut.symbol); ended != nil {
+			found.symbol, found.span = ended, p.wholeLines(span{ended.Whole.Start, ended.Whole.End})
+		}
+	}
 	return &found, refusal
+}
+
+// endedBy returns the symbol after which a moved one goes, if some lines are the last of a function's body.
+// In Python nothing closes a function, so a method that followed "return x" at its depth would become local.
+// Of the function and the symbols that end with it, that is the one at the depth of the moved one, or nearest to it.
+// It is nil for a moved symbol that is local already.
+func (p *page) endedBy(lines span, moved *symbols.Symbol) *symbols.Symbol {
+	outline, err := symbols.Parse(p.ctx, p.options.Name, p.text)
+	if isLocal := moved.Parent != nil && moved.Parent.Kind == symbols.Function; isLocal || err != nil {
+		return nil
+	}
+	first, last := p.lineNumber(lines.start), p.lineNumber(lines.end-1)
+	var ended *symbols.Symbol
+	for s := outline.Enclosing(last); s != nil && s.LastLine == last && !s.InDoubt; s = s.Parent {
+		endsBody := s.Kind == symbols.Function && s.FirstLine < first
+		if ended == nil && endsBody || ended != nil && s.Depth >= moved.Depth {
+			ended = s
+		}
+	}
+	return ended
 }
 
 // inGroup reports whether a symbol is one of those in Go's "const (...)" and the like. s may be nil.
@@ -171,7 +197,7 @@ func (p *page) paste(cut cutting, anchor *spot) []text.Edit {
 	default:
 		at, depth = anchor.end, p.depthBelow(anchor.span)
 	}
-	if !cut.isSymbol {
+	if cut.symbol == nil {
 		return []text.Edit{p.insertLines(at, cut.lines)}
 	}
 	return []text.Edit{p.spacedInsert(at, p.moveToDepth(cut.lines, depth, at), beside)}

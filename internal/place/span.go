@@ -8,7 +8,7 @@ import (
 )
 
 // replaceSpan puts new text in a span. The text goes in as it was sent, unless the span's first text was
-// sent with less indentation than its line has: the new text may then have been written the same way.
+// sent with another indentation than its line has: the new text may then have been written the same way.
 func (p *page) replaceSpan(s *spot, edit Edit) []text.Edit {
 	replacement := text.ToLF(edit.New)
 	start := p.lineStart(s.start)
@@ -25,10 +25,12 @@ func (p *page) replaceSpan(s *spot, edit Edit) []text.Edit {
 	}
 
 	f, own := newFragment(replacement, p.language), indentation(replacement)
+	// Trimming a line only takes indentation away. More of it, or spaces for tabs, that all lines have is no slip of the first.
+	allAreOff := !strings.HasPrefix(actual, sent) && f.standsOn(sent)
 	switch {
 	case own == actual, sent == "" && own != "":
 		// It brings the indentation that it is to have.
-	case own == sent && f.laterLinesStandAt(actual, p.shallowest(p.wholeLines(s.span))):
+	case own == sent && !allAreOff && f.laterLinesStandAt(actual, p.shallowest(p.wholeLines(s.span))):
 		replacement = actual + strings.TrimPrefix(replacement, own)
 	default:
 		replacement = f.rebased(sent, actual, p.inOwnKind(f, sent, start))

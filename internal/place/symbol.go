@@ -78,10 +78,13 @@ func (p *page) attachmentsOf(source string, s *symbols.Symbol) []attachment {
 func (p *page) replaceSymbol(s *spot, sent string) []text.Edit {
 	depth := indentation(p.lineAt(s.start))
 	replacement := strings.TrimPrefix(p.sentToDepth(sent, depth, s.start), depth)
+	if p.isOnlyComments(replacement) {
+		return p.leaveComment(s, replacement)
+	}
 	replaced := span{s.start, p.replacedEnd(s.symbol, replacement)}
-	next, declares := p.dissect(replaced, replacement, s.symbol)
+	next := p.dissect(replaced, replacement, s.symbol)
 	head, _, _ := strings.Cut(p.text[s.symbol.Bare.Start:s.symbol.Bare.End], text.LF)
-	if mayBeBodyAlone := !declares && !strings.Contains(replacement, head); mayBeBodyAlone {
+	if mayBeBodyAlone := next.name == "" && !strings.Contains(replacement, head); mayBeBodyAlone {
 		s.notes = append(s.notes, wording.Say("%s replaces all of %s, so its first line is gone too: %s", wording.NewText, s.symbol.Name(), text.Excerpt(head, longestName)))
 	}
 
@@ -102,8 +105,12 @@ func (p *page) replaceSymbol(s *spot, sent string) []text.Edit {
 			return cmp.Compare(slices.Index(attachmentOrder, a.kind), slices.Index(attachmentOrder, b.kind))
 		})
 	}
-	if len(kept) > 0 {
-		s.notes = append(s.notes, wording.Say("%s keeps its %s.", s.symbol.Name(), nameAttachments(kept)))
+	switch name := s.symbol.Name(); {
+	case len(kept) == 0:
+	case next.name == "" || next.name == name:
+		s.notes = append(s.notes, wording.Say("%s keeps its %s.", name, nameAttachments(kept)))
+	default:
+		s.notes = append(s.notes, wording.Say("%s takes over the %s of %s.", next.name, nameAttachments(kept), name))
 	}
 	if len(lost) > 0 {
 		s.notes = append(s.notes, wording.Say("%s loses its %s, since %s brings others.", s.symbol.Name(), nameAttachments(lost), wording.NewText))
@@ -115,6 +122,22 @@ func (p *page) replaceSymbol(s *spot, sent string) []text.Edit {
 	}
 	out.WriteString(next.declaration)
 	return p.replace(replaced, out.String())
+}
+
+func (p *page) isOnlyComments(lines string) bool {
+	return p.language.Program && lastCode(lang.NewLexer(lines, p.language), 0, lines) == 0
+}
+
+// leaveComment puts a comment, such as "// heat has moved", in the place of a declaration and all that is
+// attached to it. A decorator or an export that stayed would pass to the next declaration.
+func (p *page) leaveComment(s *spot, comment string) []text.Edit {
+	if attachments := p.attachmentsOf(p.text, s.symbol); len(attachments) > 0 {
+		s.notes = append(s.notes, wording.Say("%s is only a comment, so %s is gone with its %s.", wording.NewText, s.symbol.Name(), nameAttachments(attachments)))
+	}
+	if codeFollows := !isBlank(p.text[s.end:p.nextLine(s.end)]); codeFollows { // which the comment would swallow
+		comment += text.LF
+	}
+	return p.replace(s.span, comment)
 }
 
 // replacedEnd returns where a replacement ends. The comma and the comment after a declaration stay,
@@ -137,6 +160,8 @@ func (p *page) replacedEnd(old *symbols.Symbol, replacement string) int {
 
 // dissection is a replacement, divided around the attachments of the declaration that takes the old one's place.
 type dissection struct {
+	// name is that declaration's, or "" if the replacement has none.
+	name string
 	// preamble is what comes before them, such as a new helper function.
 	preamble    string
 	attachments []attachment
@@ -144,14 +169,23 @@ type dissection struct {
 	declaration string
 }
 
-// dissect finds that declaration by parsing the page as it would be. It is the one with the old name, or
-// else the first. If there is none, all of the replacement stands for it.
-func (p *page) dissect(replaced span, replacement string, old *symbols.Symbol) (_ dissection, found bool) {
+// dissect finds that declaration by parsing the page as it would be. It is the one with the old name, or else
+// the first of the old kind, or else the first. If there is none, all of the replacement stands for it.
+func (p *page) dissect(replaced span, replacement string, old *symbols.Symbol) dissection {
 	source := p.text[:replaced.start] + replacement + p.text[replaced.end:]
 	end := replaced.start + len(replacement)
 	outline, err := symbols.Parse(p.ctx, p.options.Name, source)
 	if err != nil {
-		return dissection{declaration: replacement}, false
+		return dissection{declaration: replacement}
+	}
+	likeness := func(s *symbols.Symbol) int {
+		switch {
+		case s.Name() == old.Name():
+			return 2
+		case s.Kind == old.Kind:
+			return 1
+		}
+		return 0
 	}
 	var successor *symbols.Symbol
 	for candidate := range outline.All() {
@@ -159,14 +193,14 @@ func (p *page) dissect(replaced span, replacement string, old *symbols.Symbol) (
 		if !inside || candidate.Depth != old.Depth {
 			continue
 		}
-		if successor == nil || candidate.Name() == old.Name() && successor.Name() != old.Name() {
+		if successor == nil || likeness(candidate) > likeness(successor) {
 			successor = candidate
 		}
 	}
 	if successor == nil {
-		return dissection{declaration: replacement}, false
+		return dissection{declaration: replacement}
 	}
-	return dissection{source[replaced.start:successor.Whole.Start], p.attachmentsOf(source, successor), source[successor.Bare.Start:end]}, true
+	return dissection{successor.Name(), source[replaced.start:successor.Whole.Start], p.attachmentsOf(source, successor), source[successor.Bare.Start:end]}
 }
 
 // longestName bounds the code by which a note names something.

@@ -107,7 +107,7 @@ func holds(outer, inner Span) bool {
 
 // symbol makes the symbol of a declaration that follows the given siblings.
 func (b *builder) symbol(d extract.Declaration, outer enclosure, siblings []*Symbol) *Symbol {
-	s := &Symbol{Kind: d.Kind, Parent: outer.Symbol, Bare: d.Span, Whole: d.Span, Embedded: d.Embedded, alias: d.Alias}
+	s := &Symbol{Kind: d.Kind, Parent: outer.Symbol, Bare: d.Span, Whole: d.Span, Embedded: d.Embedded, NeedsComma: d.NeedsComma, alias: d.Alias}
 	scope := outer.scope
 	for _, owner := range d.Owners {
 		scope = &name{owner, scope}

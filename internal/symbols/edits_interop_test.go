@@ -85,8 +85,7 @@ func deletions(t *testing.T, paths []string) []deletion {
 }
 
 func TestDeleteAndPutBack(t *testing.T) {
-	covered, _ := symbols.Languages()
-	for _, language := range covered {
+	for _, language := range lang.Names() {
 		if symbols.HasGrammar(language) {
 			t.Run(string(language), func(t *testing.T) { deletions(t, fixture.Sources(t, language)) })
 		}

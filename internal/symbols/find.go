@@ -16,6 +16,9 @@ const (
 	mostNearest = 4
 )
 
+// nearLines is how far from a symbol a line may be and still pick it.
+const nearLines = 3
+
 // Find returns the symbol with a name. Any end of a dotted name will do, and a whole name beats an end.
 // If several fit, line picks the one that covers it, or else the only one within three lines; 0 is no line.
 //
@@ -30,15 +33,17 @@ func (o *Outline) Find(name string, line int) (*Symbol, error) {
 		name = dotted(name)
 		whole, ends = o.named(name)
 	}
-	// A line inside Kiln.heat says more than that "heat" is also the whole name of something else.
-	if covering := near(slices.Concat(whole, ends), line, 0); len(covering) == 1 {
-		return covering[0], nil
+	// A line in or beside Kiln.heat says more than that "heat" is also the whole name of something else.
+	for _, distance := range []int{0, nearLines} {
+		if nearby := near(slices.Concat(whole, ends), line, distance); len(nearby) == 1 {
+			return nearby[0], nil
+		}
 	}
 	fitting := whole
 	if len(whole) == 0 {
 		fitting = ends
 	}
-	switch nearby := near(fitting, line, 3); {
+	switch nearby := near(fitting, line, nearLines); {
 	case len(fitting) == 0:
 		return nil, o.noMatch(name)
 	case len(fitting) == 1:

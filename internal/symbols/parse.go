@@ -81,18 +81,6 @@ func HasGrammar(language lang.Name) bool {
 	return r.needsGrammar && grammar.Built
 }
 
-// Languages returns the languages that this build covers, and those that only a build with cgo would.
-func Languages() (covered, lacking []lang.Name) {
-	for _, r := range readers {
-		if r.works() {
-			covered = append(covered, r.language)
-		} else {
-			lacking = append(lacking, r.language)
-		}
-	}
-	return covered, lacking
-}
-
 // Cure says how to get the languages that a build without cgo lacks. It is a clause with no full stop.
 const Cure = "install a Filewright package for Linux or Windows, or build it with a C compiler and CGO_ENABLED=1"
 

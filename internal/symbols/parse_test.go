@@ -21,9 +21,8 @@ func TestWhatIsNotCovered(t *testing.T) {
 		t.Errorf("an unknown language: %v", err)
 	}
 	_, err = Parse(t.Context(), "a.py", "def heat(): pass")
-	_, lacking := Languages()
-	if grammar.Built != (err == nil) || grammar.Built != (len(lacking) == 0) || grammar.Built != HasGrammar(lang.Python) {
-		t.Fatalf("with grammars %v: %v, lacking %v", grammar.Built, err, lacking)
+	if grammar.Built != (err == nil) || grammar.Built != Covers(lang.Python) || grammar.Built != HasGrammar(lang.Python) {
+		t.Fatalf("with grammars %v: %v", grammar.Built, err)
 	}
 	if err != nil && !strings.Contains(err.Error(), "CGO_ENABLED=1") {
 		t.Errorf("no cure in: %v", err)

@@ -100,6 +100,8 @@ type Symbol struct {
 	SharesLine bool
 	// Embedded says that it is only a piece of a statement, as b is in `var a, b = f()`.
 	Embedded bool
+	// NeedsComma says that only a comma may part it from the next item, as in a JavaScript object.
+	NeedsComma bool
 	// InDoubt says that a syntax error lies in it or next to it, so that its bounds may be wrong.
 	InDoubt bool
 

@@ -77,6 +77,8 @@ type Declaration struct {
 	Embedded bool
 	// Listed says that it is an item of a list, which a comma may follow.
 	Listed bool
+	// NeedsComma says that nothing else may part it from the next item, as in a JavaScript object.
+	NeedsComma bool
 	// EndsExactly says that a comment at the end of Span is a part of the body.
 	EndsExactly bool
 }

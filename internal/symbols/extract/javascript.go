@@ -102,7 +102,7 @@ func asStatement(d Declaration, n node) Declaration {
 // asMember makes d a member of a class, an interface or an object.
 func asMember(d Declaration, n node) Declaration {
 	d.Name, d.End = unquoted(d.Name), endWithSemicolon(n)
-	d.Listed = !n.Parent().Is("class_body")
+	d.Listed, d.NeedsComma = !n.Parent().Is("class_body"), n.Parent().Is("object")
 	return d
 }
 
