@@ -117,3 +117,23 @@ func TestReplaceAtLineStartsAddsNoLineToACell(t *testing.T) {
 	fixture.Must(t, err)
 	fixture.Expect(t, dir, notebook(`"# a\n"`))
 }
+
+func TestISO2022TextIsNotDamaged(t *testing.T) {
+	const japanese = "\x1b$BF|K\\8l\x1b(B" // 日本語
+	before := fixture.Tree{"mail": "F = " + japanese + "\nkey = 1\n", "terminal": "\x1b[1mF\x1b(B\x1b[m\n"}
+	dir := fixture.Dir(t, before)
+	w := open(t, dir, filewright.Options{})
+	_, err := w.Replace(t.Context(), filewright.ReplaceRequest{Query: filewright.Query{Pattern: "F"}, Replacement: "Field"})
+	expectCode(t, err, filewright.CodeEncoding, "mail", "ISO-2022-JP")
+	for old, edited := range map[string]string{"K": "Key", "key": "鍵"} {
+		_, err = w.Edit(t.Context(), replacing("mail", old, edited))
+		expectCode(t, err, filewright.CodeEncoding, "ISO-2022-JP")
+	}
+	fixture.Expect(t, dir, before)
+
+	for _, edit := range []filewright.EditRequest{replacing("mail", "F = ", "G: "), replacing("terminal", "F", "é")} {
+		_, err = w.Edit(t.Context(), edit)
+		fixture.Must(t, err)
+	}
+	fixture.Expect(t, dir, fixture.Tree{"mail": "G: " + japanese + "\nkey = 1\n", "terminal": "\x1b[1mé\x1b(B\x1b[m\n"})
+}

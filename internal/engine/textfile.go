@@ -105,7 +105,7 @@ func (f *textFile) encode(r revision) (string, error) {
 		}
 		return r.recode.Mark() + raw, err
 	case f.Encoding.IsUTF8() && !f.Encoding.BOM:
-		return r.after, nil // the text is the bytes
+		return r.after, f.CheckShiftedRuns(r.edits) // the text is the bytes
 	}
 	return f.Apply(r.edits)
 }
