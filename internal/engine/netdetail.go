@@ -149,16 +149,17 @@ func touch(earlier []stretch, blocks []text.Block, id history.ID) (later []stret
 			joined = stretch{blocks[0].OldStart, blocks[0].OldStart, map[history.ID]bool{}}
 		}
 		joined.start += drift
-		for {
-			if len(blocks) > 0 && blocks[0].OldStart <= joined.end {
+		for growing := true; growing; {
+			switch {
+			case len(blocks) > 0 && blocks[0].OldStart <= joined.end:
 				joined.end, joined.by[id] = max(joined.end, blocks[0].OldEnd), true
 				drift, blocks = blocks[0].NewEnd-blocks[0].OldEnd, blocks[1:]
-			} else if len(earlier) > 0 && earlier[0].start <= joined.end {
+			case len(earlier) > 0 && earlier[0].start <= joined.end:
 				joined.end = max(joined.end, earlier[0].end)
 				maps.Copy(joined.by, earlier[0].by)
 				earlier = earlier[1:]
-			} else {
-				break
+			default:
+				growing = false
 			}
 		}
 		joined.end += drift

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -92,58 +93,69 @@ func (e *Engine) findMembers(ctx context.Context, s *selected, sel Selection) er
 	if err != nil {
 		return err
 	}
-	oldest, own := max(from, history.FirstIDAt(sel.Since)), e.memory.ownChanges()
-	if len(named) > 0 {
-		oldest = max(oldest, named[0])
+	c := criteria{Selection: sel, named: named, oldest: max(from, history.FirstIDAt(sel.Since)), own: e.memory.ownChanges()}
+	earliest := append([]history.ID{cmp.Or(from, c.oldest)}, named...)
+	switch {
+	case sel.Group != "":
+		earliest = []history.ID{""} // the key of a sitting in the shell depends on where it began
+	case from == "" && len(named) > 0:
+		earliest = named
 	}
-	logFrom := min(oldest, slices.Min(append(slices.Clone(named), oldest)))
-	if from != "" {
-		logFrom = min(logFrom, from)
-	}
-	if sel.Group != "" {
-		logFrom = "" // the key of a sitting in the shell depends on where it began
-	}
-	s.log, err = e.logSince(ctx, s.paths, logFrom)
+	s.log, err = e.logSince(ctx, s.paths, slices.Min(earliest))
 	if err != nil {
 		return err
+	}
+	caller := originOf(ctx)
+	c.ownAuthors = map[string]bool{author(caller): caller.Conversation != ""}
+	if from != "" && !isStart(sel.From) {
+		named = append(slices.Clone(named), from)
+		if first := s.find(from); first != nil && first.head != nil {
+			c.ownAuthors[author(first.head.Origin)] = true
+		}
 	}
 	for _, id := range named {
 		if s.find(id) == nil {
 			return e.unknownChange(id)
 		}
 	}
-	caller := originOf(ctx)
-	ownAuthors := map[string]bool{author(caller): caller.Conversation != ""}
-	switch first := s.find(from); {
-	case from == "" || isStart(sel.From):
-	case first == nil:
-		return e.unknownChange(from)
-	case first.head != nil:
-		ownAuthors[author(first.head.Origin)] = true
-	}
-	inGroup := func(l *logged) bool { return sel.Group == "" || l.conversation == sel.Group || l.turn == sel.Group }
-	firstOfGroup := slices.IndexFunc(s.log, inGroup)
-	if sel.Group != "" && firstOfGroup < 0 {
+	if sel.Group != "" && !slices.ContainsFunc(s.log, c.inGroup) {
 		return fault.New(fault.NotFound, "this workspace has no such conversation or turn; its changes may have expired.")
 	}
+	s.sift(c, e.pipeline.Store)
+	return nil
+}
+
+// criteria is a selection with its names resolved.
+type criteria struct {
+	Selection
+	// named and own are sorted.
+	named, own []history.ID
+	oldest     history.ID
+	ownAuthors map[string]bool
+}
+
+func (c criteria) inGroup(l *logged) bool {
+	return c.Group == "" || l.conversation == c.Group || l.turn == c.Group
+}
+
+// sift sorts the log's changes into the members and those that are left out with a note.
+func (s *selected) sift(c criteria, store *history.Store) {
 	for i, l := range s.log {
-		_, isNamed := slices.BinarySearch(named, l.ID)
-		_, isOwn := slices.BinarySearch(own, l.ID)
+		_, isNamed := slices.BinarySearch(c.named, l.ID)
+		_, isOwn := slices.BinarySearch(c.own, l.ID)
 		switch {
-		case l.ID < oldest || len(named) > 0 && !isNamed:
+		case l.ID < c.oldest || len(c.named) > 0 && !isNamed:
 		case l.head == nil:
-			amongGroup := i >= firstOfGroup && slices.ContainsFunc(s.log[i:], inGroup)
-			if amongGroup && (!sel.Own || isOwn) {
+			amongGroup := slices.ContainsFunc(s.log[:i+1], c.inGroup) && slices.ContainsFunc(s.log[i:], c.inGroup)
+			if amongGroup && (!c.Own || isOwn) {
 				s.damaged = append(s.damaged, l.ID)
 			}
-		case !inGroup(l):
-		case sel.Own && !isOwn && !ownAuthors[author(l.head.Origin)]:
+		case !c.inGroup(l):
+		case c.Own && !isOwn && !c.ownAuthors[author(l.head.Origin)]:
 			if l.UndoneBy == "" && l.head.Alters && l.head.Label != txn.UndoLabel {
 				s.byOthers = append(s.byOthers, l.ID)
 			}
-		case !isNamed && e.pipeline.Store.Unconfirmed(&l.head.Record):
-			s.unconfirmed = append(s.unconfirmed, l.ID)
-		case !isNamed && s.revertsUnconfirmed(l):
+		case !isNamed && (store.Unconfirmed(&l.head.Record) || s.revertsUnconfirmed(l)):
 			s.unconfirmed = append(s.unconfirmed, l.ID)
 		default:
 			s.members = append(s.members, l)
@@ -154,7 +166,6 @@ func (e *Engine) findMembers(ctx context.Context, s *selected, sel Selection) er
 		l := s.find(id)
 		return l.UndoneBy != "" || l.head.Label == txn.UndoLabel
 	})
-	return nil
 }
 
 func (s *selected) revertsUnconfirmed(l *logged) bool {

@@ -142,7 +142,16 @@ func readLocks(pack io.ReaderAt, size int64) ([]Path, error) {
 
 func decompress(pack io.ReaderAt, offset, length int64) *s2.Reader {
 	reader := decompressors.Get().(*s2.Reader)
-	reader.Reset(io.NewSectionReader(pack, offset, length))
+	// The reader asks for each header and block on its own, which for a short stream costs more than the rest.
+	const short = 16 << 10
+	var stream io.Reader = io.NewSectionReader(pack, offset, length)
+	if 0 < length && length <= short {
+		whole := make([]byte, length)
+		if _, err := pack.ReadAt(whole, offset); err == nil { // or else the reader meets that error
+			stream = bytes.NewReader(whole)
+		}
+	}
+	reader.Reset(stream)
 	return reader
 }
 

@@ -57,7 +57,7 @@ func (r *Record) wellFormed() bool {
 	paths := slices.Clone(r.Locks)
 	if r.Move != nil {
 		paths = append(paths, r.Move.From, r.Move.To)
-		if slices.ContainsFunc(r.Move.Carries, func(c Carried) bool { return slices.Contains(strings.Split(filepath.ToSlash(string(c.Name)), "/"), "..") }) {
+		if slices.ContainsFunc(r.Move.Carries, Carried.leavesFolder) {
 			return false
 		}
 	}
@@ -106,6 +106,10 @@ type Carried struct {
 	// Name is its slash-separated path in the folder.
 	Name Path      `json:"name"`
 	Kind disk.Kind `json:"kind"`
+}
+
+func (c Carried) leavesFolder() bool {
+	return slices.Contains(strings.Split(filepath.ToSlash(string(c.Name)), "/"), "..")
 }
 
 // Entry is one path before and after a change.

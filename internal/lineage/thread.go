@@ -108,15 +108,7 @@ type follower struct {
 // take adds a change's steps. All that leaves a path does so before anything arrives, as in a swap.
 func (f *follower) take(change *history.Change) {
 	entries := slices.DeleteFunc(slices.Clone(change.Entries), func(e history.Entry) bool { return e.Unreached })
-	before, movedTo := map[history.Path]history.State{}, map[history.Path]history.Path{}
-	for _, e := range entries {
-		before[e.Path] = e.Before
-	}
-	for _, e := range entries {
-		if e.From != "" && e.From != e.Path && tracked(e.After) && before[e.From].Kind == e.After.Kind {
-			movedTo[e.From] = e.Path
-		}
-	}
+	before, movedTo := movesAmong(entries)
 	movedIn := func(e history.Entry) bool { return e.From != "" && movedTo[e.From] == e.Path }
 	stays := func(e history.Entry) bool {
 		return e.Before.Kind == e.After.Kind && movedTo[e.Path] == "" && !movedIn(e)
@@ -132,15 +124,7 @@ func (f *follower) take(change *history.Change) {
 			leaving[e.Path] = f.find(string(e.Path), e.Before.Kind)
 		}
 	}
-	var moved *Thread
-	if change.Move != nil {
-		moved = f.find(string(change.Move.From), change.Move.Kind)
-		for _, carried := range change.Move.Carries {
-			if tracked(history.State{Kind: carried.Kind}) {
-				f.find(filepath.Join(moved.Path, filepath.FromSlash(string(carried.Name))), carried.Kind)
-			}
-		}
-	}
+	moved := f.findMoved(change.Move)
 	for _, e := range entries {
 		if t := leaving[e.Path]; t != nil {
 			f.lift(t)
@@ -168,6 +152,34 @@ func (f *follower) take(change *history.Change) {
 			f.make(change, path, e.After.Kind).add(stepOf(e, Side{}, Side{path, e.After}))
 		}
 	}
+}
+
+// movesAmong returns what stood at each path of a change, and where the entries went that it moved by writing them anew.
+func movesAmong(entries []history.Entry) (before map[history.Path]history.State, movedTo map[history.Path]history.Path) {
+	before, movedTo = map[history.Path]history.State{}, map[history.Path]history.Path{}
+	for _, e := range entries {
+		before[e.Path] = e.Before
+	}
+	for _, e := range entries {
+		if e.From != "" && e.From != e.Path && tracked(e.After) && before[e.From].Kind == e.After.Kind {
+			movedTo[e.From] = e.Path
+		}
+	}
+	return before, movedTo
+}
+
+// findMoved returns the thread that a rename takes, or nil if there is no rename. It gives one to all that the rename lists.
+func (f *follower) findMoved(move *history.Move) *Thread {
+	if move == nil {
+		return nil
+	}
+	top := f.find(string(move.From), move.Kind)
+	for _, carried := range move.Carries {
+		if tracked(history.State{Kind: carried.Kind}) {
+			f.find(filepath.Join(top.Path, filepath.FromSlash(string(carried.Name))), carried.Kind)
+		}
+	}
+	return top
 }
 
 // tracked is false for what no undo can bring back.

@@ -19,8 +19,8 @@ import (
 type Move struct {
 	From, To workspace.Path
 	Kind     disk.Kind
-	folders  []string // From, if it is a folder, and those inside it
-	carries []history.Carried // all inside it, or nil if that is too much to record
+	folders  []string          // From, if it is a folder, and those inside it
+	carries  []history.Carried // all inside it, or nil if that is too much to record
 }
 
 // vacated reports whether the plan's move has taken abs away.
