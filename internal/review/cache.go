@@ -46,7 +46,7 @@ type diffCache struct {
 	mu    sync.Mutex
 	mark  string
 	diffs []*scopedDiff // the latest first, as are the files
-	files []*openFile
+	files []*keptFile
 }
 
 // scopedDiff is the net diff of a scope.
@@ -73,9 +73,16 @@ type openFile struct {
 	filewright.NetFile
 	*filewright.NetDetail
 	sheet *sheet.Sheet
-	of    *scopedDiff
-	id    string
 }
+
+// keptFile is a file of a diff that is read once, for whichever request comes first.
+type keptFile struct {
+	of    *scopedDiff
+	index int
+	open  func() (*openFile, error)
+}
+
+func (f *keptFile) size() int64 { return f.of.Files[f.index].OldSize + f.of.Files[f.index].Size }
 
 // quotedPath returns a path in a form that JSON can carry even if it is not UTF-8. The workspace takes it too.
 func quotedPath(path string) string { return text.QuoteName(path) }
@@ -111,47 +118,55 @@ func (c *diffCache) file(ctx context.Context, scope, id string) (*openFile, erro
 	if index < 0 {
 		return nil, fault.New(fault.NotFound, "that file is no longer a part of these changes.")
 	}
-	if kept := c.keptFile(diff, id); kept != nil {
-		return kept, nil
+	return c.entry(diff, index).open()
+}
+
+// entry returns the cache's entry for a file, which is new if there was none.
+func (c *diffCache) entry(diff *scopedDiff, index int) *keptFile {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if i := slices.IndexFunc(c.files, func(f *keptFile) bool { return f.of == diff && f.index == index }); i >= 0 {
+		return c.files[i]
 	}
-	detail, err := diff.Detail(ctx, index)
+	entry := &keptFile{diff, index, sync.OnceValues(func() (*openFile, error) { return diff.open(index) })}
+	// The new one stays whatever its size, and the oldest that no longer fit go.
+	kept, size := []*keptFile{entry}, entry.size()
+	for _, older := range c.files {
+		size += older.size()
+		if len(kept) < keptFiles && size <= keptBytes {
+			kept = append(kept, older)
+		}
+	}
+	c.files = kept
+	return entry
+}
+
+// open reads a file. Its result is shared, so it does not end with the request that asked first.
+func (d *scopedDiff) open(index int) (*openFile, error) {
+	file := d.Files[index]
+	detail, err := d.Detail(context.Background(), index)
 	if err != nil {
 		return nil, err
 	}
-	if diff.Files[index].Type == filewright.TypeLink {
+	if file.Type == filewright.TypeLink {
 		detail.Hunks = nil // a sentence says it better
 	}
 	hunks := make([]filewright.Hunk, len(detail.Hunks))
 	for i, hunk := range detail.Hunks {
 		hunks[i] = hunk.Hunk
 	}
-	file := &openFile{NetFile: diff.Files[index], NetDetail: detail, of: diff, id: id}
-	file.sheet = sheet.New(file.Path, detail.OldText, detail.NewText, hunks)
-	c.keep(file)
-	return file, nil
+	return &openFile{file, detail, sheet.New(file.Path, detail.OldText, detail.NewText, hunks)}, nil
 }
 
-func (c *diffCache) keptFile(diff *scopedDiff, id string) *openFile {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, file := range c.files {
-		if file.of == diff && file.id == id {
-			return file
-		}
+// warm works out what the page will ask for first, while the browser is still on its way. Errors are left
+// for the page's own requests to meet.
+func (c *diffCache) warm(ctx context.Context) {
+	conversations, err := c.workspace.Conversations(ctx)
+	if err != nil || len(conversations) == 0 {
+		return
 	}
-	return nil
-}
-
-// keep adds a file, whatever its size, and drops the oldest ones that no longer fit.
-func (c *diffCache) keep(file *openFile) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	kept, size := []*openFile{file}, len(file.Old)+len(file.New)
-	for _, older := range c.files {
-		size += len(older.Old) + len(older.New)
-		if len(kept) < keptFiles && size <= keptBytes {
-			kept = append(kept, older)
-		}
+	diff, err := c.diff(ctx, groupScope+conversations[0].Key)
+	if err == nil && len(diff.Files) > 0 {
+		_, _ = c.entry(diff, 0).open()
 	}
-	c.files = kept
 }

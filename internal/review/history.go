@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/filewright/filewright"
@@ -41,6 +42,8 @@ type group struct {
 	End     time.Time `json:"end"`
 	Changes int       `json:"changes"`
 	Undone  int       `json:"undone"`
+	// Unconfirmed counts the changes that are left out of the diff, since they may hold a person's edits.
+	Unconfirmed int `json:"unconfirmed"`
 	// Turns are the newest of TurnCount.
 	Turns     []group `json:"turns"`
 	TurnCount int     `json:"turnCount"`
@@ -61,7 +64,9 @@ func (s *Server) history(ctx context.Context, _ url.Values) (overview, error) {
 	room := maxTurns
 	for _, conversation := range conversations[:len(conversations)-reply.LeftOut] {
 		listed := newGroup(conversation)
-		for _, turn := range conversation.Turns[:min(len(conversation.Turns), room)] {
+		// The page numbers the turns, so one must not move up when a late change joins it.
+		turns := slices.SortedStableFunc(slices.Values(conversation.Turns), func(a, b filewright.Group) int { return b.Start.Compare(a.Start) })
+		for _, turn := range turns[:min(len(turns), room)] {
 			listed.Turns = append(listed.Turns, newGroup(turn))
 		}
 		room -= len(listed.Turns)
@@ -78,7 +83,8 @@ func newGroup(g filewright.Group) group {
 	}
 	return group{
 		Scope: groupScope + g.Key, Client: g.Origin.Client, Conversation: g.Origin.Conversation, First: shortened(first, longestTitle),
-		Start: g.Start, End: g.End, Changes: g.Changes, Undone: g.Undone, Turns: []group{}, TurnCount: len(g.Turns),
+		Start: g.Start, End: g.End, Changes: g.Changes, Undone: g.Undone, Unconfirmed: g.Unconfirmed,
+		Turns: []group{}, TurnCount: len(g.Turns),
 	}
 }
 

@@ -86,6 +86,25 @@ func TestPageRevertingAndUndoing(t *testing.T) {
 	fixture.Expect(t, s.dir, start)
 }
 
+func TestPageShowsUnconfirmedChangesAndOverlaps(t *testing.T) {
+	s := newSite(t, fixture.Tree{"a": "one\n", "b": "one\n"})
+	s.edit("a", "one", "two")
+	fixture.Tree{"a": "mine\n"}.Write(t, s.dir)
+	s.edit("a", "mine", "three")
+	ctx := filewright.WithOrigin(t.Context(), s.origin)
+	fixture.Must(t, s.agent.BeginCommand(ctx, filewright.Command{ID: "never ends"}))
+	fixture.Tree{"b": "whose?\n"}.Write(t, s.dir)
+	fixture.Must(t, s.agent.EndTurn(ctx))
+
+	p := visit(t, s)
+	p.expect("ins", "three")
+	p.await(`texts(".remark.warning")[0].includes("overlap") && texts(".conversation .unconfirmed").length == 1`)
+	p.click(".remarks a")
+	p.expect("h1, ins", "One change", "whose?")
+	p.change(".card-head .revert")
+	fixture.Expect(t, s.dir, fixture.Tree{"a": "three\n", "b": "one\n"})
+}
+
 func TestPageShowsAClash(t *testing.T) {
 	s := newSite(t, fixture.Tree{"a": "one\n"})
 	s.edit("a", "one", "two")
@@ -252,6 +271,7 @@ func TestPageLoadsALargeDiffOnDemand(t *testing.T) {
 	s.runWriting("generate", tree)
 	p := visit(t, s)
 	p.await(`texts("ins")[0] == "line 1." && texts("ins").length < 1000 && texts(".card-head").length < 50`)
+	p.await(`texts(".card").length == 401`)
 	p.click(".more button")
 	p.await(`(document.querySelector("[data-file=a] .page:last-child").scrollIntoView(), texts("ins").includes("line 100000."))`)
 	p.await(`(document.querySelector("#tree").scrollTop = 1e6, texts("#tree .label").at(-1) == "399")`)

@@ -84,6 +84,10 @@ const (
 
 // Serve answers until ctx ends and the requests under way have too. A revert that is being committed still ends.
 func (s *Server) Serve(ctx context.Context) error {
+	var warming sync.WaitGroup
+	defer warming.Wait()
+	warming.Go(func() { s.diffs.warm(ctx) })
+
 	guarded := s.guarded(s.routes())
 	var handling sync.RWMutex // each request holds it for reading
 	server := &http.Server{

@@ -25,6 +25,12 @@ type tab struct {
 	ctx context.Context
 }
 
+// preamble runs before the page. It stops the long timer of a toast, which a slow machine could outlast.
+const preamble = `
+	window.texts = (selector) => [...document.querySelectorAll(selector)].map((element) => element.textContent);
+	const startTimer = window.setTimeout;
+	window.setTimeout = (work, delay) => (delay > 5000 ? 0 : startTimer(work, delay));`
+
 // visit opens a site in a new browser. The test fails if the page throws, or breaks its own content policy.
 func visit(t *testing.T, s *site) *tab {
 	ctx, stop, err := browser.Start(context.WithoutCancel(t.Context()))
@@ -46,9 +52,7 @@ func visit(t *testing.T, s *site) *tab {
 		stop()
 		<-read
 	})
-	_, err = chromedp.Call(ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
-		Source: `window.texts = (selector) => [...document.querySelectorAll(selector)].map((element) => element.textContent)`,
-	})
+	_, err = chromedp.Call(ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: preamble})
 	fixture.Must(t, err)
 	p.open(s)
 	return p

@@ -51,7 +51,7 @@ export class Card {
     this.#collapsed = isViewed(file) || (file.action === "D" && file.removed > longDeletion);
     this.element.dataset.file = file.id;
     this.element.style.height = `${headHeight + (this.#collapsed ? 0 : guessHeight(file))}px`;
-    loaders.set(this.element, () => this.#render());
+    loaders.set(this.element, () => this.load());
     watchNearness(this.element, (isNear) => {
       this.#isNear = isNear;
       if (isNear || this.eager) this.#render();
@@ -103,7 +103,7 @@ export class Card {
     const tick = el("input", { type: "checkbox", checked: isViewed(file), "data-focus": "viewed" });
     tick.addEventListener("change", () => this.#setViewed(tick.checked));
     const fold = { class: "quiet square fold", "aria-expanded": String(!this.#collapsed), "data-focus": "fold" };
-    const revertAttributes = { class: "small revert", "aria-label": `Revert ${file.name}`, "data-focus": "revert" };
+    const revertAttributes = { class: "small revert", "aria-label": `Revert file ${file.name}`, "data-focus": "revert" };
     fill(this.#head, [
       iconButton("chevron", `Diff of ${file.name}`, () => this.#setCollapsed(!this.#collapsed), fold),
       el("h2", { title: file.name }, file.from && el("span", { class: "muted" }, `${oneLine(file.from)} → `), ...nameParts(file)),
@@ -132,6 +132,11 @@ export class Card {
     remember("viewed", [...viewed]);
     this.#setCollapsed(isTicked);
     this.onViewed();
+  }
+
+  /** Fetches the rows now, without waiting to be told that the card is near. */
+  load() {
+    return this.#render();
   }
 
   /** Scrolls to the card, and gives it the focus. */

@@ -51,7 +51,13 @@ function link(scope, kind, ...content) {
 
 /** @param {Group} group */
 function isUndone(group) {
-  return group.undone === group.changes;
+  return group.changes > 0 && group.undone === group.changes;
+}
+
+/** @param {Group} group */
+function unconfirmedMark({ unconfirmed }) {
+  const label = count(unconfirmed, "unconfirmed change");
+  return unconfirmed > 0 && el("span", { class: "unconfirmed", role: "img", title: label, "aria-label": label }, icon("warning"));
 }
 
 /**
@@ -68,6 +74,7 @@ function conversationItem(conversation, isOpen) {
       scope,
       "conversation",
       el("strong", { class: "label" }, clientName(client), known?.get(scope) !== end && el("span", { class: "tag tag-new" }, "New")),
+      unconfirmedMark(conversation),
       el("time", {}, when(end)),
       el("small", {}, summary.filter(Boolean).join(" · ")),
     ),
@@ -82,7 +89,8 @@ function conversationItem(conversation, isOpen) {
  */
 function turnItem(turn, number) {
   const summary = isUndone(turn) ? "reverted" : count(turn.changes, "change");
-  const item = link(turn.scope, "turn", el("span", { class: "label" }, `Turn ${number} `, el("small", {}, summary)), el("time", {}, when(turn.end)));
+  const label = el("span", { class: "label" }, `Turn ${number} `, el("small", {}, summary));
+  const item = link(turn.scope, "turn", label, unconfirmedMark(turn), el("time", {}, when(turn.end)));
   return el("li", { title: turn.first && `It began with ${turn.first}` }, item);
 }
 

@@ -65,7 +65,6 @@ export function clientName(client) {
     ["claude-code", "Claude Code"],
     ["codex", "Codex"],
     ["gemini", "Gemini CLI"],
-    ["gemini-cli", "Gemini CLI"],
     ["shell", "Shell"],
     ["", "Unnamed client"],
   ]);

@@ -70,7 +70,7 @@ function remarkItem(remark) {
 
 /** @param {FileList} list */
 function ending(list) {
-  if (list.count === 0) return blank("No file differs", "These changes were reverted, cancel each other out, or touched no file that is recorded.");
+  if (list.count === 0) return blank("No file differs", `These changes were reverted, or cancel each other out${list.remarks.length > 0 ? ", or are left out as the remarks above say" : ""}.`);
   if (list.files.length === 0) return blank("No file matches the filter", `Clear it to see ${count(list.count, "file")}.`);
   return list.leftOut > 0 && blank(`Not shown: ${count(list.leftOut, "more file")}`, "Type a part of a path into the filter to reach them.");
 }
@@ -94,8 +94,8 @@ export function showLoading() {
 
 /** Says how to start recording. */
 export function showWelcome() {
-  /** @type {(title: string, text: string, command: string) => HTMLElement} */
-  const way = (title, text, command) =>
+  /** @type {(title: string, command: string, text: string) => HTMLElement} */
+  const way = (title, command, text) =>
     el("li", {}, el("h2", {}, title), el("p", {}, text), el("div", { class: "command" }, el("code", {}, command), copyButton("Copy the command", command)));
   const welcome = el(
     "div",
@@ -105,8 +105,8 @@ export function showWelcome() {
     el(
       "ul",
       {},
-      way("Record an agent", "Add the server and the hooks to your client, then start it again. filewright setup --help lists the clients.", "filewright setup CLIENT --install"),
-      way("Record one command", "Whatever it changes becomes one change that you can review.", "filewright run -- COMMAND"),
+      way("Record an agent", "filewright setup CLIENT --install", "Set up your client, such as claude-code or codex, and start it again."),
+      way("Record one command", "filewright run -- COMMAND", "Whatever it changes becomes one change that you can review."),
     ),
   );
   show([], [welcome]);

@@ -28,7 +28,9 @@ function press(parent, selector) {
 // A revert needs the cursor: the first thing in view is too weak a guess at what was meant.
 function revertHunk() {
   const [row, card] = [enclosing(cursor(), "[data-hunk]"), enclosing(cursor(), ".card")];
-  if (row?.dataset.hunk) revert(row.dataset.hunk, `a hunk of ${card?.dataset.file}`);
+  const isWholeFile = card?.querySelector(".tag-A, .tag-D");
+  if (row && isWholeFile) revertFile();
+  else if (row?.dataset.hunk) revert(row.dataset.hunk, `a hunk of ${card?.dataset.file}`);
 }
 
 function revertFile() {
@@ -95,7 +97,7 @@ const sections = [
     shortcuts: [
       { label: "Revert the hunk", keys: { r: revertHunk } },
       { label: "Revert the file", keys: { R: revertFile } },
-      { label: "Revert all that is shown", keys: { T: () => press(pane, "#revert-all") } },
+      { label: "Revert the turn or conversation", keys: { T: () => press(pane, "#revert-all") } },
       { label: "Undo the last revert", keys: { u: undoLatest } },
     ],
   },

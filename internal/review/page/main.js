@@ -83,6 +83,7 @@ function takeScope({ conversations }) {
 /** @param {Overview} overview */
 async function showFiles(overview) {
   document.body.classList.toggle("is-empty", state.scope === "");
+  if (filter.value !== shown.filter) pane.scrollTop = 0;
   shown.filter = filter.value;
   if (state.scope === "") return showWelcome();
   try {

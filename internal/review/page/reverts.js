@@ -76,13 +76,14 @@ function report(message, outcome, action) {
  */
 export function askToRevertAll(noun, list) {
   const files = count(list.count, "file");
+  const unlisted = list.files.length < list.count ? ", also those that are not listed now" : "";
   const proceed = () => {
     closeDialog();
     revert(list.ref, files);
   };
   openDialog(
     { id: "confirm", title: `Revert ${noun}?` },
-    [el("p", {}, `This takes back the changes to ${files}. Later work and your own edits are kept, and you can undo it.`)],
+    [el("p", {}, `This takes back the changes to ${files}${unlisted}. Later work and your own edits are kept, and you can undo it.`)],
     [button({ autofocus: true }, closeDialog, "Cancel"), button({ class: "danger" }, proceed, icon("revert"), `Revert ${files}`)],
   );
 }

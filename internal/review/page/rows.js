@@ -121,6 +121,8 @@ function lineElement(line, kind, side, numbers) {
   );
   const hang = hangingIndent(textOf(line));
   if (hang > 0) code.style.setProperty("--hang", `${hang}ch`);
+  // A long first word, such as an import's path, would otherwise wrap whole and leave the first row blank.
+  code.classList.toggle("long-start", /^\s+\S{36}/.test(textOf(line)));
   const gutter = el("button", { class: "gutter", type: "button", tabindex: -1, "aria-label": label }, ...numbers.map((n) => el("span", { "data-label": n })));
   return el("div", { class: `line ${kind} ${side}`, tabindex: -1, "data-focus": `${side} ${line.key}` }, gutter, code);
 }

@@ -21,6 +21,7 @@ export interface Group {
   end: string;
   changes: number;
   undone: number;
+  unconfirmed: number;
   turns: Group[];
   turnCount: number;
 }
