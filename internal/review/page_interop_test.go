@@ -277,4 +277,6 @@ func TestPageLoadsALargeDiffOnDemand(t *testing.T) {
 	p.await(`(document.querySelector("#tree").scrollTop = 1e6, texts("#tree .label").at(-1) == "399")`)
 	p.click("#tree > :last-child")
 	p.await(`texts("ins").includes("file 399") && texts("ins").length < 2000`)
+	p.do(chromedp.Reload())
+	p.await(`(document.querySelector('.card[data-file="many/300"]').scrollIntoView(), texts("#tree [aria-current] .label")[0] == "300")`)
 }

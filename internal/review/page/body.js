@@ -39,7 +39,7 @@ export function guessHeight({ added, removed }) {
 }
 
 export class Body {
-  element = el("div", { class: "card-body" });
+  element = el("div", { class: "card-body pending" });
   #above = el("div");
   #strays = el("div", { class: "strays" });
   #pages = el("div", { class: "pages" });
@@ -118,7 +118,7 @@ export class Body {
     this.dropPages();
     this.#addSlots(whole, heights);
     for (const page of pages) this.#fillSlot(page);
-    this.element.style.minHeight = "";
+    this.#endWait();
     this.element.classList.toggle("split", this.#split);
     fill(this.#above, [
       ...whole.warnings.map((warning) => el("p", { class: "remark warning" }, icon("warning"), el("span", {}, warning))),
@@ -127,6 +127,12 @@ export class Body {
       (whole.oldImage || whole.newImage) && el("div", { class: "images" }, this.#image("old", whole), this.#image("new", whole)),
     ]);
     fill(this.#strays, whole.notes.filter((note) => note.line === 0).map(noteElement));
+  }
+
+  /** Gives up the room that was kept for the first reply. */
+  #endWait() {
+    this.element.style.minHeight = "";
+    this.element.classList.remove("pending");
   }
 
   /** Removes the rows, and stops loading more. */
@@ -217,7 +223,7 @@ export class Body {
   #showFailure(error) {
     const retry = button({ class: "small" }, () => this.reload(), "Try again");
     keepingPlace(() => {
-      this.element.style.minHeight = "";
+      this.#endWait();
       fill(this.#above, [el("div", { class: "remark warning" }, icon("warning"), el("span", { class: "grows" }, sentence(reasonOf(error))), retry)]);
     });
   }

@@ -95,6 +95,7 @@ export class Card {
     if (!this.#head || !this.#body) {
       this.#head = el("header", { class: "card-head", tabindex: -1, "data-focus": "head" });
       this.#body = new Body(file, this.eager);
+      loaders.set(this.#body.element, () => this.load());
       this.element.append(this.#head, this.#body.element);
       this.element.classList.remove("pending");
       this.element.style.height = "";

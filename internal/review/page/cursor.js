@@ -71,7 +71,7 @@ function moveTo(stop, block, side = "new") {
  * @param {1 | -1} step
  */
 export async function stepHunk(step) {
-  moveTo(await loadedNeighbour(".bar[data-hunk], .collapsed > .card-head, .card:not(:has(.page)) > .card-head", step), "start");
+  moveTo(await loadedNeighbour(".bar[data-hunk], .collapsed > .card-head, .card:not(:has(.page, .pending)) > .card-head", step), "start");
 }
 
 /** @param {1 | -1} step */

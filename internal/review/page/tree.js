@@ -131,6 +131,10 @@ function mark(card) {
   if (id === undefined || id === current) return;
   current = id;
   container.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  while (!withData(container, "file", id) && container.children.length === rowLimit) {
+    rowLimit *= 2;
+    render();
+  }
   const row = withData(container, "file", id);
   row?.setAttribute("aria-current", "true");
   if (!row) return;
