@@ -146,27 +146,48 @@ func (s *shift) commandsRun() {
 	}
 }
 
+// undoAll takes back all of the agent's changes, as one or else one by one, and reports whether it could.
+func (s *shift) undoAll(asOne bool) bool {
+	undos := []action{func(w *filewright.Workspace) (*filewright.Change, error) {
+		var all filewright.Selection // by id, since some may be unconfirmed
+		for _, record := range allRecords(s.t, w) {
+			all.IDs = append(all.IDs, record.ID)
+		}
+		return w.Revert(s.t.Context(), filewright.RevertRequest{Selection: all})
+	}}
+	if !asOne {
+		undos = nil
+		for _, record := range allRecords(s.t, s.desk.w) {
+			undos = append(undos, undoing(record.ID))
+		}
+	}
+	for _, undo := range undos {
+		before := treeWithModes(s.t, s.desk.dir)
+		_, err := undo(s.desk.w)
+		if err == nil {
+			continue
+		}
+		s.t.Log(err, "\n", strings.Join(s.desk.log(), "\n"))
+		if code := filewright.CodeOf(err); code != filewright.CodeStale && code != filewright.CodeExists {
+			s.t.Fatal(err)
+		}
+		expectTreeWithModes(s.t, s.desk.dir, before)
+		return false
+	}
+	return true
+}
+
 func TestUndoingTheAgentLeavesJustThePersonsWork(t *testing.T) {
-	seeds, refusals := seedsFromEnv(30), 0
+	seeds, refusals := seedsFromEnv(32), 0
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			s := newShift(t, seed)
 			for range 25 {
 				[]func(){s.personEdits, s.toolActs, s.commandsRun, s.commandsRun}[s.IntN(4)]()
 			}
-			for _, record := range allRecords(t, s.desk.w) {
-				before := treeWithModes(t, s.desk.dir)
-				if _, err := undoing(record.ID)(s.desk.w); err != nil {
-					t.Log(err, "\n", strings.Join(s.desk.log(), "\n"))
-					if code := filewright.CodeOf(err); code != filewright.CodeStale && code != filewright.CodeExists {
-						t.Fatal(err)
-					}
-					expectTreeWithModes(t, s.desk.dir, before)
-					refusals++
-					return
-				}
-			}
-			if diff := treeWithModes(t, s.desk.dir).Diff(s.want); diff != "" {
+			if !s.undoAll(seed%4 < 2) {
+				refusals++
+			} else if diff := treeWithModes(t, s.desk.dir).Diff(s.want); diff != "" {
 				t.Fatalf("%s\n%s", diff, strings.Join(s.desk.log(), "\n"))
 			}
 		})

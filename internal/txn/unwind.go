@@ -26,7 +26,7 @@ type Unwinding struct {
 // fails with a Stale error. It first works out, for each entry on its own, where it belongs and what it is to hold.
 // Then all entries that go or move leave their places, before any takes its old one.
 func (tx *Tx) Unwind(all Unwinding) error {
-	u := &unwinder{undo: undo{tx: tx, kept: map[*Node]bool{}}, Unwinding: all}
+	u := &unwinder{undo: undo{tx: tx, kept: map[*Node]bool{}}, Unwinding: all, spared: map[*Node]bool{}}
 	var returns []*homecoming
 	for i, t := range slices.Concat(all.Threads, all.Folders) {
 		h := &homecoming{thread: t, optional: i >= len(all.Threads)}
@@ -80,6 +80,8 @@ type unwinder struct {
 	Unwinding
 	// needed are the folders that must exist afterwards, by their absolute paths.
 	needed map[string]bool
+	// spared are the folders that were to go and could not. One that comes back to such a path takes it over.
+	spared map[*Node]bool
 }
 
 // homecoming is the way back of one entry.
@@ -325,6 +327,7 @@ func (u *unwinder) vacate(returns []*homecoming) error {
 				u.tx.Note("The folder %s stays, since it holds newer entries.", n.Path)
 			}
 			if !emptied || u.needed[abs] {
+				u.spared[n] = true
 				continue
 			}
 		} else if h.moves() {
@@ -366,7 +369,7 @@ func (u *unwinder) settle(h *homecoming) error {
 	want := *h.want
 	switch {
 	case n.After.Kind == disk.Dir && want.Kind == disk.Dir:
-		if n == h.now && !h.optional && h.want != n.Before {
+		if u.spared[n] || n == h.now && !h.optional && h.want != n.Before {
 			restored := *n.After
 			restored.Meta.Mode, restored.recalled = want.Meta.Mode, true
 			n.After = &restored
