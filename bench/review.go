@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/filewright/filewright"
@@ -63,6 +64,18 @@ func reviewCases() []reviewCase {
 	}
 }
 
+// stopwatch runs before the page, and takes the time at which its first changed line has been drawn: a task
+// that is queued in a frame runs after that frame. Asking from outside would add whatever the page does next.
+const stopwatch = `window.firstScreen = new Promise((resolve, reject) => {
+	const observer = new MutationObserver(() => {
+		if (!document.querySelector(".card:first-child :is(.added, .removed)")) return;
+		observer.disconnect();
+		requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
+	});
+	observer.observe(document, { childList: true, subtree: true });
+	setTimeout(() => reject(new Error("the page shows no changed line")), 60000);
+})`
+
 // review times the page from the start of "filewright review" until a browser that was already running has
 // drawn the first changed line.
 func (b *bench) review() error {
@@ -72,6 +85,9 @@ func (b *bench) review() error {
 		return err
 	}
 	defer stop()
+	if _, err := chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: stopwatch}); err != nil {
+		return err
+	}
 	header("First screen", "Limit")
 	for _, c := range reviewCases() {
 		dir, state, err := b.recorded(c)
@@ -120,16 +136,11 @@ func (b *bench) firstScreen(tab context.Context, dir, state string) (time.Durati
 	if err := chromedp.Do(tab, chromedp.Navigate(address)); err != nil {
 		return 0, err
 	}
-	if err := browser.Await(tab, `document.querySelector(".card:first-child :is(.added, .removed)")`); err != nil {
+	drawn, err := chromedp.Run(tab, chromedp.Evaluate[int64]("firstScreen", chromedp.EvalAwaitPromise))
+	if err != nil {
 		return 0, err
 	}
-	// The second frame begins once the first has been drawn.
-	drawn := `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`
-	if _, err := chromedp.Run(tab, chromedp.Evaluate[bool](drawn, chromedp.EvalAwaitPromise)); err != nil {
-		return 0, err
-	}
-	taken := time.Since(begun)
-	return taken, chromedp.Do(tab, chromedp.Navigate("about:blank"))
+	return time.UnixMilli(drawn).Sub(begun), chromedp.Do(tab, chromedp.Navigate("about:blank"))
 }
 
 // firstLine starts a command, and returns the first line of its output.
