@@ -50,7 +50,7 @@ func New(path, before, after string, hunks []filewright.Hunk) *Sheet {
 		paired := hunk{Hunk: h}
 		for _, run := range h.Runs {
 			paired.runs = append(paired.runs, pairing.align(
-				Range{run.OldLine, run.OldLine + text.CountLines(run.Removed)}, Range{run.NewLine, run.NewLine + text.CountLines(run.Added)}))
+				Range{run.OldLine, run.OldLine + text.CountDiffLines(run.Removed)}, Range{run.NewLine, run.NewLine + text.CountDiffLines(run.Added)}))
 		}
 		s.hunks = append(s.hunks, paired)
 	}
@@ -95,7 +95,7 @@ func (s *Sheet) NewNumber(old int) int {
 			if old < run.OldLine {
 				return number
 			}
-			removed, added := text.CountLines(run.Removed), text.CountLines(run.Added)
+			removed, added := text.CountDiffLines(run.Removed), text.CountDiffLines(run.Added)
 			if old < run.OldLine+removed {
 				return run.NewLine + min(old-run.OldLine, max(added-1, 0))
 			}
@@ -113,11 +113,11 @@ func (s *Sheet) OldNumber(line int) (number int, kept bool) {
 			if line < run.NewLine {
 				return number, true
 			}
-			added := text.CountLines(run.Added)
+			added := text.CountDiffLines(run.Added)
 			if line < run.NewLine+added {
 				return 0, false
 			}
-			number += text.CountLines(run.Removed) - added
+			number += text.CountDiffLines(run.Removed) - added
 		}
 	}
 	return number, true

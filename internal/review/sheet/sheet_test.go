@@ -152,7 +152,7 @@ func checkRows(t *testing.T, path, before, after string, view View) {
 
 func TestRowsHoldBothTexts(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"\n", "}\n", "a := 1\n", "b := a + 2\r\n", "// é\n", "/* open\n", "close */\n", "\"s\" x\n", "joined "}
+	pieces := []string{"\n", "}\n", "a := 1\n", "b := a + 2\r\n", "// é\n", "/* open\n", "close */\n", "\"s\" x\n", "joined ", "lone\r"}
 	languages := lang.Extensions(lang.Names()...)
 	for range 1500 {
 		var before, after strings.Builder
