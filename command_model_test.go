@@ -149,11 +149,7 @@ func (s *shift) commandsRun() {
 // undoAll takes back all of the agent's changes, as one or else one by one, and reports whether it could.
 func (s *shift) undoAll(asOne bool) bool {
 	undos := []action{func(w *filewright.Workspace) (*filewright.Change, error) {
-		var all filewright.Selection // by id, since some may be unconfirmed
-		for _, record := range allRecords(s.t, w) {
-			all.IDs = append(all.IDs, record.ID)
-		}
-		return w.Revert(s.t.Context(), filewright.RevertRequest{Selection: all})
+		return w.Revert(s.t.Context(), filewright.RevertRequest{})
 	}}
 	if !asOne {
 		undos = nil
@@ -184,6 +180,9 @@ func TestUndoingTheAgentLeavesJustThePersonsWork(t *testing.T) {
 			s := newShift(t, seed)
 			for range 25 {
 				[]func(){s.personEdits, s.toolActs, s.commandsRun, s.commandsRun}[s.IntN(4)]()
+			}
+			if log := strings.Join(s.desk.log(), "\n"); strings.Contains(log, "?") {
+				t.Fatalf("each command has ended, and yet a change is unconfirmed:\n%s", log)
 			}
 			if !s.undoAll(seed%4 < 2) {
 				refusals++

@@ -50,6 +50,7 @@ func (c *cut) take() error {
 	}
 	head := walk.ReadHead(c.root.Dir)
 	if len(c.ledger.Calls) > 0 {
+		c.resumeKilledCut(own)
 		if err := c.record(c.replay(own), head, dead); err != nil {
 			return err
 		}

@@ -38,12 +38,7 @@ func (c *cut) store(owner *call, record *history.Record, contents []history.Cont
 	if certain {
 		return c.publish(record.ID)
 	}
-	early := piece{ID: record.ID, First: !owner.WasCut || owner.Attached}
-	for _, open := range c.ledger.Calls {
-		if open == owner || !open.Confined {
-			early.Witnesses = append(early.Witnesses, open.Serial)
-		}
-	}
+	early := piece{ID: record.ID, Witnesses: c.witnessesFor(owner), First: !owner.WasCut || owner.Attached}
 	c.ledger.Pieces = append(c.ledger.Pieces, early)
 	// While the call's own conversation goes on, its end or that of its turn will soon settle the piece.
 	// Otherwise the client may have been killed, and the person be looking for the change.
@@ -51,6 +46,35 @@ func (c *cut) store(owner *call, record *history.Record, contents []history.Cont
 		return c.publish(record.ID)
 	}
 	return nil
+}
+
+func (c *cut) witnessesFor(owner *call) (serials []history.ID) {
+	for _, open := range c.ledger.Calls {
+		if open == owner || !open.Confined {
+			serials = append(serials, open.Serial)
+		}
+	}
+	return serials
+}
+
+// resumeKilledCut enters in the ledger what an earlier cut put into the history before it was killed.
+// Otherwise an early piece would stay unconfirmed for good.
+func (c *cut) resumeKilledCut(own []ownChange) {
+	for _, change := range own {
+		if change.Observed == nil || string(change.Observed.Root) != c.root.Dir {
+			continue
+		}
+		for _, open := range slices.Backward(c.ledger.Calls) {
+			if open.Origin != change.Origin {
+				continue
+			}
+			open.Recorded = append(open.Recorded, change.ID)
+			if change.Observed.Early {
+				c.ledger.Pieces = append(c.ledger.Pieces, piece{ID: change.ID, Witnesses: c.witnessesFor(open)})
+			}
+			break
+		}
+	}
 }
 
 // publish moves a draft into the history, unless it is there already.
