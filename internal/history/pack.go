@@ -195,26 +195,30 @@ func (c *Change) Open(hash Hash) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, asDamage(err)
 	}
-	content, err := c.content(f, hash)
+	r := &blobReader{pack: f, file: f, left: c.blobs[hash].Size}
+	r.content, err = r.assemble(c.blobs, hash)
 	if err != nil {
-		f.Close()
+		r.Close()
 		return nil, asDamage(err)
 	}
-	return &blobReader{content, f, c.blobs[hash].Size}, nil
+	return r, nil
 }
 
 type blobReader struct {
 	content io.Reader
-	pack    *os.File
+	pack    io.ReaderAt
+	file    io.Closer
 	left    int64
+	// streams are the decompressors behind content.
+	streams []*s2.Reader
 }
 
 func (r *blobReader) Close() error {
-	if reader, whole := r.content.(*s2.Reader); whole {
-		decompressors.Put(reader)
+	for _, stream := range r.streams {
+		decompressors.Put(stream)
 	}
-	r.content = nil
-	return r.pack.Close()
+	r.content, r.streams = nil, nil
+	return r.file.Close()
 }
 
 func (r *blobReader) Read(p []byte) (int, error) {
@@ -237,22 +241,42 @@ func asDamage(err error) error {
 	return ErrDamaged
 }
 
-func (c *Change) content(pack io.ReaderAt, hash Hash) (io.Reader, error) {
-	b, ok := c.blobs[hash]
+func (r *blobReader) stream(b blob) io.Reader {
+	stream := decompress(r.pack, b.Offset, b.Length)
+	r.streams = append(r.streams, stream)
+	return stream
+}
+
+// assemble returns the content with a hash: its own stream, and around that the start and end of its base.
+func (r *blobReader) assemble(blobs map[Hash]blob, hash Hash) (io.Reader, error) {
+	b, ok := blobs[hash]
 	if !ok {
 		return nil, ErrDamaged
 	}
-	stream := decompress(pack, b.Offset, b.Length)
 	if b.Base == "" {
-		return stream, nil
+		return r.stream(b), nil
 	}
-	base, ok := c.blobs[b.Base]
-	if !ok || base.Base != "" {
+	base, ok := blobs[b.Base]
+	if !ok || base.Base != "" || b.Prefix+b.Suffix > base.Size {
 		return nil, ErrDamaged
 	}
-	suffix := decompress(pack, base.Offset, base.Length)
-	if _, err := io.CopyN(io.Discard, suffix, base.Size-b.Suffix); err != nil {
-		return nil, err
+	shared := r.stream(base)
+	suffix := &afterGap{rest: shared, gap: base.Size - b.Prefix - b.Suffix}
+	return io.MultiReader(io.LimitReader(shared, b.Prefix), r.stream(b), suffix), nil
+}
+
+// afterGap reads on from a reader, once it has passed over so many bytes.
+type afterGap struct {
+	rest io.Reader
+	gap  int64
+}
+
+func (r *afterGap) Read(p []byte) (int, error) {
+	if r.gap > 0 {
+		if _, err := io.CopyN(io.Discard, r.rest, r.gap); err != nil {
+			return 0, asDamage(err)
+		}
+		r.gap = 0
 	}
-	return io.MultiReader(io.LimitReader(decompress(pack, base.Offset, base.Length), b.Prefix), stream, suffix), nil
+	return r.rest.Read(p)
 }

@@ -156,7 +156,7 @@ func FuzzPack(f *testing.F) {
 			}
 			for hash := range m.Blobs {
 				var got []byte
-				if content, err := (&Change{blobs: m.Blobs}).content(bytes.NewReader(pack), hash); err == nil {
+				if content, err := (&blobReader{pack: bytes.NewReader(pack)}).assemble(m.Blobs, hash); err == nil {
 					got, _ = io.ReadAll(io.LimitReader(content, 1<<20)) // damage may show as an error
 				}
 				if intact && HashOf(string(got)) != hash {
