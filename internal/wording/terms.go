@@ -79,7 +79,7 @@ const (
 	Depth           Argument = "depth"
 )
 
-// The arguments of the history.
+// Since selects changes in the history.
 const Since Argument = "since"
 
 // The tools.
