@@ -486,3 +486,13 @@ func TestNestedRootsRecordAChangeOnce(t *testing.T) {
 	outer.end(job{id: "outer"})
 	outer.expectLog("rm: D sub/a")
 }
+
+// An empty file takes no room in the snapshot, which must not lose hold of it when all other content has gone.
+func TestAnEmptyFileIsRecordedAfterAllOtherContentHasGone(t *testing.T) {
+	start := fixture.Tree{"empty": "", "full": "text\n"}
+	r := scene(t, start, filewright.Options{})
+	r.shell(nil, "full")
+	r.shell(fixture.Tree{"empty": "filled\n"})
+	r.made(r.w.Revert(t.Context(), filewright.RevertRequest{}))
+	fixture.Expect(t, r.dir, start)
+}

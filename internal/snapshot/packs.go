@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/filewright/filewright/internal/history"
@@ -128,6 +129,9 @@ func (s *Snapshot) Content(e Entry) history.Content {
 }
 
 func (s *Snapshot) openStored(at location) (io.ReadCloser, error) {
+	if at.length == 0 { // an empty file uses no bytes of its pack, which may therefore have been removed
+		return io.NopCloser(strings.NewReader("")), nil
+	}
 	file, err := os.Open(s.Path(packName(at.pack)))
 	if err != nil {
 		return nil, err
