@@ -337,3 +337,16 @@ func TestAGroupOfMovesNeedsOnlyTheRightToMove(t *testing.T) {
 	r.made(r.revert(filewright.RevertRequest{}))
 	fixture.Expect(t, r.dir, r.start)
 }
+
+func TestEditsThatWentWithADeletedFileAreSaid(t *testing.T) {
+	r := scene(t, fixture.Tree{"old": "1\n2\n", "plain": "1\n"}, filewright.Options{})
+	r.shell(fixture.Tree{"old": "1\n2\n3\n", "made": "1\n", "plain": "2\n"})
+	r.byHand("old", "1", "mine")
+	r.byHand("made", "1", "mine")
+	r.shell(nil, "old", "made", "plain")
+	r.expectNet(everything, "D old -1 -2 D plain -1")
+	notes := r.net(everything).Notes
+	if len(notes) != 2 || !strings.HasPrefix(notes[0], "made was deleted with edits by others") || !strings.HasPrefix(notes[1], "old was") {
+		t.Fatalf("%q", notes)
+	}
+}

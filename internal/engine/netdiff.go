@@ -50,7 +50,7 @@ func (e *Engine) NetDiff(ctx context.Context, sel Selection) (*NetDiff, error) {
 	if err := forEach(ctx, len(d.Files), func(i int) error { d.measure(d.Files[i]); return nil }); err != nil {
 		return nil, fault.From(err)
 	}
-	d.Notes = s.notes()
+	d.Notes = append(d.Notes, s.notes()...)
 	if len(s.damaged) > 0 {
 		d.Notes = append(d.Notes, wording.Say("Left out, since their records are damaged: %s.", listIDs(s.damaged)))
 	}
@@ -71,7 +71,8 @@ func (s *selected) netDiff(ctx context.Context) (*NetDiff, error) {
 		return nil, fault.From(err)
 	}
 	isEmpty := func(f *NetFile) bool { return f.net.Empty() }
-	d := &NetDiff{Files: withoutFullFolders(slices.DeleteFunc(pairUp(withoutDetours(files)), isEmpty)), selected: s}
+	d := &NetDiff{Notes: s.sweptNotes(files), selected: s}
+	d.Files = withoutFullFolders(slices.DeleteFunc(pairUp(withoutDetours(files)), isEmpty))
 	var refs []string
 	for _, f := range d.Files {
 		s.describeNet(f)
@@ -85,6 +86,20 @@ func (s *selected) netDiff(ctx context.Context) (*NetDiff, error) {
 	}
 	d.Ref = reference(refs...)
 	return d, nil
+}
+
+// sweptNotes name the files that were deleted with others' edits in them. They are the diff's notes and not the
+// files', since a file that the changes also made is not listed.
+func (s *selected) sweptNotes(files []*NetFile) (notes []wording.Phrase) {
+	const most = 10
+	swept := slices.DeleteFunc(slices.Clone(files), func(f *NetFile) bool { return !f.net.Swept })
+	for _, f := range swept[:min(len(swept), most)] {
+		notes = append(notes, wording.Say("%s was deleted with edits by others in it. They are not in this diff, but in the file's history.", s.locate(f.threads[0].Path)))
+	}
+	if len(swept) > most {
+		notes = append(notes, wording.Say("The same goes for %s.", text.Count(len(swept)-most, "other file")))
+	}
+	return notes
 }
 
 // spot is a path with the kind of entry there.

@@ -16,6 +16,8 @@ type Net struct {
 	// Interleaved is set if others edited the entry between two steps. Overlaps is set if some of that could not
 	// be told from the steps, and so is in New.
 	Interleaved, Overlaps bool
+	// Swept is set if a step deleted the entry with others' edits in it. Neither Old nor New has those edits.
+	Swept bool
 }
 
 // Empty reports whether the steps came to nothing.
@@ -94,8 +96,10 @@ func (r *replay) make(s Step) {
 	case s.Cut:
 		r.cut(s)
 		return
-	case r.New.SameContent(s.Before) || !s.After.Exists():
+	case r.New.SameContent(s.Before):
 		r.New = Version{Side: s.After}
+	case !s.After.Exists():
+		r.New, r.Swept = Version{Side: s.After}, r.Swept || s.Before.Exists()
 	case r.New.SameContent(s.After) || allFiles && s.Before.SameContent(s.After):
 	default:
 		r.Interleaved = true
