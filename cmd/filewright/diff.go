@@ -25,6 +25,9 @@ In a pipe, "git apply" takes the output. Operands after -- are paths.`,
 		if _, err := sh.tools.Find("history"); err != nil {
 			return err
 		}
+		if since == "" && command.Flags().Changed("since") {
+			return errors.New("--since cannot be empty") // as with a variable that is not set
+		}
 		var id string
 		if len(args) > 0 && command.ArgsLenAtDash() != 0 {
 			var err error
@@ -32,6 +35,9 @@ In a pipe, "git apply" takes the output. Operands after -- are paths.`,
 			if err != nil {
 				return err
 			}
+		}
+		if err := sh.checkNoSecondID(args, command.ArgsLenAtDash()); err != nil {
+			return err
 		}
 		sh.progress.resume()
 		diff, err := sh.netDiff(id, since, args)
@@ -44,6 +50,22 @@ In a pipe, "git apply" takes the output. Operands after -- are paths.`,
 	command.Flags().StringVar(&since, "since", "", "the net diff of all changes"+sinceUsage)
 	command.Flags().BoolVar(&stat, "stat", false, "show a row for each file, and no diff")
 	return command
+}
+
+// checkNoSecondID refuses "diff ID ID", as one would write for git. Taken for a path, the second would give an empty diff.
+func (sh *shell) checkNoSecondID(operands []string, dashAt int) error {
+	if dashAt >= 0 {
+		operands = operands[:dashAt]
+	}
+	for _, operand := range operands[min(1, len(operands)):] {
+		if len(operand) != tools.IDDigits {
+			continue
+		}
+		if id, _ := sh.changeNamed(operand); id != "" {
+			return errors.New("diff takes one ID, before any path; for all changes from one on, use --since ID")
+		}
+	}
+	return nil
 }
 
 // netDiff returns the diff of the change id, which is then the first operand, or of all since some time, or else of the latest conversation.

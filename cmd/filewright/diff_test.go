@@ -1,12 +1,18 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/filewright/filewright"
 	"github.com/filewright/filewright/internal/fixture"
+	"github.com/filewright/filewright/internal/tools"
 )
 
 // inProject returns a function that runs a shell command, and gives its standard output and error.
@@ -89,4 +95,72 @@ func TestAnAgentSeesAndUndoesItsRun(t *testing.T) {
 	s.ok("undo", object{"id": changeID(t, undo)})
 	s.ok("undo", object{"since": "start", "path": "copy"})
 	fixture.Expect(t, dir, fixture.Tree{"a": "y\n", "b": "between\n", "bin": "\x00\x01\x02"})
+}
+
+// inTurns makes a project in which each turn of one conversation does one piece of work. A turn without an end is unconfirmed.
+func inTurns(t *testing.T, start fixture.Tree, turns ...func(dir string) (ends bool)) (dir string, shell func(...string) (string, string)) {
+	dir, state := fixture.Dir(t, start), fixture.Dir(t, nil)
+	for turn, work := range turns {
+		send := func(name string) {
+			event, err := json.Marshal(object{
+				"hook_event_name": name, "session_id": "talk", "prompt_id": strconv.Itoa(turn), "cwd": dir,
+				"tool_name": "Bash", "tool_input": object{"command": "work"}, "tool_use_id": strconv.Itoa(turn),
+			})
+			fixture.Must(t, err)
+			hook := process(t, "--state-dir", state, "hook", "claude-code")
+			hook.Dir, hook.Stdin = dir, bytes.NewReader(event)
+			fixture.Must(t, hook.Run())
+		}
+		send("PreToolUse")
+		if work(dir) {
+			send("PostToolUse")
+		}
+		send("Stop")
+	}
+	return dir, inProject(t, dir, state)
+}
+
+func writing(t *testing.T, files fixture.Tree, ends bool) func(string) bool {
+	return func(dir string) bool {
+		files.Write(t, dir)
+		return ends
+	}
+}
+
+func TestUndoTurnGetsPastATurnWithNothingToUndo(t *testing.T) {
+	dir, shell := inTurns(t, fixture.Tree{".gitignore": "build\n", "build/out": "x\n", "a": "a\n"},
+		writing(t, fixture.Tree{"a": "first\n"}, true),
+		func(dir string) bool { return os.RemoveAll(filepath.Join(dir, "build")) == nil },
+		writing(t, fixture.Tree{"a": "third\n"}, true))
+	shell("undo", "--turn")
+	shell("undo", "--turn")
+	fixture.Expect(t, dir, fixture.Tree{".gitignore": "build\n", "a": "a\n"})
+}
+
+func TestUndoAtAPathStopsAtAnUnconfirmedChange(t *testing.T) {
+	dir, shell := inTurns(t, fixture.Tree{"a": "1\n2\n3\n"},
+		writing(t, fixture.Tree{"a": "one\n2\n3\n"}, true), writing(t, fixture.Tree{"a": "one\n2\nthree\n"}, false))
+	_, refusal := shell("undo", "--path", "a")
+	expectContains(t, refusal, "never reported its end")
+	fixture.Expect(t, dir, fixture.Tree{"a": "one\n2\nthree\n"})
+}
+
+func TestSinceInScripts(t *testing.T) {
+	shell := inProject(t, fixture.Dir(t, fixture.Tree{"a": "a\n", "b": "b\n"}), fixture.Dir(t, nil))
+	shell("edit", "a", "--old", "a", "--new", "A")
+	shell("edit", "b", "--old", "b", "--new", "B")
+	log, _ := shell("log")
+	if listed, _ := shell("undo", "--since", "1h", "--dry-run"); listed != log {
+		t.Fatalf("the dry run lists\n%s\nand the log\n%s", listed, log)
+	}
+	// Each id starts with 1.
+	for _, slip := range []string{"1", "5mins", ""} {
+		_, refusal := shell("log", "--since", slip)
+		expectContains(t, refusal, "invalid_argument", "an age such as 10m")
+	}
+	latest := log[:tools.IDDigits]
+	stat, _ := shell("diff", "--stat", "--since", latest[6:])
+	expectContains(t, stat, "M b +1 -1\n1 file")
+	_, refusal := shell("diff", latest, latest)
+	expectContains(t, refusal, "one ID")
 }

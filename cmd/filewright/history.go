@@ -38,7 +38,7 @@ one change has, show that change and its diff.`,
 		if _, err := sh.tools.Find("history"); err != nil {
 			return err
 		}
-		if since != "" {
+		if command.Flags().Changed("since") {
 			selection, err := sh.env.Since(sh.ctx, since)
 			if err != nil {
 				return err

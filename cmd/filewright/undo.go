@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -32,6 +33,8 @@ none is. Undoing an undo by its ID redoes. Any part of an ID that only one chang
 			return errors.New("--since and --path cannot be empty") // as with a variable that is not set
 		case turn:
 			return sh.undoTurn(path, dryRun)
+		case since != "" && dryRun && path == "" && !sh.stdout.terminal:
+			return sh.listUndoable(since)
 		}
 		args := toolArguments{"ids": ids, "since": since, "path": path, "dryRun": dryRun}
 		if len(ids) == 1 {
@@ -46,14 +49,9 @@ none is. Undoing an undo by its ID redoes. Any part of an ID that only one chang
 	return command
 }
 
-// undoTurn reverts the latest turn, and answers as the undo tool would.
+// undoTurn reverts the latest turn.
 func (sh *shell) undoTurn(path string, dryRun bool) error {
-	tool, err := sh.tools.Find("undo")
-	if err != nil {
-		return sh.run("undo", nil, sh.stdout.diff) // which words the refusal
-	}
-	sh.progress.resume()
-	reply := tool.Answer(sh.ctx, sh.env, func(c *tools.Call) (tools.Reply, error) {
+	return sh.answerAsUndo(sh.stdout.diff, func(c *tools.Call) (tools.Reply, error) {
 		turn, err := sh.latestTurn()
 		if err != nil {
 			return tools.Reply{}, err
@@ -68,8 +66,46 @@ func (sh *shell) undoTurn(path string, dryRun bool) error {
 		}
 		return full.ReportUndo(c, change, dryRun), nil
 	})
+}
+
+// listUndoable tries to undo all since some time, and lists the changes that would go as log does. Scripts read their ids from that.
+func (sh *shell) listUndoable(since string) error {
+	var undoable []filewright.Record
+	list := func(string) {
+		for _, record := range undoable {
+			sh.showRecord(record, true)
+		}
+	}
+	return sh.answerAsUndo(list, func(c *tools.Call) (tools.Reply, error) {
+		selection, err := c.Since(c.Context, since)
+		if err != nil {
+			return tools.Reply{}, err
+		}
+		change, err := c.Workspace.Revert(c.Context, filewright.RevertRequest{Selection: selection, DryRun: true})
+		if err != nil {
+			return tools.Reply{}, err
+		}
+		page, err := c.Workspace.History(c.Context, filewright.HistoryRequest{Since: selection.Since, From: selection.From, MaxResults: math.MaxInt})
+		if err != nil {
+			return tools.Reply{}, err
+		}
+		undoable = slices.DeleteFunc(page.Records, func(record filewright.Record) bool {
+			return record.ID != change.Undoes && !slices.Contains(change.Reverts, record.ID)
+		})
+		return full.ReportUndo(c, change, true), nil
+	})
+}
+
+// answerAsUndo does some work in place of the undo tool's own, under that tool's rules and with its refusals.
+func (sh *shell) answerAsUndo(show func(string), work func(*tools.Call) (tools.Reply, error)) error {
+	tool, err := sh.tools.Find("undo")
+	if err != nil {
+		return sh.run("undo", nil, show) // which words the refusal
+	}
+	sh.progress.resume()
+	reply := tool.Answer(sh.ctx, sh.env, work)
 	sh.progress.pause()
-	return sh.print(reply, sh.stdout.diff)
+	return sh.print(reply, show)
 }
 
 // latestTurn returns the latest turn of the latest conversation that has not been undone. It never goes on to an
@@ -83,11 +119,13 @@ func (sh *shell) latestTurn() (filewright.Group, error) {
 		return filewright.Group{}, fault.New(fault.NotFound, "the latest changes%s have no turns, which only a client's hooks tell. Use --since, or give their ids.",
 			tools.Byline(tools.Sitting(conversation.Origin)))
 	}
-	at := slices.IndexFunc(conversation.Turns, func(turn filewright.Group) bool {
-		return turn.Undone == 0 || turn.Undone+turn.Unconfirmed < turn.Changes
-	})
+	// The very latest turn is what the person means, also if it only ran "rm -rf node_modules". Its refusal says why.
+	if latest := conversation.Turns[0]; latest.Undone == 0 {
+		return latest, nil
+	}
+	at := slices.IndexFunc(conversation.Turns, func(turn filewright.Group) bool { return turn.Undone+turn.Unconfirmed < turn.Changes })
 	if at < 0 {
-		return filewright.Group{}, fault.New(fault.NotFound, "every turn of the latest conversation has been undone. For earlier changes use --since, or give their ids.")
+		return filewright.Group{}, fault.New(fault.NotFound, "every turn of the latest conversation has been undone, as far as it can be. For earlier changes use --since, or give their ids.")
 	}
 	return conversation.Turns[at], nil
 }

@@ -27,12 +27,26 @@ func (e Env) Since(ctx context.Context, since string) (filewright.Selection, err
 	case name == Start && e.Undo == AnyChange:
 		latest, _, err := LatestConversation(ctx, e.Workspace)
 		return filewright.Selection{Since: latest.Start}, err
-	case !MayBeID(name):
-		return filewright.Selection{}, fault.New(fault.InvalidArgument, "%s takes an id, an age such as 10m or 2d, a time such as 14:30, or a date such as 2026-03-01T14:30, and not %q.",
-			wording.Since, text.Clip(since, 40))
-	default:
+	case name == Start || e.standsForID(ctx, name):
 		return filewright.Selection{From: name}, nil
 	}
+	return filewright.Selection{}, fault.New(fault.InvalidArgument, "%s takes a change's id, an age such as 10m or 2d, a time such as 14:30, or a date such as 2026-03-01T14:30, and not %q.",
+		wording.Since, text.Clip(since, 40))
+}
+
+// standsForID tells an id from a misspelt age. "5min" is one only if a change has that part. "30" never is: some id
+// of a long history has it by chance, and an undo would then start there.
+func (e Env) standsForID(ctx context.Context, word string) bool {
+	const longestAge = 3
+	isBareAge := len(word) <= longestAge && strings.Trim(word, "0123456789") == ""
+	if !MayBeID(word) || isBareAge {
+		return false
+	}
+	if len(word) == IDDigits {
+		return true
+	}
+	_, err := e.Workspace.History(ctx, filewright.HistoryRequest{From: word, Since: time.Now()}) // resolves the part, and lists nothing
+	return filewright.CodeOf(err) != filewright.CodeNotFound
 }
 
 // IDDigits is the length of a change's id.

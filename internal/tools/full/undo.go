@@ -91,7 +91,11 @@ func undoLatestAt(c *tools.Call, path string, dryRun bool) (*filewright.Change, 
 	if err != nil {
 		return nil, err
 	}
-	for _, record := range page.Records {
+	for i, record := range page.Records {
+		if i == 0 && record.Unconfirmed && record.UndoneBy == "" && c.Undo == tools.AnyChange {
+			return nil, fault.New(fault.Ambiguous, "the latest change to %s, %s, is from a command that never reported its end, so it may hold the user's own edits. Nothing was undone.", text.QuoteName(path), record.ID).
+				Try("give the id of the change to undo")
+		}
 		stands := record.Operation != "undo" && record.UndoneBy == "" && !record.Unconfirmed
 		if !stands || !record.Own && c.Undo != tools.AnyChange {
 			continue
