@@ -93,7 +93,10 @@ function holdFocus() {
   if (!(active instanceof HTMLElement) || active === document.body) return () => {};
   const card = enclosing(active, ".card");
   const inPane = pane.contains(active);
-  const top = active.getBoundingClientRect().top;
+  // A line stands for its hunk, whose bar is where the next hunk's will be.
+  const hunk = enclosing(active, "[data-hunk]")?.dataset.hunk;
+  const bar = card && hunk ? withData(card, "hunk", hunk) : null;
+  const top = bar ? Math.max(bar.getBoundingClientRect().top, pane.getBoundingClientRect().top) : active.getBoundingClientRect().top;
   return () => {
     if (document.activeElement === active) return;
     const twin = active.isConnected ? active : withData(card ?? document, "focus", active.dataset.focus ?? "");
