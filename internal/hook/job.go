@@ -50,7 +50,7 @@ func (h *Handler) warningOf(observed *filewright.Observed) string {
 	if len(observed.Warnings) == 0 {
 		return ""
 	}
-	warning := "Filewright: " + strings.Join(observed.Warnings, " ")
+	warning := "Filewright: " + strings.Join(observed.Warnings, "\n")
 	if len(observed.IDs) == 0 {
 		return warning
 	}
