@@ -18,6 +18,9 @@ func TestCommandsOfAnOrdinaryUser(t *testing.T) {
 		d.undoAll()
 		expectTreeWithModes(d.t, d.dir, before)
 
+		undoing(d.run("chmod 644 src").IDs[0]).must(d.t, d.w)
+		expectTreeWithModes(d.t, d.dir, before)
+
 		// What cannot be read is not taken for deleted, nor for new once it can be again.
 		d.run("chmod 0 src")
 		expectNote(d.t, &allRecords(d.t, d.w)[0].Change, "Changed, and not recorded: src, an entry that could not be read.")

@@ -180,6 +180,72 @@ func TestRenamesShowAsSuch(t *testing.T) {
 	})
 }
 
+func TestAnUndoListsTheFilesThatItRenames(t *testing.T) {
+	d := newDesk(t, fixture.Tree{"a": "a\n", "d/c": "c\n"}, filewright.Options{})
+	undoing(d.run("mv d e; echo more >>a").IDs[0]).must(t, d.w)
+	if undo := d.log()[1]; !strings.Contains(undo, "R e/c d/c") {
+		t.Errorf("the undo shows as %q", undo)
+	}
+}
+
+func TestAnUndoKeepsTheOnlyCopyOfWhatWasNotCovered(t *testing.T) {
+	tree := fixture.Tree{"a": "a\n", "build/x": "x", ".git/HEAD": "h", "hidden": "h", ".gitignore": "build\n", "cache/build/y": "y"}
+	atEachDesk(t, tree, filewright.Options{Deny: []string{"hidden"}}, func(d *desk) {
+		time.Sleep(150 * time.Millisecond) // the files must be older than the command
+		d.run("mv build out; mv .git old; mv hidden shown; rm a; rm -r cache/build; mkdir new; cp -p out/x new")
+		d.undoAll()
+		fixture.Expect(d.t, d.dir, fixture.Tree{"a": "a\n", "out/x": "x", "old/HEAD": "h", "shown": "h", ".gitignore": "build\n", "cache/": ""})
+	})
+}
+
+func TestAFolderIsCoveredOnceGitNoLongerExcludesIt(t *testing.T) {
+	atEachDesk(t, fixture.Tree{".git/info/exclude": "gen\n", "src/gen/a": "a\n"}, filewright.Options{}, func(d *desk) {
+		d.run("true")
+		d.run("true") // by now a watcher has nothing to report
+		d.sh(": >.git/info/exclude")
+		d.run("rm src/gen/a")
+		d.expectLog("rm: D src/gen/a")
+	})
+}
+
+func TestACommandThatNamesADeniedPathIsNotSpelledOut(t *testing.T) {
+	d := newDesk(t, fixture.Tree{"private/plan": "p"}, filewright.Options{Deny: []string{"private", "*.csv"}})
+	for script, want := range map[string]string{
+		"echo x>private/plan; date >>a": "echo …", "touch 'pay.csv'; date >>a": "touch …", "echo privately >>a": "echo privately >>a",
+	} {
+		d.run(script)
+		if got := allRecords(t, d.w)[0].Origin.Command; got != want {
+			t.Errorf("%s shows as %q", script, got)
+		}
+	}
+}
+
+func TestACommandIsRecordedThoughItLeavesAHugeFolderUnignored(t *testing.T) {
+	tree := fixture.Tree{"a": "a\n", ".gitignore": "build\n", "sub/build/x": "x"}
+	atEachDesk(t, tree, filewright.Options{HistorySize: 1 << 20}, func(d *desk) {
+		d.sh("for i in 1 2 3 4 5 6; do head -c 100000 /dev/urandom >sub/build/big$i; done")
+		d.run("rm .gitignore a")
+		d.sh("rm sub/build/big*")
+		d.run("rm sub/build/x")
+		d.expectLog("rm: D .gitignore, D a", "rm: D sub/build/x")
+	})
+}
+
+func TestACommandMayTakeLongerThanTheHistoryKeeps(t *testing.T) {
+	d := newDesk(t, fixture.Tree{"a": "a\n"}, filewright.Options{HistoryAge: time.Minute})
+	slow := job{id: "rm", conversation: "c"}
+	d.begin(slow)
+	d.sh("rm a")
+	snapshots, _ := filepath.Glob(filepath.Join(d.state, "snapshots", "v1", "*"))
+	earlier := time.Now().Add(-10 * time.Minute)
+	fixture.Must(t, os.Chtimes(snapshots[0], earlier, earlier))
+	other := &desk{t: t, dir: memoryDir(t), state: d.state}
+	other.w = open(t, other.dir, filewright.Options{StateDir: d.state, HistoryAge: time.Minute, HistorySize: 1 << 20})
+	other.run("head -c 100000 /dev/urandom >b") // enough for the history to be pruned
+	d.end(slow)
+	d.expectLog("rm: D a")
+}
+
 func TestWhatIsNoChangeIsNotRecorded(t *testing.T) {
 	tree := fixture.Tree{"a": "a\n", "build/x": "x", ".gitignore": "build\n*.log\n", "big.log": strings.Repeat("x", 1<<20+1), "hidden/h": "h"}
 	atEachDesk(t, tree, filewright.Options{Deny: []string{"hidden"}}, func(d *desk) {

@@ -98,7 +98,7 @@ func (e *Engine) History(ctx context.Context, req HistoryRequest) (*Records, err
 			return nil, err
 		}
 		result, withheld := txn.Recall(change, paths)
-		origin, remarks := shownOrigin(change, result, withheld), observedRemarks(change, paths)
+		origin, remarks := shownOrigin(change, result, withheld, paths), observedRemarks(change, paths)
 		narrowResult(result, scopes)
 		onlyRemarks := scopes == nil && len(remarks) > 0 // as after "rm -rf node_modules"
 		if result.Empty() && !onlyRemarks {

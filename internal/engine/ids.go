@@ -94,7 +94,7 @@ func (e *Engine) summaryOf(listed history.Listed, paths *workspace.Workspace) su
 		return summary{}
 	}
 	result, withheld := txn.Recall(change, paths)
-	s := summary{paths, !result.Empty() || len(observedRemarks(change, paths)) > 0, shownOrigin(change, result, withheld)}
+	s := summary{paths, !result.Empty() || len(observedRemarks(change, paths)) > 0, shownOrigin(change, result, withheld, paths)}
 	e.summaries.Store(listed.ID, s)
 	return s
 }

@@ -80,7 +80,7 @@ func (s *selected) record(id history.ID) Record {
 	change, l := s.changes[id], s.find(id)
 	result, withheld := txn.Recall(change, s.paths)
 	record := Record{Time: id.Time(), Operation: change.Label, UndoneBy: string(l.UndoneBy), Interrupted: change.Interrupted}
-	record.ID, record.Origin, record.Notes = id, shownOrigin(change, result, withheld), observedRemarks(change, s.paths)
+	record.ID, record.Origin, record.Notes = id, shownOrigin(change, result, withheld, s.paths), observedRemarks(change, s.paths)
 	record.tellReverted(l.Undoes, change.Reverts)
 	s.records.Store(id, record)
 	return record

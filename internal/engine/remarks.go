@@ -2,8 +2,10 @@ package engine
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/fault"
@@ -17,18 +19,35 @@ import (
 // shownOrigin returns a change's origin as this caller may see it. result and withheld are those of
 // [txn.Recall]. A command such as "echo TOKEN=abc >> .env" spells out what it wrote, so where that is
 // not to be shown, only the command's first word is.
-func shownOrigin(change *history.Change, result *txn.Result, withheld fault.Code) history.Origin {
+func shownOrigin(change *history.Change, result *txn.Result, withheld fault.Code, paths *workspace.Workspace) history.Origin {
 	writesSecret := func(n *txn.Node) bool {
 		return n.After.Kind == disk.File && n.After.Hash != n.Before.Hash && n.Path.CheckRead(false) != nil
 	}
 	lostDenied := func(loss history.Loss) bool { return loss.Reason == history.Denied }
-	touchesHidden := withheld == fault.Denied || change.Observed != nil && slices.ContainsFunc(change.Observed.Losses, lostDenied)
-	origin := change.Origin
+	origin, touchesHidden := change.Origin, withheld == fault.Denied
+	if seen := change.Observed; seen != nil && !touchesHidden {
+		touchesHidden = slices.ContainsFunc(seen.Losses, lostDenied) || namesDeniedPath(origin.Command, string(seen.Root), paths)
+	}
 	if words := strings.Fields(origin.Command); len(words) > 0 && (touchesHidden || slices.ContainsFunc(result.Nodes, writesSecret)) {
 		program, _, _ := strings.Cut(words[0], "=") // the first word may be TOKEN=abc
 		origin.Command = program + " …"
 	}
 	return origin
+}
+
+// namesDeniedPath reports whether a word of a command line is a path that is denied, if it counts from root.
+// No snapshot sees what "echo plan >private/notes" does inside a denied folder.
+func namesDeniedPath(command, root string, paths *workspace.Workspace) bool {
+	endsWord := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("<>|&;()='\"`", r) }
+	for word := range strings.FieldsFuncSeq(command, endsWord) {
+		if !filepath.IsAbs(word) {
+			word = filepath.Join(root, word)
+		}
+		if p, inside := paths.Locate(filepath.Clean(word)); inside && fault.Is(p.CheckVisible(), fault.Denied) {
+			return true
+		}
+	}
+	return false
 }
 
 // exclusionNouns name an entry by the reason why no snapshot holds it.

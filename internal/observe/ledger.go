@@ -31,6 +31,8 @@ type ledger struct {
 	// Head is git's HEAD at the cut.
 	Head string     `json:"head,omitempty"`
 	Mark watch.Mark `json:"mark,omitzero"`
+	// OuterRules is the hash of walk.OuterRules at the cut.
+	OuterRules history.Hash `json:"outerRules,omitempty"`
 	// The snapshot has the effect of each change in the history that is before Since, or is among Seen.
 	Since history.ID   `json:"since,omitempty"`
 	Seen  []history.ID `json:"seen,omitempty"`

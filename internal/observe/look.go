@@ -154,7 +154,8 @@ func (c *cut) beingWritten() (changes []*history.Change) {
 func (c *cut) refresh() error {
 	server := watch.Address{StateDir: c.StateDir, Root: c.root.Dir}
 	news, serverErr := server.Ask(c.ledger.Mark, nil)
-	look := snapshot.Look{Root: c.root, KeepCovering: len(c.ledger.Calls) > 0, Progress: c.Progress}
+	underWay := len(c.ledger.Calls) > 0
+	look := snapshot.Look{Root: c.root, KeepCovering: underWay, KeepIgnoring: underWay && c.beginning == nil, Progress: c.Progress}
 	switch {
 	case serverErr != nil:
 		look.Hint = c.editedFolders()
@@ -164,6 +165,10 @@ func (c *cut) refresh() error {
 		c.watchesBegan = !c.snapshot.HasPast()
 	default:
 		look.Hint = &snapshot.Hint{Folders: asStrings(news.Folders), Trees: asStrings(news.Trees)}
+	}
+	// No event tells of these rules, and they bear on every folder.
+	if rules := history.HashOf(walk.OuterRules(c.root.Dir)); rules != c.ledger.OuterRules {
+		look.Hint, c.ledger.OuterRules = nil, rules
 	}
 	listed, err := c.snapshot.Refresh(c.ctx, look)
 	if serverErr == nil && len(listed) > 0 {

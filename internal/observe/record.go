@@ -35,7 +35,7 @@ func (c *cut) newRecord(owner *call, differences []difference) (*history.Record,
 		}
 		return record, nil
 	}
-	covered := c.setLossesAside(differences, record.Observed)
+	covered := c.setLossesAside(withoutUncovered(differences, owner.Serial.Time()), record.Observed)
 	return record, c.addEntries(record, covered)
 }
 
@@ -53,7 +53,9 @@ func (c *cut) setLossesAside(differences []difference, seen *history.Observation
 		if lost := d.before.excluded != "" || reason != "" && stays; lost {
 			seen.Losses = append(seen.Losses, history.Loss{Path: c.absolute(d.path), Reason: reason, Changed: stays})
 		}
-		if reason != "" && stays && (d.before.excluded != "" || d.before.Kind == disk.Dir) {
+		if d.closesFolder() {
+			d.after.excluded = "" // its mode is known, though not what became of the entries
+		} else if reason != "" && stays && (d.before.excluded != "" || d.before.Kind == disk.Dir) {
 			continue
 		}
 		for _, v := range [...]*version{&d.before, &d.after} {
@@ -79,15 +81,27 @@ func (c *cut) setLossesAside(differences []difference, seen *history.Observation
 	return covered
 }
 
+// closesFolder reports whether a new mode keeps the user out of a folder, as after "chmod -R 644 src", and
+// an undo can set it back. For that it must still be able to open the folder.
+func (d difference) closesFolder() bool {
+	staysAFolder := d.before.Kind == disk.Dir && d.after.Kind == disk.Dir
+	closed := d.before.excluded == "" && d.after.excluded == history.Unreadable && d.before.Meta.Mode != d.after.Meta.Mode
+	const ownerMayRead = 0o400
+	return staysAFolder && closed && d.after.Meta.Mode&ownerMayRead != 0
+}
+
 // addEntries gives the record an entry for each difference, and returns the contents to store with it.
 func (c *cut) addEntries(record *history.Record, differences []difference) (contents []history.Content) {
 	origins := renamedFrom(differences)
-	swappedFolders := map[string]bool{}
+	swappedFolders, renamedAway := map[string]bool{}, map[string]bool{}
+	for _, from := range origins {
+		renamedAway[from] = true
+	}
 	for _, d := range differences {
 		entry := history.Entry{Path: c.absolute(d.path), Before: d.before.State, After: d.after.State}
 		if from, renamed := origins[d.path]; renamed {
 			entry.From = c.absolute(from)
-		} else {
+		} else if !renamedAway[d.path] { // neither end of a rename goes with its folder, so an undo lists it too
 			folder, _ := walk.Split(d.path)
 			entry.Carried = swappedFolders[folder]
 		}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"time"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/history"
@@ -44,6 +45,39 @@ func renamedFrom(differences []difference) map[string]string {
 		}
 	}
 	return origins
+}
+
+// clockSlack is how far a file system's times may lag behind the clock.
+const clockSlack = 100 * time.Millisecond
+
+// withoutUncovered leaves out the entries that are excluded ones under a new name, as after "mv .git old".
+// An undo cannot put them back, and if they counted as new it would delete the only copy.
+func withoutUncovered(differences []difference, commandBegan time.Time) []difference {
+	gone := map[uint64]version{}
+	for _, d := range differences {
+		if d.goes() && d.before.excluded != "" && d.before.inode != 0 {
+			gone[d.before.inode] = d.before
+		}
+	}
+	var uncovered []string
+	for _, d := range differences {
+		old, found := gone[d.after.inode]
+		if !found || !d.comes() || old.Kind != d.after.Kind {
+			continue
+		}
+		// A new entry often gets the inode of one just deleted, so it takes a second sign.
+		isOlderFileInside := func(inner difference) bool {
+			changed := inner.after.changed
+			return within(d.path, inner.path) && !changed.IsZero() && changed.Before(commandBegan.Add(-clockSlack))
+		}
+		sameFile := old.Kind == disk.File && old.Size == d.after.Size && old.Meta.ModTime.Equal(d.after.Meta.ModTime)
+		if sameFile || old.Kind == disk.Dir && slices.ContainsFunc(differences, isOlderFileInside) {
+			uncovered = append(uncovered, d.path)
+		}
+	}
+	return slices.DeleteFunc(differences, func(d difference) bool {
+		return slices.ContainsFunc(uncovered, func(top string) bool { return within(top, d.path) })
+	})
 }
 
 // soleFolderMove reports whether the differences are one folder's rename and nothing else, but for the

@@ -15,8 +15,9 @@ import (
 type version struct {
 	history.State
 	excluded history.Exclusion
-	// inode is 0 in a version from a record.
-	inode uint64
+	// inode is 0 in a version from a record, and so is changed, a file's or a link's ctime.
+	inode   uint64
+	changed time.Time
 	// content is nil unless the version is a file whose content is at hand.
 	content *history.Content
 }
@@ -33,7 +34,7 @@ func (c *cut) versionIn(view snapshot.View, path string) (_ version, known bool)
 	if e.Kind == disk.Absent {
 		return version{}, known
 	}
-	v := version{excluded: e.Excluded, inode: e.Inode}
+	v := version{excluded: e.Excluded, inode: e.Inode, changed: e.ChangeTime()}
 	v.Kind, v.Hash, v.Target = e.Kind, e.Hash(), history.Path(e.Target)
 	v.Meta = disk.Meta{Mode: e.Mode, Owner: unlessOwn(&e.Owner)}
 	if e.Kind == disk.File {

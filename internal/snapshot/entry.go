@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/filewright/filewright/internal/disk"
 	"github.com/filewright/filewright/internal/history"
@@ -47,6 +48,14 @@ func (e Entry) Hash() history.Hash {
 		return ""
 	}
 	return history.HashFromSum(e.digest[:])
+}
+
+// ChangeTime returns the ctime of a file or link. It is zero if that is not known.
+func (e Entry) ChangeTime() time.Time {
+	if e.changed == 0 {
+		return time.Time{}
+	}
+	return time.Unix(0, e.changed)
 }
 
 func (e *Entry) hasContent() bool { return e.Kind == disk.File && e.Excluded == "" }

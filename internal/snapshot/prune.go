@@ -10,7 +10,7 @@ import (
 	"github.com/filewright/filewright/internal/disk"
 )
 
-// busyFor is how long after its last use a snapshot with a command under way is kept in spite of its size.
+// busyFor is how long after its last use a snapshot with a command under way is kept in spite of the limits.
 const busyFor = time.Hour
 
 // stored describes a snapshot on disk.
@@ -30,8 +30,8 @@ func (store *Store) prune(oldest time.Time) (kept int64) {
 	}
 	slices.SortFunc(all, func(a, b stored) int { return b.lastUsed.Compare(a.lastUsed) })
 	for _, snapshot := range all {
-		goes := snapshot.lastUsed.Before(oldest) || kept+snapshot.size > store.limits.all() && !snapshot.isBusy()
-		if !goes || !store.remove(snapshot.dir) {
+		overLimits := snapshot.lastUsed.Before(oldest) || kept+snapshot.size > store.limits.all()
+		if !overLimits || snapshot.isBusy() || !store.remove(snapshot.dir) {
 			kept += snapshot.size
 		}
 	}

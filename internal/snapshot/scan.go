@@ -23,6 +23,9 @@ type Look struct {
 	// KeepCovering has what was covered stay so, whatever the ignore files say now. Otherwise
 	// "echo src >> .gitignore; rm src/a" would lose src/a.
 	KeepCovering bool
+	// KeepIgnoring has an ignored folder stay so until a later refresh. Otherwise "rm -r .gitignore src" could
+	// take the tree past the limits with all of node_modules, and so lose src.
+	KeepIgnoring bool
 	// Progress, if not nil, is told how many entries have been looked at, from any goroutine.
 	Progress func(entries int)
 }
@@ -221,7 +224,8 @@ func (w *worker) describe(dir walk.Dir, content *walk.Folder, old *listing) (*li
 		if e.Kind != disk.Absent {
 			fresh.entries = append(fresh.entries, e)
 		}
-		fresh.restless = fresh.restless || e.hardLinked || e.Excluded == history.Unreadable
+		awaitsCovering := e.Excluded == history.IgnoredFolder && !n.ignored
+		fresh.restless = fresh.restless || awaitsCovering || e.hardLinked || e.Excluded == history.Unreadable
 	}
 	w.newRoom = fresh.entries
 	return fresh, nil
@@ -231,7 +235,8 @@ func (w *worker) describe(dir walk.Dir, content *walk.Folder, old *listing) (*li
 func (sc *scan) classify(n name, info *disk.Info, before *Entry) Entry {
 	e := Entry{Name: n.text, Kind: info.Kind, Excluded: n.excluded, Mode: info.Mode, Owner: info.Owner, Inode: info.ID.Inode}
 	stillCovered := sc.KeepCovering && before.Kind == e.Kind && before.Excluded == ""
-	ignored := n.ignored && !stillCovered
+	stillIgnored := sc.KeepIgnoring && e.Kind == disk.Dir && before.Excluded == history.IgnoredFolder && before.Inode == e.Inode
+	ignored := n.ignored && !stillCovered || stillIgnored
 	switch {
 	case e.Excluded != "":
 	case e.Kind == disk.Special:

@@ -65,7 +65,7 @@ type Rider struct {
 	Data json.RawMessage `json:"data,omitempty"`
 	// Files are the names of the caller's own files in the snapshot's folder. Any others are removed.
 	Files []string `json:"files,omitempty"`
-	// Busy keeps the snapshot from being pruned to make room for others.
+	// Busy keeps the snapshot from being pruned for a while.
 	Busy bool `json:"busy,omitempty"`
 }
 

@@ -3,6 +3,7 @@ package walk
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // ancestor is a folder above a root, with its ignore files.
@@ -29,6 +30,17 @@ func readAncestors(root string) []ancestor {
 			return nil
 		}
 	}
+}
+
+// OuterRules returns the text of git's ignore files that count in a root and lie in none of the folders that
+// a walk enters: its repository's info/exclude, and those above it. It is only good for comparing.
+func OuterRules(root string) string {
+	own, _ := readAncestor(root, "")
+	texts := []string{own.files[fromGitExclude].text}
+	for _, above := range readAncestors(root) {
+		texts = append(texts, above.files[fromGitIgnore].text, above.files[fromGitExclude].text)
+	}
+	return strings.Join(texts, "\x00")
 }
 
 func readAncestor(abs, child string) (folder ancestor, isTop bool) {
