@@ -137,11 +137,13 @@ func TestUndoTurnGetsPastATurnWithNothingToUndo(t *testing.T) {
 	fixture.Expect(t, dir, fixture.Tree{".gitignore": "build\n", "a": "a\n"})
 }
 
-func TestUndoAtAPathStopsAtAnUnconfirmedChange(t *testing.T) {
+func TestUndoByPathOrTurnStopsAtAnUnconfirmedChange(t *testing.T) {
 	dir, shell := inTurns(t, fixture.Tree{"a": "1\n2\n3\n"},
 		writing(t, fixture.Tree{"a": "one\n2\n3\n"}, true), writing(t, fixture.Tree{"a": "one\n2\nthree\n"}, false))
 	_, refusal := shell("undo", "--path", "a")
 	expectContains(t, refusal, "never reported its end")
+	_, refusal = shell("undo", "--turn")
+	expectContains(t, refusal, "never reported its end", "For earlier ones use --since")
 	fixture.Expect(t, dir, fixture.Tree{"a": "one\n2\nthree\n"})
 }
 

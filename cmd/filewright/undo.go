@@ -51,11 +51,13 @@ none is. Undoing an undo by its ID redoes. Any part of an ID that only one chang
 
 // undoTurn reverts the latest turn.
 func (sh *shell) undoTurn(path string, dryRun bool) error {
-	return sh.answerAsUndo(sh.stdout.diff, func(c *tools.Call) (tools.Reply, error) {
+	var holdsNothing bool
+	err := sh.answerAsUndo(sh.stdout.diff, func(c *tools.Call) (tools.Reply, error) {
 		turn, err := sh.latestTurn()
 		if err != nil {
 			return tools.Reply{}, err
 		}
+		holdsNothing = turn.Unconfirmed == turn.Changes
 		req := filewright.RevertRequest{Selection: filewright.Selection{Group: turn.Key}, DryRun: dryRun}
 		if path != "" {
 			req.Paths = []string{path}
@@ -66,6 +68,10 @@ func (sh *shell) undoTurn(path string, dryRun bool) error {
 		}
 		return full.ReportUndo(c, change, dryRun), nil
 	})
+	if err != nil && holdsNothing {
+		sh.stderr.notes("That is the latest turn. For earlier ones use --since, or give their ids.")
+	}
+	return err
 }
 
 // listUndoable tries to undo all since some time, and lists the changes that would go as log does. Scripts read their ids from that.

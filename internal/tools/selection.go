@@ -30,7 +30,7 @@ func (e Env) Since(ctx context.Context, since string) (filewright.Selection, err
 	case name == Start || e.standsForID(ctx, name):
 		return filewright.Selection{From: name}, nil
 	}
-	return filewright.Selection{}, fault.New(fault.InvalidArgument, "%s takes a change's id, an age such as 10m or 2d, a time such as 14:30, or a date such as 2026-03-01T14:30, and not %q.",
+	return filewright.Selection{}, fault.New(fault.InvalidArgument, "%s takes an id, an age such as 10m or 2d, a time such as 14:30, or a date such as 2026-03-01T14:30, and not %q.",
 		wording.Since, text.Clip(since, 40))
 }
 

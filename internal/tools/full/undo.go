@@ -67,7 +67,7 @@ func undoChanges(c *tools.Call, args undoArgs) (*filewright.Change, error) {
 		req.Selection = selection
 		req.Own = c.Undo != tools.AnyChange
 	case len(ids) == 0 && c.Undo == tools.NoChange:
-		return nil, needsID(wording.Plain("id is empty"))
+		return nil, needsID(wording.Plain("id is missing or empty"))
 	case len(ids) <= 1 && args.Path == "":
 		return c.Workspace.Undo(c.Context, filewright.UndoRequest{ID: strings.Join(ids, ""), Anyone: c.Undo == tools.AnyChange, DryRun: args.DryRun})
 	case len(ids) == 0:
