@@ -482,6 +482,18 @@ func TestATreePastTheLimitsIsRefusedAndLeavesNothing(t *testing.T) {
 	d.expectLog("echo: A a")
 }
 
+func TestACommandThatPassesTheLimitsKeepsWhatItDestroyed(t *testing.T) {
+	atEachDesk(t, smallProject(), filewright.Options{HistorySize: 1 << 20}, func(d *desk) {
+		d.begin(job{id: "job"})
+		d.sh("rm -r src; echo more >>run.sh; mkdir big; for n in 1 2 3 4 5 6; do " + randomFile + "big/$n; done")
+		observed, err := d.w.EndCommand(d.contextOf(job{id: "job"}), filewright.Command{ID: "job"})
+		expectCode(d.t, err, filewright.CodeTooLarge)
+		expectNote(d.t, undoing(observed.IDs[0]).must(d.t, d.w), "Not recorded: what the command added")
+		d.sh("rm -r big")
+		fixture.Expect(d.t, d.dir, smallProject())
+	})
+}
+
 func TestSnapshotsAndChangesShareTheLimits(t *testing.T) {
 	options := filewright.Options{StateDir: memoryDir(t), HistorySize: 2 << 20}
 	var d *desk

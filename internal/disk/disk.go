@@ -84,6 +84,15 @@ type Meta struct {
 	ModTime time.Time `json:"mtime,omitzero"`
 }
 
+// LikelyMode returns the mode that an entry got. One that was left to the umask is taken to have had the usual one.
+func (m Meta) LikelyMode() fs.FileMode {
+	const usualUmask = 0o022
+	if m.Masked {
+		return m.Mode &^ usualUmask
+	}
+	return m.Mode
+}
+
 // Xattr is an extended attribute. ACLs are carried as attributes on every system.
 type Xattr struct {
 	Name  string `json:"name"`

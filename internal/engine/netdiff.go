@@ -190,7 +190,7 @@ func (s *selected) describeNet(f *NetFile) {
 	if f.Action == Renamed {
 		f.From = row.from.Name()
 	}
-	f.OldMode, f.Mode = likelyMode(f.net.Old.Side), likelyMode(f.net.New.Side)
+	f.OldMode, f.Mode = f.net.Old.Meta.LikelyMode().Perm(), f.net.New.Meta.LikelyMode().Perm()
 	if f.net.Old.Exists() && f.net.New.Exists() && f.net.Old.SameMode(f.net.New.Side) {
 		f.Mode = f.OldMode
 	}
@@ -209,15 +209,6 @@ func (s *selected) describeNet(f *NetFile) {
 		}
 	}
 	f.Ref = reference(parts...)
-}
-
-// likelyMode returns an entry's permissions. Those that were left to the umask are taken to have had the usual one.
-func likelyMode(side lineage.Side) fs.FileMode {
-	const usualUmask = 0o022
-	if side.Meta.Masked {
-		return side.Meta.Mode.Perm() &^ usualUmask
-	}
-	return side.Meta.Mode.Perm()
 }
 
 // hasContent reports whether the records know content of the file that may be shown.

@@ -89,6 +89,9 @@ func observedRemarks(change *history.Change, paths *workspace.Workspace) (remark
 	if seen.MoreLosses > 0 {
 		remarks = append(remarks, wording.Say("Not recorded either: %s.", text.Count(seen.MoreLosses, "more path")))
 	}
+	if seen.WithoutNew {
+		remarks = append(remarks, wording.Plain("Not recorded: what the command added, which took the tree past the limits."))
+	}
 	if seen.HeadBefore != seen.HeadAfter {
 		remarks = append(remarks, wording.Say("Git's HEAD moved from %s to %s. Undo restores files, and leaves HEAD and the index as they are.",
 			text.QuoteName(seen.HeadBefore), text.QuoteName(seen.HeadAfter)))

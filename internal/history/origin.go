@@ -24,6 +24,8 @@ type Observation struct {
 	// Early is set if the change was taken down before its command had reported its end. Unless that
 	// report comes (see [Store.Confirm]), the change may as well be a person's.
 	Early bool `json:"early,omitempty"`
+	// WithoutNew is set if what the command added is left out, because it took the tree past the limits.
+	WithoutNew bool `json:"withoutNew,omitempty"`
 	// Alongside counts the other commands under way, whose work cannot be told from this one's.
 	Alongside int `json:"alongside,omitempty"`
 	// Losses are the first of the entries that went or changed and cannot be brought back, and

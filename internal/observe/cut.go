@@ -28,6 +28,8 @@ type cut struct {
 	beginning, ending *call
 	// overs, if not nil, tells the calls that the event shows to be over, although they have not said so.
 	overs func(*call) bool
+	// withoutNew is set for a second try at a command that has taken the tree past the limits.
+	withoutNew bool
 
 	// watchesBegan is set if a server was first told to watch folders that had been scanned already.
 	watchesBegan bool

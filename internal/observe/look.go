@@ -155,7 +155,7 @@ func (c *cut) refresh() error {
 	server := watch.Address{StateDir: c.StateDir, Root: c.root.Dir}
 	news, serverErr := server.Ask(c.ledger.Mark, nil)
 	underWay := len(c.ledger.Calls) > 0
-	look := snapshot.Look{Root: c.root, KeepCovering: underWay, KeepIgnoring: underWay && c.beginning == nil, Progress: c.Progress}
+	look := snapshot.Look{Root: c.root, KeepCovering: underWay, KeepIgnoring: underWay && c.beginning == nil, WithoutNew: c.withoutNew, Progress: c.Progress}
 	switch {
 	case serverErr != nil:
 		look.Hint = c.editedFolders()

@@ -138,6 +138,11 @@ func (o *Observer) cut(ctx context.Context, root *workspace.Root, work func(*cut
 		return nil
 	}
 	if fault.Is(err, fault.TooLarge) && !c.ledger.Refusal.stands(o.Snapshots.Limits()) {
+		if c.ending != nil {
+			// What it deleted or changed on the way can still be saved, as in "rm -r src; tar xf huge.tar".
+			snap.Rollback()
+			_ = work(&cut{Observer: o, ctx: ctx, root: root, snapshot: snap, ledger: decodeLedger(snap.Rider()), withoutNew: true}) // err says enough
+		}
 		// To find that out took a long walk, which the next commands are spared.
 		snap.Rollback()
 		refused := &ledger{Refusal: &refusal{Reason: fault.From(err).Message(), At: time.Now(), HistorySize: o.Snapshots.Limits().HistorySize}}

@@ -104,7 +104,7 @@ func (p *playing) someFolder(path string) version {
 	if now, _ := p.now(path); now.Kind == disk.Dir {
 		return now
 	}
-	return version{State: history.State{Kind: disk.Dir, Meta: disk.Meta{Mode: 0o777 &^ usualUmask}}}
+	return version{State: history.State{Kind: disk.Dir, Meta: disk.Meta{Mode: 0o755}}}
 }
 
 // findNothingElseIn notes that all which the change does not name had gone from a folder.

@@ -15,7 +15,7 @@ const maxLosses = 20
 
 // newRecord describes a call's differences, which are sorted. The record has no ID yet.
 func (c *cut) newRecord(owner *call, differences []difference) (*history.Record, []history.Content) {
-	record := &history.Record{Label: history.CommandLabel, Origin: owner.Origin, Observed: &history.Observation{Root: history.Path(c.root.Dir)}}
+	record := &history.Record{Label: history.CommandLabel, Origin: owner.Origin, Observed: &history.Observation{Root: history.Path(c.root.Dir), WithoutNew: c.withoutNew}}
 	for _, other := range c.ledger.Calls {
 		mayHaveWritten := func(d difference) bool { return other.mayWrite(d.path) }
 		if other != owner && slices.ContainsFunc(differences, mayHaveWritten) {

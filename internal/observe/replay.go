@@ -96,14 +96,12 @@ func (r *replay) compare(differences map[string]difference, path string, found v
 	differences[path] = difference{path, expected, found}
 }
 
-const usualUmask = 0o022
-
 // likelyMode guesses what the umask made of a new entry's mode.
 func likelyMode(made, later version) fs.FileMode {
 	if later.Kind == made.Kind && later.Meta.Mode&^made.Meta.Mode == 0 {
 		return later.Meta.Mode
 	}
-	return made.Meta.Mode &^ usualUmask
+	return made.Meta.LikelyMode()
 }
 
 // expectedTree returns a path, and all that may be expected inside it.

@@ -26,6 +26,8 @@ type Look struct {
 	// KeepIgnoring has an ignored folder stay so until a later refresh. Otherwise "rm -r .gitignore src" could
 	// take the tree past the limits with all of node_modules, and so lose src.
 	KeepIgnoring bool
+	// WithoutNew excludes each entry that the snapshot does not have yet, as too large.
+	WithoutNew bool
 	// Progress, if not nil, is told how many entries have been looked at, from any goroutine.
 	Progress func(entries int)
 }
@@ -239,6 +241,8 @@ func (sc *scan) classify(n name, info *disk.Info, before *Entry) Entry {
 	ignored := n.ignored && !stillCovered || stillIgnored
 	switch {
 	case e.Excluded != "":
+	case sc.WithoutNew && before.Kind != e.Kind:
+		e.Excluded = history.TooLarge
 	case e.Kind == disk.Special:
 		e.Excluded = history.SpecialFile
 	case e.Kind == disk.Dir && ignored:
