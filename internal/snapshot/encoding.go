@@ -72,15 +72,19 @@ type decoder struct {
 	failed bool
 }
 
+// number is binary.Varint for a string, which spares a copy of each of a million numbers.
 func (d *decoder) number() int64 {
-	var ahead [binary.MaxVarintLen64]byte
-	n, size := binary.Varint(ahead[:copy(ahead[:], d.rest)])
-	if size <= 0 {
-		d.failed = true
-		return 0
+	var zigzag uint64
+	for i := range min(len(d.rest), binary.MaxVarintLen64) {
+		b := d.rest[i]
+		zigzag |= uint64(b&0x7f) << (7 * i)
+		if b < 0x80 {
+			d.rest = d.rest[i+1:]
+			return int64(zigzag>>1) ^ -int64(zigzag&1)
+		}
 	}
-	d.rest = d.rest[size:]
-	return n
+	d.failed = true
+	return 0
 }
 
 func (d *decoder) take(size int64) string {

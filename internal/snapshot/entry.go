@@ -91,6 +91,14 @@ func (l *listing) find(name string) *Entry {
 	return &absent
 }
 
+// findNear is find with a guess at the entry's index, which holds in a folder whose names are as they were.
+func (l *listing) findNear(name string, guess int) *Entry {
+	if guess < len(l.all()) && l.entries[guess].Name == name {
+		return &l.entries[guess]
+	}
+	return l.find(name)
+}
+
 // absent is never written to.
 var absent Entry
 

@@ -91,8 +91,11 @@ type subfolder struct {
 func (sc *scan) run(ctx context.Context) error {
 	sc.ctx, sc.fail = context.WithCancelCause(ctx)
 	defer sc.fail(nil)
-	sc.idle = make(chan *worker, walk.Workers())
-	for range walk.Workers() {
+	// A worker that has finished a folder waits until another comes to a subfolder. With more workers
+	// than processors, none of those stands idle meanwhile.
+	workers := min(4*walk.Workers(), 24)
+	sc.idle = make(chan *worker, workers)
+	for range workers {
 		sc.idle <- &worker{scan: sc}
 	}
 	var cursor walk.Cursor
@@ -214,7 +217,7 @@ func (w *worker) describe(dir walk.Dir, content *walk.Folder, old *listing) (*li
 		if infos[i].Kind == disk.Absent || w.ctx.Err() != nil {
 			continue
 		}
-		before := old.find(n.text)
+		before := old.findNear(n.text, len(fresh.entries))
 		e := w.classify(n, &infos[i], before)
 		err := w.complete(dir, &e, before)
 		if walk.Gone(err) {
