@@ -52,10 +52,12 @@ type Change struct {
 	path  string
 	size  int64
 	blobs map[Hash]blob
+	// whole is the pack itself, if that is small. A net diff of thousands of changes then opens each only once.
+	whole []byte
 }
 
 func openPack(path string) (*os.File, disk.Info, error) {
-	f, info, err := disk.Open(path)
+	f, info, err := disk.OpenSeen(path) // its name comes from a listing of our own folder
 	if errors.Is(err, disk.ErrNotRegular) {
 		err = ErrDamaged
 	}
@@ -69,14 +71,24 @@ func readPack(path string, id ID) (*Change, error) {
 		return nil, err
 	}
 	defer f.Close()
-	m, err := readManifest(f, info.Size)
+	const small = 8 << 10
+	var pack io.ReaderAt = f
+	var whole []byte
+	if info.Size <= small {
+		whole = make([]byte, info.Size)
+		if _, err := f.ReadAt(whole, 0); err != nil {
+			return nil, asDamage(err)
+		}
+		pack = bytes.NewReader(whole)
+	}
+	m, err := readManifest(pack, info.Size)
 	if err != nil {
 		return nil, err
 	}
 	if m.ID != id {
 		return nil, ErrDamaged
 	}
-	return &Change{Record: m.Record, path: path, size: info.Size, blobs: m.Blobs}, nil
+	return &Change{Record: m.Record, path: path, size: info.Size, blobs: m.Blobs, whole: whole}, nil
 }
 
 // manifestOf returns the text of a pack's manifest, and the offset at which that starts.
@@ -191,11 +203,15 @@ func (c *Change) HoldsOld(entries []Entry) bool {
 // Open returns stored content. Reading fails with ErrDamaged rather than give other bytes: each block of a
 // stream has a checksum, as has the manifest that says where the stream is and how much it holds.
 func (c *Change) Open(hash Hash) (io.ReadCloser, error) {
-	f, _, err := disk.OpenSeen(c.path)
-	if err != nil {
-		return nil, asDamage(err)
+	r := &blobReader{pack: bytes.NewReader(c.whole), file: io.NopCloser(nil), left: c.blobs[hash].Size}
+	if c.whole == nil {
+		f, _, err := disk.OpenSeen(c.path)
+		if err != nil {
+			return nil, asDamage(err)
+		}
+		r.pack, r.file = f, f
 	}
-	r := &blobReader{pack: f, file: f, left: c.blobs[hash].Size}
+	var err error
 	r.content, err = r.assemble(c.blobs, hash)
 	if err != nil {
 		r.Close()

@@ -21,12 +21,8 @@ func TestEveryRequestNeedsTheToken(t *testing.T) {
 		t.Fatalf("got %s", s.URL())
 	}
 	paths := []string{"/?token=TOKEN", "/TOKEN/api/mark", "/TOKEN/api/history", "/TOKEN/api/files?scope=all", "/TOKEN/api/rows?scope=all&file=a&page=0", "/TOKEN/api/notes", "/TOKEN/api/reverts"}
-	files, err := assets.ReadDir("page")
-	fixture.Must(t, err)
-	for _, file := range files {
-		if file.Name() != "index.html" {
-			paths = append(paths, "/TOKEN/"+file.Name())
-		}
+	for name := range served {
+		paths = append(paths, "/TOKEN/"+name)
 	}
 	for _, path := range paths {
 		for token, want := range map[string]int{s.token: http.StatusOK, "": http.StatusUnauthorized, s.token[1:]: http.StatusUnauthorized} {

@@ -87,6 +87,9 @@ func (s *Server) Serve(ctx context.Context) error {
 	var warming sync.WaitGroup
 	defer warming.Wait()
 	warming.Go(func() { s.diffs.warm(ctx) })
+	for _, file := range served {
+		warming.Go(func() { _, _ = file.content() }) // its request meets the same error
+	}
 
 	guarded := s.guarded(s.routes())
 	var handling sync.RWMutex // each request holds it for reading
