@@ -127,6 +127,8 @@ func (b *bench) firstScreen(tab context.Context, dir, state string) (time.Durati
 	if err != nil {
 		return 0, err
 	}
+	// After each navigation the browser starts a spare process, which would share the cores with this round.
+	time.Sleep(time.Second)
 	begun := time.Now()
 	address, err := firstLine(command)
 	if err != nil {
