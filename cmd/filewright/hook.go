@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -28,6 +29,8 @@ const (
 	hookLimit    = 9700 * time.Millisecond
 	// backgroundLimit ends a job that would otherwise never end, with nobody there to see it.
 	backgroundLimit = 30 * time.Minute
+	// hookGCPercent spends memory, which a hook soon gives back, to save time, for which the agent waits.
+	hookGCPercent = 400
 	// backgroundFlag is how a hook starts itself again for a job. It is not for people.
 	backgroundFlag = "background-job"
 )
@@ -79,6 +82,7 @@ func (a *app) runHook(ctx context.Context, args []string, flagErr error) {
 		return
 	}
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // the client may have gone
+	debug.SetGCPercent(hookGCPercent)
 	ctx, cancel := context.WithTimeout(ctx, hookPatience)
 	defer cancel()
 	done := make(chan struct{})

@@ -179,7 +179,8 @@ func (w *worker) list(dir walk.Dir, folder subfolder) (next []subfolder) {
 
 // name is an entry of a folder before it has been looked at.
 type name struct {
-	text     string
+	text string
+	// ignored is worked out only for what is then not covered: a folder, or a large file.
 	ignored  bool
 	excluded history.Exclusion
 }
@@ -187,7 +188,7 @@ type name struct {
 func namesIn(content *walk.Folder) []name {
 	names := make([]name, 0, len(content.Entries)+len(content.Stores)+len(content.Hidden))
 	for _, e := range content.Entries {
-		names = append(names, name{text: e.Name, ignored: e.Ignored})
+		names = append(names, name{text: e.Name})
 	}
 	for _, store := range content.Stores {
 		names = append(names, name{text: store, excluded: history.VersionStore})
@@ -218,6 +219,9 @@ func (w *worker) describe(dir walk.Dir, content *walk.Folder, old *listing) (*li
 			continue
 		}
 		before := old.findNear(n.text, len(fresh.entries))
+		if isFolder := infos[i].Kind == disk.Dir; isFolder || infos[i].Size > maxIgnoredFile {
+			n.ignored = content.Ignores(n.text, isFolder)
+		}
 		e := w.classify(n, &infos[i], before)
 		err := w.complete(dir, &e, before)
 		if walk.Gone(err) {

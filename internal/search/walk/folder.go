@@ -30,7 +30,7 @@ type Scope struct {
 	named      bool
 	secret     bool
 	useIgnores bool
-	// gitOnly leaves out the .ignore files.
+	// gitOnly is set by [TopForGit].
 	gitOnly   bool
 	ignores   ignoreChains
 	ancestors []ancestor // of the root
@@ -71,7 +71,8 @@ func Top(root *workspace.Root, useIgnores bool) Scope {
 }
 
 // TopForGit is Top with only the ignore files that git follows. A .ignore file keeps a folder out of
-// searches, and does not say that it can be made again.
+// searches, and does not say that it can be made again. No entry is marked as Ignored: a snapshot
+// covers most files either way, and asks [Folder.Ignores] about the rest.
 func TopForGit(root *workspace.Root) Scope {
 	top := Scope{Root: root, Rel: ".", named: true, useIgnores: true, gitOnly: true, ancestors: readAncestors(root.Dir)}
 	for i := range top.ancestors {
@@ -128,11 +129,22 @@ func (s Scope) Read(dir Dir) (Folder, error) {
 	}
 	if s.useIgnores {
 		folder.loadIgnores(dir, hasDotIgnore, hasGitIgnore)
+	}
+	if s.useIgnores && !s.gitOnly {
 		for i := range folder.Entries {
 			folder.Entries[i].Ignored = folder.ignores.ignores(&folder.Entries[i])
 		}
 	}
 	return folder, nil
+}
+
+// Ignores reports whether the ignore files exclude a file or folder of that name in f.
+func (f *Folder) Ignores(name string, isFolder bool) bool {
+	e := Entry{Rel: Join(f.Rel, name), Name: name}
+	if isFolder {
+		e.Kind = Directory
+	}
+	return f.ignores.ignores(&e)
 }
 
 func (f *Folder) loadIgnores(dir Dir, hasDotIgnore, hasGitIgnore bool) {
