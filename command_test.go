@@ -246,6 +246,15 @@ func TestACommandMayTakeLongerThanTheHistoryKeeps(t *testing.T) {
 	d.expectLog("rm: D a")
 }
 
+func TestAFileThatIsEditedInARenamedFolderIsRenamedToo(t *testing.T) {
+	d := newDesk(t, fixture.Tree{"d/a": "a\n", "d/b": fiveLines}, filewright.Options{})
+	d.run("mv d e; sed s/one/1/ e/b >t; mv t e/b")
+	d.expectLog("mv: D d, A e, R d/a e/a, R d/b e/b")
+	d.sh("echo mine >>e/b")
+	d.undoAll()
+	fixture.Expect(t, d.dir, fixture.Tree{"d/a": "a\n", "d/b": fiveLines + "mine\n"})
+}
+
 func TestWhatIsNoChangeIsNotRecorded(t *testing.T) {
 	tree := fixture.Tree{"a": "a\n", "build/x": "x", ".gitignore": "build\n*.log\n", "big.log": strings.Repeat("x", 1<<20+1), "hidden/h": "h"}
 	atEachDesk(t, tree, filewright.Options{Deny: []string{"hidden"}}, func(d *desk) {

@@ -14,8 +14,8 @@ func (d difference) goes() bool  { return d.before.Kind != disk.Absent && d.afte
 func (d difference) comes() bool { return d.before.Kind == disk.Absent && d.after.Kind != disk.Absent }
 
 // renamedFrom returns the old path of each file that has come with the very content of one that has gone.
-// A file that was also edited is a deletion and a creation: an inode alone proves nothing, since a new
-// file often gets that of one just deleted.
+// A file that was also edited is a deletion and a creation, unless it went along with its neighbours: an inode
+// alone proves nothing, since a new file often gets that of one just deleted.
 func renamedFrom(differences []difference) map[string]string {
 	// likeness is what two files share. Each way of pairing sets other fields.
 	type likeness struct {
@@ -44,7 +44,28 @@ func renamedFrom(differences []difference) map[string]string {
 			}
 		}
 	}
+	addEditedNeighbours(origins, taken, differences)
 	return origins
+}
+
+// addEditedNeighbours pairs the files that have kept their name in a folder whose other files were renamed.
+// After "mv old new; sed -i … new/b", that old/a is now new/a shows that new/b was old/b.
+func addEditedNeighbours(origins map[string]string, taken map[string]bool, differences []difference) {
+	formerFolders, gone := map[string]string{}, map[string]bool{}
+	for _, d := range differences {
+		if from, renamed := origins[d.path]; renamed && path.Base(from) == path.Base(d.path) {
+			formerFolders[path.Dir(d.path)] = path.Dir(from)
+		}
+		gone[d.path] = d.goes() && d.before.Kind == disk.File
+	}
+	for _, d := range differences {
+		folder, known := formerFolders[path.Dir(d.path)]
+		from := path.Join(folder, path.Base(d.path))
+		isUnpairedFile := d.comes() && d.after.Kind == disk.File && origins[d.path] == ""
+		if known && isUnpairedFile && gone[from] && !taken[from] {
+			origins[d.path], taken[from] = from, true
+		}
+	}
 }
 
 // clockSlack is how far a file system's times may lag behind the clock.
