@@ -554,7 +554,7 @@ func TestADamagedSnapshotIsMadeAnew(t *testing.T) {
 
 func TestARootThatIsDeletedCanBeFilledAgain(t *testing.T) {
 	atEachDesk(t, smallProject(), filewright.Options{}, func(d *desk) {
-		d.run(`rm -r "$PWD"`)
+		d.run("rm -r '" + d.dir + "'")
 		fixture.Must(d.t, os.Mkdir(d.dir, 0o755))
 		d.undoAll()
 		fixture.Expect(d.t, d.dir, smallProject())

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -80,17 +81,20 @@ func TestRunDoesNotRunWhatItCannotRecord(t *testing.T) {
 }
 
 func TestRunRecordsACommandThatIsInterrupted(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+	for _, sent := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if signal.Ignored(sent) {
+			continue // as under nohup, and then it is ignored by the command too
+		}
 		term := newTerminal(t, fixture.Tree{"a": "a\n"})
 		command := term.command("run", "sh", "-c", "rm a; echo removed; exec sleep 100")
 		out, err := command.StdoutPipe()
 		fixture.Must(t, err)
 		fixture.Must(t, command.Start())
 		_, _ = bufio.NewReader(out).ReadString('\n')
-		fixture.Must(t, command.Process.Signal(signal))
+		fixture.Must(t, command.Process.Signal(sent))
 		_ = command.Wait()
-		if command.ProcessState.ExitCode() != exitSignalled+int(signal) {
-			t.Errorf("after %v: %v", signal, command.ProcessState)
+		if command.ProcessState.ExitCode() != exitSignalled+int(sent) {
+			t.Errorf("after %v: %v", sent, command.ProcessState)
 		}
 		term.must("undo")
 		fixture.Expect(t, term.dir, fixture.Tree{"a": "a\n"})
